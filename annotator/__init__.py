@@ -1,0 +1,1 @@
+"""The Django project and app, and the command line."""

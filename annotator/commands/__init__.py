@@ -1,0 +1,1 @@
+"""One module a `youin` command, each with `configure(parser)` and `run(args)`."""

@@ -1,0 +1,1 @@
+"""Find the sentences in Japanese corporate text that say why a company's results moved."""

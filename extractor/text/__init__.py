@@ -1,0 +1,1 @@
+"""Normalising, sentence splitting and morphological analysis."""
