@@ -1,14 +1,15 @@
 """Morphological analysis: janome or MeCab, both with ipadic, behind one interface."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache, lru_cache
 from itertools import chain
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from extractor.errors import InputError
 from extractor.progress import Progress, silent
 from extractor.text.normalise import normalise
+from extractor.text.user_words import STAND_IN, UserWords
 
 ANALYSERS = ("janome", "mecab")
 
@@ -20,7 +21,7 @@ _REPORT_EVERY = 200
 _PIECE = re.compile(r".{1,1000}\Z|.{0,999}[。、 ]|.{1000}")
 # MeCab stops reading at a NUL, and neither analyser can encode half of a surrogate pair.
 _UNREADABLE = re.compile("[\x00-\x1f\ud800-\udfff]")
-# ipadic knows punctuation only at full width. It takes ")" for an unknown noun, and then misreads the next word.
+# ipadic knows punctuation only at full width. It takes ")" for a noun, and then misreads the next word.
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 _FULL_WIDTH_OFFSET = ord("！") - ord("!")
 _NARROW = {code + _FULL_WIDTH_OFFSET: code for code in range(ord("!"), ord("~") + 1)}
@@ -46,15 +47,14 @@ class Analyser:
         if name not in ANALYSERS:
             raise InputError("There is no analyser called %(name)s. Choose janome or mecab.", name=name)
         self.name = name
-        self.words = tuple(sorted({normalise(word) for word in words} - {""}))
+        self.words = tuple(sorted({_readable(word) for word in words} - {""}))
 
     def analyse(self, texts: Iterable[str], progress: Progress = silent) -> list[tuple[Token, ...]]:
         """The words of each text, normalised, without white space."""
-        tokenise = _tokeniser(self.name, self.words)
         texts = list(texts)
         analysed: list[tuple[Token, ...]] = []
         for start in range(0, len(texts), _REPORT_EVERY):
-            analysed += map(tokenise, texts[start : start + _REPORT_EVERY])
+            analysed += map(_tokeniser(self.name, self.words), texts[start : start + _REPORT_EVERY])
             progress(len(analysed) / len(texts))
         return analysed
 
@@ -62,28 +62,50 @@ class Analyser:
 @lru_cache(maxsize=2)
 def _tokeniser(name: str, words: tuple[str, ...]) -> Callable[[str], tuple[Token, ...]]:
     """One remembering function for every Analyser with these settings."""
+    parse = _mecab() if name == "mecab" else _janome()
+    user_words = UserWords(words, knows=lambda word: _is_listed_noun(parse(word)))
 
     @lru_cache(maxsize=_CACHED_SENTENCES)
     def tokenise(text: str) -> tuple[Token, ...]:
-        parse = _mecab() if name == "mecab" else _janome()
-        pieces = _PIECE.findall(_PUNCTUATION.sub(_widen, _UNREADABLE.sub(" ", normalise(text))))
-        return tuple(filter(None, map(_token, chain.from_iterable(map(parse, pieces)))))
+        text = _readable(text)
+        text, swapped = user_words.swap_out(text) if words else (text, [])
+        lines = chain.from_iterable(map(parse, _PIECE.findall(_PUNCTUATION.sub(_widen, text))))
+        return tuple(filter(None, map(_token, _swap_back(lines, iter(swapped)) if swapped else lines)))
 
     return tokenise
+
+
+def _readable(text: str) -> str:
+    return normalise(_UNREADABLE.sub(" ", text))
 
 
 def _widen(mark: re.Match[str]) -> str:
     return chr(ord(mark[0]) + _FULL_WIDTH_OFFSET)
 
 
+def _is_listed_noun(lines: list[str]) -> bool:
+    pos, _, lemma, _ = lines[0].split("\t")
+    return len(lines) == 1 and pos == "名詞" and lemma != ""
+
+
+def _swap_back(lines: Iterable[str], words: Iterator[str]) -> Iterator[str]:
+    for line in lines:
+        if STAND_IN not in line:
+            yield line
+            continue
+        # Beside a rare kanji, the stand-in may have been read as part of one unknown word.
+        for part in re.split(f"({STAND_IN})", line.rpartition("\t")[2]):
+            yield "名詞\t一般\t\t" + (next(words) if part == STAND_IN else part)
+
+
 @lru_cache(maxsize=_SHARED_TOKENS)
 def _token(line: str) -> Token | None:
-    """The one Token for a line of four tab-separated fields, or None for white space."""
+    """The one Token for a parser's line, or None for white space. An unknown word's line has no lemma."""
     # janome joins spaces to the symbols beside them.
     pos, detail, lemma, surface = line.replace(" ", "").translate(_NARROW).split("\t")
     if pos != "記号" and not _LETTER_OR_DIGIT.search(surface):
         pos, detail = "記号", "一般"  # ipadic takes ％ and the symbols it does not know for nouns
-    return Token(surface, lemma, pos, detail) if surface else None
+    return Token(surface, lemma or surface, pos, detail) if surface else None
 
 
 @cache
@@ -92,7 +114,7 @@ def _mecab() -> Callable[[str], list[str]]:
     import ipadic
 
     # MeCab's own formatting is three times as fast as reading its nodes from Python.
-    known, unknown = r"%f[0]\\t%f[1]\\t%f[6]\\t%m\\n", r"%f[0]\\t%f[1]\\t%m\\t%m\\n"
+    known, unknown = r"%f[0]\\t%f[1]\\t%f[6]\\t%m\\n", r"%f[0]\\t%f[1]\\t\\t%m\\n"
     tagger = fugashi.GenericTagger(f'{ipadic.MECAB_ARGS} -F "{known}" -U "{unknown}" -E "\\\\n"')
     return lambda text: [line for line in tagger.parse(text).split("\n") if line]
 
@@ -101,12 +123,13 @@ def _mecab() -> Callable[[str], list[str]]:
 def _janome() -> Callable[[str], list[str]]:
     from janome.tokenizer import Tokenizer
 
-    tokenizer = Tokenizer()
+    tokenizer: Any = Tokenizer()  # Its annotations say that it may yield plain strings.
 
     def parse(text: str) -> list[str]:
-        return [
-            "\t".join([*word.part_of_speech.replace("*", "").split(",")[:2], word.base_form, word.surface])
-            for word in tokenizer.tokenize(text)
-        ]
+        lines = []
+        for word in tokenizer.tokenize(text, baseform_unk=False):
+            fields = [*word.part_of_speech.split(",")[:2], word.base_form]
+            lines.append("\t".join(fields).replace("*", "") + "\t" + word.surface)
+        return lines
 
     return parse

@@ -1,0 +1,73 @@
+"""Training data without a single human label: Kato's section 2.1."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from extractor.progress import Progress, portion, silent
+from extractor.rules.clues import default_clues
+from extractor.rules.extended import ExtendedClue, extended_clues, extensions
+from extractor.rules.extraction import backed_clues, ends_in_past, keyword_score
+from extractor.rules.grammar import parse_all
+from extractor.rules.keywords import owner, sentence_keywords
+from extractor.rules.matching import ClueMatcher
+from extractor.rules.measures import above_mean
+from extractor.sentences import FACTOR, WRONG, Sentence
+from extractor.text.analyser import Analyser
+
+
+@dataclass(frozen=True, slots=True)
+class AutomaticLabels:
+    """Labelled copies, in their original order, and how many sentences survived each step."""
+
+    sentences: list[Sentence]
+    counts: dict[str, int]
+
+
+def automatic_labels(
+    sentences: Sequence[Sentence],
+    analyser: Analyser,
+    clues: Iterable[str] | None = None,
+    *,
+    min_length: int = 20,
+    past_only: bool = True,
+    progress: Progress = silent,
+) -> AutomaticLabels:
+    """Label the surest factors, and as wrong the sentences that have no keyword or clue and are not short.
+
+    `past_only` adds to step 2 that a factor must end in た, which keeps out plans, risks and most of the
+    balance sheet. The paper asks that only of the trained model's output.
+    """
+    matcher = ClueMatcher(default_clues() if clues is None else clues, analyser)
+    keywords = sentence_keywords(sentences, analyser, progress=portion(progress, 0, 0.7))
+    by_rule: dict[int, set[ExtendedClue]] = {}
+    scores: dict[int, float] = {}
+    plain: list[int] = []
+    for index, parse in enumerate(parse_all(sentences, analyser, portion(progress, 0.7, 1))):
+        score = keyword_score(parse, keywords[index])
+        if not score and not any(matcher.find(parse)):
+            plain.append(index)
+        elif found := backed_clues(parse, matcher, keywords[index]):
+            by_rule[index] = extensions(parse, found) if ends_in_past(parse) or not past_only else set()
+            scores[index] = score
+
+    chosen = extended_clues((owner(sentences[index]), found) for index, found in by_rule.items())
+    extended = [index for index, found in by_rule.items() if found & chosen]
+    by_company: defaultdict[str, dict[int, float]] = defaultdict(dict)
+    for index in extended:
+        by_company[owner(sentences[index])][index] = scores[index]
+    positives = [index for own in by_company.values() for index in above_mean(own)]
+    negatives = [index for index in plain if len(sentences[index].text) >= min_length]
+
+    labels = dict.fromkeys(positives, FACTOR) | dict.fromkeys(negatives, WRONG)
+    return AutomaticLabels(
+        [replace(sentences[index], label=labels[index]) for index in sorted(labels)],
+        {
+            "sentences": len(sentences),
+            "rule": len(by_rule),
+            "extended": len(extended),
+            "positives": len(positives),
+            "no_keyword_or_clue": len(plain),
+            "negatives": len(negatives),
+        },
+    )
