@@ -1,12 +1,13 @@
 """What readers take and give."""
 
 import datetime
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from extractor.errors import InputError
 from extractor.progress import Progress, silent
+from extractor.readers import fields, limits
 from extractor.sentences import Sentence
 
 
@@ -35,6 +36,14 @@ class Skipped:
     source: str
     error: InputError
     row: int | None = None
+
+    def located(self) -> InputError:
+        """The error with its place in front, for a command line."""
+        if self.row is None:
+            return InputError("%(file)s: %(reason)s", file=self.source, reason=str(self.error))
+        return InputError(
+            "%(file)s, row %(row)s: %(reason)s", file=self.source, row=self.row, reason=str(self.error)
+        )
 
 
 @dataclass
@@ -67,3 +76,29 @@ class Source:
     name: str
     columns: Mapping[str, Columns] = field(default_factory=dict)
     progress: Progress = silent
+
+
+@dataclass
+class Cover:
+    """What a file says about who wrote it, and when."""
+
+    company: str = ""
+    code: str = ""
+    date: datetime.date | None = None
+    details: dict[str, str] = field(default_factory=dict)
+
+
+def whole_document(name: str, sentences: list[Sentence], cover: Cover) -> Iterator[Document | Skipped]:
+    """The document that some sentences make, if any. One that is too long is reported, and the rest are kept."""
+    name, company = fields.short(name), fields.short(cover.company)
+    kept: list[Sentence] = []
+    for sentence in sentences:
+        if len(sentence.text) > limits.MAX_SENTENCE_CHARACTERS:
+            yield Skipped(name, limits.overlong_sentence(sentence.text))
+            continue
+        sentence.document, sentence.position = name, len(kept)
+        sentence.company, sentence.code, sentence.date = company, cover.code, cover.date
+        kept.append(sentence)
+    if kept:
+        details = {key: fields.short(value) for key, value in cover.details.items() if value}
+        yield Document(name, kept, company, cover.code, cover.date, details=details)

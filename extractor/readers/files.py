@@ -1,12 +1,16 @@
-"""The way in: choose a reader for each file."""
+"""The way in: files and folders to documents and sentences."""
 
+import os
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 
+from extractor.errors import InputError
 from extractor.progress import Progress, silent
-from extractor.readers import jsonl
+from extractor.readers import fields, formats, packages
 from extractor.readers.documents import Columns, Document, Skipped, Source, TablePreview
 from extractor.sentences import Sentence
+from extractor.text.normalise import clean
 
 
 def read(
@@ -16,23 +20,70 @@ def read(
     columns: Mapping[str, Columns] | None = None,
     progress: Progress = silent,
 ) -> Iterator[Document | Skipped]:
-    return jsonl.read(Source(Path(path), name or Path(path).name, columns or {}, progress))
+    """Stream a file's documents, with a Skipped for each row, sheet or member that cannot be used.
+
+    `name` is the user's name for the file, and `columns` corrects the proposals of `preview`, by table.
+    Raises InputError, possibly midway, when the file as a whole cannot be used.
+    """
+    for item in formats.read(Source(Path(path), _name(path, name), columns or {}, progress)):
+        if isinstance(item, Skipped):
+            item.source = fields.short(item.source)
+        yield item
+    progress(1)
 
 
 def preview(path: str | Path, *, name: str | None = None) -> list[TablePreview]:
-    return []
+    """The top of each table in a file, or nothing where there are no columns to choose."""
+    source = Source(Path(path), _name(path, name))
+    return formats.module(source).preview(source) if formats.of(source) in ("delimited", "workbook") else []
+
+
+def _name(path: str | Path, name: str | None) -> str:
+    return clean(name or Path(path).name)
 
 
 def read_sentences(
     paths: Iterable[str | Path], on_skip: Callable[[Skipped], None] | None = None
 ) -> Iterator[Sentence]:
-    for path in find_files(paths):
-        for item in read(path):
+    """The sentences of files and folders. Without `on_skip`, the first thing that cannot be used raises."""
+    files = find_files(paths)
+    uses = Counter(file.name for file in files)
+    for file in files:
+        name = file.name if uses[file.name] == 1 else file.as_posix()
+        for item in _read_or_skip(file, name):
             if isinstance(item, Document):
                 yield from item.sentences
+            elif on_skip:
+                on_skip(item)
+            else:
+                raise item.located()
+
+
+def _read_or_skip(file: Path, name: str) -> Iterator[Document | Skipped]:
+    try:
+        yield from read(file, name=name)
+    except InputError as error:
+        yield Skipped(fields.short(name), error)
+    except PermissionError:
+        error = InputError(
+            "The file cannot be opened. Close it in other programs, and check its permissions."
+        )
+        yield Skipped(fields.short(name), error)
 
 
 def find_files(paths: Iterable[str | Path]) -> list[Path]:
-    return [
-        file for path in map(Path, paths) for file in (sorted(path.rglob("*.*")) if path.is_dir() else [path])
-    ]
+    """Each file once, in the order given, with a folder's files sorted and its clutter left out."""
+    found: dict[str, Path] = {}
+    for path in map(Path, paths):
+        if not path.exists():
+            raise InputError("There is no file or folder named %(path)s.", path=clean(str(path)))
+        for file in _folder_files(path) if path.is_dir() else [path]:
+            found.setdefault(os.path.realpath(file), file)
+    return list(found.values())
+
+
+def _folder_files(folder: Path) -> Iterator[Path]:
+    for file in sorted(folder.rglob("*")):
+        name = file.relative_to(folder).as_posix()
+        if file.is_file() and not packages.is_clutter(name) and not packages.is_support(name):
+            yield file

@@ -27,7 +27,7 @@ _CODE = re.compile(r"([0-9][0-9A-Z][0-9][0-9A-Z])(?:[0-9]|\.T|\.0)?")
 
 
 def company_key(name: str) -> str:
-    """One key for all the spellings of a name. The legal form, and the side it stands on, tell firms apart."""
+    """One key for all the spellings of a name. The legal form and its place still tell firms apart."""
     key = normalise(name).replace(" ", "").casefold().translate(_DASHES)
     return _ABBREVIATION.sub(_spell_out, key)
 

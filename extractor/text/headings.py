@@ -1,33 +1,89 @@
-"""Telling headings and table figures from sentences, by their wording alone."""
+"""Telling headings, list items and table figures from sentences, by their wording alone."""
 
 import re
 
-_NUMBER = r"(?:[0-9０-９]{1,2}|[a-zA-Zａ-ｚＡ-Ｚ]|[ア-コイロハニホヘト]|[ⅠⅡⅢⅣⅤⅥⅦⅧⅨⅩⅰ-ⅹ])"
+from extractor.text.split import JAPANESE
+
+_NUMBER = r"(?:[0-9０-９]{1,2}|[a-zA-Zａ-ｚＡ-Ｚ]|[ivx]{2,4}|[アイウエオカキクケコロハニホヘト]|[Ⅰ-Ⅻⅰ-ⅻ])"
+NUMBERING = (
+    rf"[(（]\s?{_NUMBER}\s?[)）]|{_NUMBER}\s?[)）]|{_NUMBER}[.．](?![0-9０-９]{{1,3}}(?![0-9０-９]))"
+    r"|[①-⑳⑴-⒇❶-❿➀-➉]|第?[0-9０-９]{1,2}\s*(?=【)"
+)
 _MARK = re.compile(
-    rf"(?:[(（]\s?{_NUMBER}\s?[)）]|{_NUMBER}\s?[)）]|{_NUMBER}[.．](?![0-9０-９])|[①-⑳⑴-⒇❶-❿]"
-    r"|第?[0-9０-９]{1,2}\s*(?=【)|[○〇●◎■□◆◇・･※＊*\-－])\s*"
+    rf"(?:(?P<number>{NUMBERING}|(?:[0-9０-９]{{1,2}}|[Ⅰ-Ⅻ])(?=\u3000|\s\s))"
+    r"|(?P<shape>[○〇●◎■□◆◇★☆]|\#{1,6}(?=\s))"
+    r"|(?P<bullet>[・･•‣➢✓→⇒\ue000-\uf8ff]|[-－‐*](?![0-9０-９]))"
+    r"|(?P<note>[※＊]|[(（](?:注|※|\*|＊|参考)\s?[0-9０-９]{0,2}[)）]|注[0-9０-９]{0,2}[)）:：.．]))\s*"
 )
-_ENCLOSED = re.compile(r"[(（【\[［〔<＜〈《≪][^。]{1,60}[)）】\]］〕>＞〉》≫]")
-_TOPIC = re.compile(
-    r"(?:について|説明|状況|概況|概要|情報|事項|分析|注記|実績|事業|セグメント|部門|目次|内容|方針|計算書|諸表|対照表)"
-    r"等?[)）]?$"
+_ENCLOSED = re.compile(
+    r"[(（][^()（）]*(?:[(（][^()（）]*[)）][^()（）]*)*[)）]|[【\[［〔<＜〈《≪][^【<＜]+[】\]］〕>＞〉》≫]"
 )
-_CLAUSE = re.compile(r"[はがをでもにへ、，,0-9０-９]")
-_WORD = re.compile(r"[ぁ-ヿ㐀-鿿ｦ-ﾟA-Za-zＡ-Ｚａ-ｚ]")
-_LEADER = re.compile(r"[…‥・･.．]{4}\s*[PpＰ]?[.．]?\s*[0-9０-９]{1,3}$")
+TOPIC = (
+    "について|説明|状況|概況|概要|情報|事項|分析|注記|実績|事業|セグメント|部門|目次|内容|方針|計算書|諸表|対照表"
+    "|方法|基準|見積り|見通し|成績|業績|業況|状態|フロー|所感|所見|議題|議事録|記録|メモ|報告書|日報"
+)
+_ENDS_IN_TOPIC = re.compile(rf"(?:{TOPIC})等?[)）】]?\Z")
+_SAYS_SOMETHING = re.compile(
+    r"[はがをでもへ、，,0-9０-９]|に(?!ついて|関する|係る|よるキャッシュ)|[たるいずすりし]\Z"
+    r"|[好不堅順低]調|[増減][収益加少産]|[増減高安中済]\Z|[赤黒]字|上昇|低下|下落|悪化|改善|回復|低迷|拡大|縮小|高騰|不足|不振|値上"
+)
+_TABLE_CAPTION = re.compile(r"単位|未満|[%％]表示|百万円|千円|[自至]\s|^\W*[%％円株注※*＊0-9０-９]+\W*\Z")
+_WORD = re.compile(rf"[ぁ-ヺ㐀-鿿ｦ-ｯｱ-ﾝ]|[A-Za-zＡ-Ｚａ-ｚ]{{2}}")
+_LEADER = re.compile(r"(?:[…‥]{2}|[・･.．]{4})[\s.．]*[PpＰ]?[.．]?\s*[0-9０-９]{1,3}\Z")
+_FIGURE = re.compile(r"[△▲+＋\-－(（]?[0-9０-９][0-9０-９,，.．]*[%％]?[)）]?|[-－―]")
+_PARTICLE = re.compile(f"[{JAPANESE}][はがをで]")
+
+LONGEST_HEADING = 80
 
 
-def is_heading(line: str) -> bool:
-    """Whether a line without a full stop names a topic, and says nothing about it."""
-    if len(line) > 80:
+def mark(line: str) -> str:
+    """What opens a line: "number", "shape", "bullet", "note", or "" for nothing of the kind."""
+    match = _MARK.match(line)
+    return match.lastgroup or "" if match else ""
+
+
+def unmarked(line: str) -> str:
+    match = _MARK.match(line)
+    return line[match.end() :] if match else line
+
+
+def names_topic(line: str) -> bool:
+    return bool(_ENDS_IN_TOPIC.search(line[-12:]))
+
+
+def is_enclosed(line: str) -> bool:
+    return len(line) <= LONGEST_HEADING and "。" not in line and bool(_ENCLOSED.fullmatch(unmarked(line)))
+
+
+def is_label(text: str) -> bool:
+    """Whether a text is a few nouns that report nothing, such as 今後の予定."""
+    return len(text) <= 20 and "。" not in text and not _SAYS_SOMETHING.search(text)
+
+
+def is_filing_heading(line: str) -> bool:
+    """In a filing, a numbered or bracketed line without a full stop is a heading."""
+    if len(line) > LONGEST_HEADING or "。" in line or _TABLE_CAPTION.search(line):
         return False
-    mark = _MARK.match(line)
-    title = line[mark.end() :] if mark else line
-    if _ENCLOSED.fullmatch(title):
-        return True
-    return bool(mark and line[0] not in "・･-－" and (_TOPIC.search(title) or not _CLAUSE.search(title)))
+    return mark(line) in ("number", "shape") or is_enclosed(line)
+
+
+def is_note_heading(line: str) -> bool:
+    """In a note such a line may be the whole news, so a heading must also report nothing."""
+    if line.startswith("#"):
+        return mark(line) == "shape"
+    title = unmarked(line)
+    if is_enclosed(line):
+        return title[0] not in "(（" or is_label(title[1:-1])
+    if title.endswith((":", "：")):
+        return len(title) <= 20
+    if mark(line) in ("number", "shape"):
+        return is_label(title) or (len(title) <= 40 and names_topic(title) and not _PARTICLE.search(title))
+    return title == line and names_topic(title) and is_label(title)
 
 
 def is_figures(line: str) -> bool:
-    """Whether a line is an entry of a contents page, or has no words."""
-    return not _WORD.search(line) or bool(_LEADER.search(line))
+    """Whether a line is a row of a table or of a contents page, or has no words."""
+    if not _WORD.search(line) or _LEADER.search(line[-20:]):
+        return True
+    cells = line.rsplit(None, 2)
+    return len(cells) == 3 and all(map(_FIGURE.fullmatch, cells[1:])) and not _PARTICLE.search(line)

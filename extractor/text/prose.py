@@ -1,20 +1,131 @@
-"""From running text to sentences under their headings."""
+"""From lines of text to sentences under their headings.
 
-from extractor.text.headings import is_figures, is_heading
-from extractor.text.split import split
+A filing ends each sentence with a full stop, and the rest of it is headings and tables. In a note
+every line counts, with a full stop or without.
+"""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from itertools import accumulate
+
+from extractor.sentences import Sentence
+from extractor.text import headings, wrapping
+from extractor.text.split import is_finished, split
+from extractor.text.wrapping import Line
+
+LONGEST_SECTION = 200
+
+_FILING_WORDS = re.compile("当(?:連結会計年度|事業年度|第.四半期|四半期|中間)")
+_KANA = re.compile("[ぁ-ん]")
+_EXPLAINS_RESULT = re.compile(r"(?:によ[りる]|に伴|主因|ため).*[増減][収益]\Z|は、.*(?:増加|減少)\Z")
+_CLAUSE = re.compile("[^ぁ-ん][はがをで]|により")
 
 
-def note_sentences(text: str) -> list[tuple[str, str]]:
-    """The sentences of a typed text, each with its section. A line needs no full stop to be one."""
+def text_sentences(text: str) -> list[Sentence]:
+    """The sentences of a cell, a JSON string or a text file."""
+    if "\n" not in text:
+        pieces = split(text)
+        if len(pieces) == 1 and pieces[0][-1] != "。" and headings.is_figures(pieces[0]):
+            return []
+        return [Sentence(piece) for piece in pieces]
+    return typed_sentences(list(text_lines(text.split("\n"))))
+
+
+def text_lines(raw_lines: Iterable[str]) -> Iterator[Line]:
+    after_blank = False
+    for raw in raw_lines:
+        if stripped := raw.strip():
+            if "\n" in stripped:  # A form feed or a line separator was here before cleaning.
+                yield from text_lines(stripped.split("\n"))
+            else:
+                yield Line(stripped, after_blank or opens_paragraph(raw))
+        after_blank = not stripped
+
+
+def opens_paragraph(raw: str) -> bool:
+    """A paragraph is indented by one character. More than that lines a continuation up with the line above."""
+    return raw.startswith("\u3000") and not raw[1:2].isspace()
+
+
+def typed_sentences(lines: list[Line]) -> list[Sentence]:
+    """The sentences of text that is a note, unless it reads like a filing."""
+    if len(lines) >= 10:
+        whole = "".join(line.text for line in lines)
+        if whole.count("ました。") + whole.count("ます。") >= 5 and len(_FILING_WORDS.findall(whole)) >= 3:
+            wrapping.guess_full_in_filing(lines)
+            return filing_sentences(lines)
+    return _note_sentences(lines) if lines else []
+
+
+def _note_sentences(lines: list[Line]) -> list[Sentence]:
+    if any(line.text[-1] != "。" for line in lines):
+        wrapping.guess_full_in_note(lines)
+    paragraphs = list(wrapping.paragraphs(lines, wrapping.runs_on_in_note))
+    texts = [wrapping.join(paragraph) for paragraph in paragraphs]
     found = []
     section = ""
-    for line in text.split("\n"):
-        line = line.strip()
-        if not line.endswith("。"):
-            if is_figures(line):
+    for index, text in enumerate(texts):
+        if text[-1] != "。":
+            if text == "以上" or headings.is_figures(text):
                 continue
-            if "。" not in line and is_heading(line):
-                section = line
+            if paragraphs[index][0].heading or _heads_note(texts, index):
+                section = text.lstrip("# ")[:LONGEST_SECTION]
                 continue
-        found += [(sentence, section) for sentence in split(line)]
+        found += [Sentence(piece, section=section) for piece in split(text)]
     return found
+
+
+def _heads_note(texts: list[str], index: int) -> bool:
+    """A heading has something under it. A numbered line between its like is an item of a list."""
+    text = texts[index]
+    if index + 1 == len(texts) or "。" in text or not headings.is_note_heading(text):
+        return False
+    if text[0] == "#" or not headings.mark(text) or headings.is_enclosed(text):
+        return True
+    return _style(text) != _style(texts[index + 1])
+
+
+def _style(text: str) -> str:
+    """A line's numbering with the count left out, so that (1) and (2) are alike."""
+    opening = text[: len(text) - len(headings.unmarked(text))].strip()
+    return re.sub("[①-⑳]", "①", re.sub(r"[0-9０-９A-Za-zア-ン]+", "1", opening))
+
+
+def filing_sentences(lines: list[Line]) -> list[Sentence]:
+    found = []
+    section = ""
+    for paragraph in wrapping.paragraphs(lines, wrapping.runs_on_in_filing):
+        first = paragraph[0]
+        for piece, page in _pieces(paragraph):
+            if _is_statement(piece, first):
+                found.append(Sentence(piece, section=section, page=page))
+            elif not first.in_table and (first.heading or headings.is_filing_heading(piece)):
+                section = section if headings.is_figures(piece) else piece[:LONGEST_SECTION]
+    return found
+
+
+def _pieces(paragraph: list[Line]) -> list[tuple[str, int | None]]:
+    """Each piece of a paragraph, with the page that it starts on."""
+    text = wrapping.join(paragraph)
+    line_ends = list(accumulate(len("".join(line.text.split())) for line in paragraph))
+    pieces = []
+    start = 0
+    for piece in split(text):
+        pieces.append((piece, paragraph[bisect_right(line_ends, start)].page))
+        start += len("".join(piece.split()))
+    return pieces
+
+
+def _is_statement(piece: str, line: Line) -> bool:
+    if is_finished(piece):
+        return len(piece) > 2 and bool(
+            _KANA.search(piece) or (piece[-1] == "。" and not headings.is_figures(piece))
+        )
+    if line.heading or len(piece) > 200 or headings.is_enclosed(piece) or headings.is_figures(piece):
+        return False
+    if len(piece) >= 15 and (wrapping.PREDICATE.search(piece[-5:]) or _EXPLAINS_RESULT.search(piece)):
+        return bool(_CLAUSE.search(piece)) or not piece.endswith(("した", "った", "ている"))
+    return (
+        headings.mark(piece) == "bullet" and bool(_CLAUSE.search(piece)) and not headings.names_topic(piece)
+    )

@@ -2,26 +2,28 @@
 
 import re
 
-_OPENING = "「『（(［[【〔〈《“｢"
-_CLOSING = "」』）)］]】〕〉》”｣"
+OPENING = "「『（(［[【〔〈《“｢"
+CLOSING = "」』）)］]】〕〉》”｣"
 # Full-width and half-width forms pair with each other: filings write "(1）".
-_KIND = dict(zip(_OPENING + _CLOSING, "「『((［［【〔〈《“「" * 2, strict=True))
-_BRACKET = re.compile(f"[{re.escape(_OPENING + _CLOSING)}]")
+_KIND = dict(zip(OPENING + CLOSING, "「『((［［【〔〈《“「" * 2, strict=True))
+_BRACKET = re.compile(f"[{re.escape(OPENING + CLOSING)}]")
 
-_JAPANESE = "ぁ-ヿ㐀-鿿ｦ-ﾟ"
-_OTHER_STOP = re.compile("[｡．.！？!?]")
+JAPANESE = "ぁ-ヿ㐀-鿿々ｦ-ﾟ"
+"""Kana and kanji, for use inside a character class."""
+
 _STOP = re.compile(
     rf"""[。｡．.！？!?](?:
         (?<=[。｡])
-      | (?<=[ぁ-ん][．.])(?![．.0-9A-Za-z])                      # ある．but not 3．5, No.1 or ア．
-      | (?<=[{_JAPANESE}0-9０-９][{_JAPANESE}%％]．)(?!．)
-      | (?<=[{_JAPANESE}]{{2}}\.)(?=\s|$)
-      | (?<=[{_JAPANESE}%％][)）」』]．)
-      | (?<=[ぁ-ん][！？!?])(?![とっのを])                        # 本当か？と聞いた
+      | (?<=[{JAPANESE}]{{2}}．)(?!．)             # 増加した．but not ア．
+      | (?<=[0-9０-９][{JAPANESE}%％]．)(?![．0-9０-９])
+      | (?<=[{JAPANESE}%％][)）」』]．)
+      | (?<=[ぁ-ん]\.)(?![.0-9A-Za-z])
+      | (?<=[{JAPANESE}]{{2}}\.)(?=\s|$)
+      | (?<=[ぁ-ん][！？!?])(?![とっのを])          # but not 本当か？と聞いた
     )[。｡！？!?]*""",
     re.VERBOSE,
 )
-_FULL_STOP = re.compile("。+")
+_ENDING = re.compile(r"(?:[。｡！？][)）」』｣]*|[^．.\s]．|[ぁ-ん]\.)\Z")
 
 LONGEST_ASIDE = 400
 """Brackets further apart than this are taken for two strays, and hold no sentence together."""
@@ -29,12 +31,14 @@ LONGEST_ASIDE = 400
 
 def split(line: str) -> list[str]:
     """Cut a line after each full stop outside brackets and quotes. Only white space is lost."""
-    stop = _STOP if _OTHER_STOP.search(line) else _FULL_STOP
-    ends = [match.end() for match in stop.finditer(line)]
-    if ends and ends[-1] == len(line):
-        ends.pop()
-    if ends and _BRACKET.search(line):
+    line = line.strip()
+    ends = [match.end() for match in _STOP.finditer(line, 0, len(line) - 1)]
+    if not ends:
+        return [line] if line else []
+    if _BRACKET.search(line):
         ends = _outside_brackets(line, ends)
+    if line[-1] in "。｡！？!?" and ends and ends[-1] == len(line) - 1:
+        ends.pop()
     pieces = []
     start = 0
     for end in (*ends, len(line)):
@@ -44,16 +48,30 @@ def split(line: str) -> list[str]:
     return pieces
 
 
+def is_finished(text: str) -> bool:
+    """Whether a text ends as a sentence does, inside a bracket or not."""
+    return bool(_ENDING.search(text[-5:]))
+
+
+def has_open_bracket(text: str) -> bool:
+    """Whether the last sentence of a text opens more brackets than it closes."""
+    depth = 0
+    for bracket in _BRACKET.findall(text[-LONGEST_ASIDE:]):
+        depth = depth + 1 if bracket in OPENING else max(depth - 1, 0)
+    return depth > 0
+
+
 def _outside_brackets(line: str, ends: list[int]) -> list[int]:
     asides = _asides(line)[::-1]
-    kept = []
+    kept: list[int] = []
     for end in ends:
         while asides and asides[-1][1] < end:
             asides.pop()
-        if asides and asides[-1][0] < end:
-            continue
-        # A closing bracket with no partner stays with the sentence that it closes.
-        kept.append(end + 1 if line[end] in _CLOSING else end)
+        if not asides or asides[-1][0] >= end:
+            # A closing bracket with no partner stays with the sentence that it closes.
+            kept.append(end + 1 if line[end] in CLOSING else end)
+        elif asides[-1] == (kept[-1] if kept else 0, end) and line[end] in ")）":
+            kept.append(end + 1)  # （A whole sentence in round brackets。）
     return kept
 
 
@@ -64,7 +82,7 @@ def _asides(line: str) -> list[tuple[int, int]]:
     for match in _BRACKET.finditer(line):
         bracket, at = match.group(), match.start()
         waiting = opened.setdefault(_KIND[bracket], [])
-        if bracket in _OPENING:
+        if bracket in OPENING:
             waiting.append(at)
         elif waiting and at - (start := waiting.pop()) <= LONGEST_ASIDE:
             while pairs and pairs[-1][1] > start:

@@ -1,0 +1,138 @@
+"""Which column holds what, judged by the headers and by the first rows."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from extractor.errors import InputError
+from extractor.readers import fields
+from extractor.text.dates import parse_date
+from extractor.text.normalise import normalise
+from extractor.text.split import JAPANESE
+
+# For each field: the headers that mean it for certain, then those that may, if the cells agree.
+_HEADERS = {
+    "document": (
+        "document|doc|docid|document(?:id|name|no)|文書|文書(?:id|番号|名)|書類管理番号",
+        "id|.*(?:記録|面談|訪問|日報|報告|管理|レコード|note|record|report)(?:id|番号|no)",
+    ),
+    "position": ("", "position|位置|文番号|文の位置"),
+    "page": ("", "page|ページ|頁"),
+    "section": ("section", "セクション|見出し"),
+    "label": ("labels?|ラベル|正解ラベル", "分類|判定|区分|class|category|cats"),
+    "code": ("証券コード|銘柄コード|securit(?:y|ies)code|stockcode|seccode|ticker", "code|コード|コード番号"),
+    "date": ("", ".*(?:date|日付|年月日|日時|日|年月)|date.*|created(?:at)?|timestamp|datetime"),
+    "company": (
+        "company|companyname|(?:会社|企業|取引先|訪問先|顧客|法人|提出者|銘柄)名称?|社名|商号|会社|企業|取引先|訪問先",
+        ".*(?:会社|企業|取引先|訪問先|面談先|顧客|得意先|融資先|貸出先|債務者|法人|お客様|お客さま|事業者|事業所)(?:名|名称)?"
+        "|先名|(?:customer|client|firm|issuer|account|organi[sz]ation|corp|corporation)(?:name)?",
+    ),
+    "text": (
+        "text|sentence|本文|テキスト|文|文章",
+        ".*(?:text|body|content|comment|note|memo|description|remark|detail)s?|data"
+        "|.*(?:内容|コメント|メモ|所感|所見|記録|詳細|概要|状況|備考|理由|記述|事項|業況|本文|摘要|説明|経緯)",
+    ),
+}
+_PATTERNS = {field: [re.compile(pattern or "(?!)") for pattern in pair] for field, pair in _HEADERS.items()}
+_OTHER_DATES = re.compile("更新|次回|予定|期限|期日|生年|設立|創業|決算|完了|出力|updated|due|birth|created")
+_DECORATION = re.compile(r"\([^()]{0,20}\)|【[^【】]{0,10}】(?=.)|[\s_\-.*※:【】]")
+_JAPANESE = re.compile(f"[{JAPANESE}]")
+_PROSE = re.compile(f"[。｡]|[{JAPANESE}][はがをでにの、].{{3}}")
+_LEGAL_FORM = re.compile(r"(?:株式|有限|合同)会社|[(（][株有][)）]|[㈱㈲]")
+
+Cells = Sequence[str]
+
+
+def header_rank(field: str, header: str) -> int:
+    """2 where a header means the field for certain, 1 where it may, and otherwise 0."""
+    if len(header) > 40:
+        return 0
+    whole = normalise(header).casefold()
+    names = [_DECORATION.sub("", name) for name in (whole, whole.rpartition(" / ")[2])]
+    certain, possible = _PATTERNS[field]
+    return 2 if any(map(certain.fullmatch, names)) else int(any(map(possible.fullmatch, names)))
+
+
+def is_header(cell: str) -> bool:
+    return not is_value(cell) and any(header_rank(field, cell) for field in _PATTERNS)
+
+
+def is_value(cell: str) -> bool:
+    """Whether a cell is plainly data: a sentence, a company, a date or a number."""
+    cell = cell.strip()
+    return (
+        len(cell) > 40
+        or "。" in cell
+        or bool(_LEGAL_FORM.search(cell) or re.search(f"[{JAPANESE}][はがをで、]", cell))
+        or _is_date(cell)
+        or fields.whole_number(cell) is not None
+    )
+
+
+def propose(headers: Cells, rows: Sequence[Cells]) -> dict[str, int]:
+    """The column of each field that the table seems to have."""
+    free = {
+        index: [row[index] for row in rows if index < len(row) and not fields.is_blank(row[index])]
+        for index in range(len(headers))
+    }
+    chosen: dict[str, int] = {}
+    for field in _PATTERNS:
+        scores = {index: _score(field, headers[index], cells) for index, cells in free.items()}
+        if any(scores.values()):
+            chosen[field] = max(scores, key=scores.__getitem__)
+            del free[chosen[field]]
+    return chosen
+
+
+def _score(field: str, header: str, cells: Cells) -> float:
+    rank = header_rank(field, header)
+    if field == "text":
+        return _text_score(rank, cells)
+    if rank == 2:
+        return 3
+    if field == "date":
+        # Without a header to say so, a number is not taken for a count of days.
+        agree = _share(
+            cells, lambda cell: _is_date(cell) and bool(rank or not cell.replace(".", "", 1).isdigit())
+        )
+        if rank and not cells:
+            return 0.1
+        return (1 + rank) / (3 if _OTHER_DATES.search(header.casefold()) else 1) if agree >= 0.5 else 0
+    if field == "label":
+        return 1 + rank if _share(cells, fields.known_label) >= 0.8 else 0
+    if field == "company":
+        named = _share(
+            cells, lambda cell: len(cell) < 40 and _LEGAL_FORM.search(cell) and not _PROSE.search(cell)
+        )
+        numbered = _share(cells, str.isdigit) > 0.5
+        return rank + named if (rank and not numbered) or named >= 0.5 else 0
+    return rank if rank and _share(cells, _AGREES[field]) >= 0.5 else 0
+
+
+_AGREES: dict[str, Callable[[str], object]] = {
+    "document": lambda cell: len(cell) > 5 or not cell.isdigit(),  # 1, 2, 3 only count the rows.
+    "position": lambda cell: fields.whole_number(cell) is not None,
+    "page": lambda cell: fields.whole_number(cell) is not None,
+    "section": lambda cell: "。" not in cell,
+    "code": fields.read_code,
+}
+
+
+def _text_score(rank: int, cells: Cells) -> float:
+    """How much prose a column holds. A header that suggests text counts for a lot, but not for everything."""
+    if rank == 2:
+        return 1e9 + len(cells)
+    prose = sum(min(len(cell), 300) for cell in cells if _PROSE.search(cell))
+    if rank:
+        return 3 * prose + sum(1 for cell in cells if _JAPANESE.search(cell)) + 0.1
+    return prose if _share(cells, _PROSE.search) >= 0.3 else 0
+
+
+def _share(cells: Cells, holds: Callable[[str], object]) -> float:
+    return sum(1 for cell in cells if holds(cell)) / len(cells) if cells else 0
+
+
+def _is_date(cell: str) -> bool:
+    try:
+        return parse_date(cell) is not None
+    except InputError:  # Ambiguous, but a date: reading the row will say so.
+        return True

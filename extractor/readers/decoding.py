@@ -1,0 +1,77 @@
+"""Bytes to text."""
+
+import codecs
+import io
+from collections.abc import Iterator
+from pathlib import Path
+
+from charset_normalizer import from_bytes
+
+from extractor.errors import InputError
+from extractor.progress import Progress, silent
+from extractor.readers.limits import MAX_LINE_CHARACTERS, MEGABYTE
+
+_ENCODINGS = ["utf_8", "utf_16", "cp932", "euc_jp"]
+
+
+class TextFile:
+    """A file of text that can be read more than once. Its first megabyte decides the encoding."""
+
+    def __init__(self, path: Path) -> None:
+        with path.open("rb") as file:
+            head = file.read(MEGABYTE)
+        self.path = path
+        self.encoding = _encoding(_whole_lines(head) if len(head) == MEGABYTE else head)
+        self.head = head[: MEGABYTE // 4].decode(self.encoding, "ignore")
+
+    def lines(self, progress: Progress = silent) -> Iterator[str]:
+        size = self.path.stat().st_size
+        number = 0
+        with self.path.open("rb") as raw, io.TextIOWrapper(raw, self.encoding, newline="") as file:
+            try:
+                while line := file.readline(MAX_LINE_CHARACTERS):
+                    number += 1
+                    if len(line) == MAX_LINE_CHARACTERS:
+                        raise InputError(
+                            "Line %(line)s is longer than %(limit)s characters. Divide it into several lines.",
+                            line=number,
+                            limit=MAX_LINE_CHARACTERS,
+                        )
+                    if not number % 1000:
+                        progress(min(raw.tell() / size, 1))
+                    yield line
+            except UnicodeError:
+                raise _changed_encoding(number + 1) from None
+
+    def read(self) -> str:
+        try:
+            return self.path.read_bytes().decode(self.encoding)
+        except UnicodeDecodeError as error:
+            raise _changed_encoding(error.object.count(b"\n", 0, error.start) + 1) from None
+
+
+def decode(data: bytes) -> str:
+    return data.decode(_encoding(data))
+
+
+def _encoding(data: bytes) -> str:
+    best = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0).best()
+    if best is None:
+        raise InputError(
+            "The file is not text in UTF-8, UTF-16, Shift_JIS or EUC-JP, or it is damaged. Save it again as UTF-8."
+        )
+    return "utf_8_sig" if best.encoding == "utf_8" else best.encoding
+
+
+def _whole_lines(head: bytes) -> bytes:
+    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return head[: (head.rfind(b"\n") + 2) // 2 * 2]
+    # No character in these encodings continues with a byte below "0", so a long line can be cut there too.
+    return head.rstrip(bytes(range(ord("0"), 256))) or head
+
+
+def _changed_encoding(line: int) -> InputError:
+    return InputError(
+        "The text is damaged, or changes its encoding, at or soon after line %(line)s. Save it again as UTF-8.",
+        line=line,
+    )

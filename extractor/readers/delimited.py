@@ -1,0 +1,83 @@
+"""CSV and TSV."""
+
+import csv
+import io
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+from itertools import islice
+
+from extractor.errors import InputError
+from extractor.progress import Progress
+from extractor.readers import columns, edinet, watchers
+from extractor.readers.decoding import TextFile
+from extractor.readers.documents import Document, Skipped, Source, TablePreview
+from extractor.readers.limits import MAX_LINE_CHARACTERS
+from extractor.readers.table import Record, Table
+
+csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_CHARACTERS))
+
+
+def read(source: Source) -> Iterator[Document | Skipped]:
+    table = _open(TextFile(source.path), source.name)
+    if watchers.recognises(table):
+        return watchers.read(table, source)
+    if edinet.recognises(table):
+        return edinet.read_table(table, source)
+    chosen = source.columns.get("")
+    if table.is_empty or (chosen and chosen.text is None):
+        return iter(())
+    return table.read(source.name, chosen, source.progress)
+
+
+def preview(source: Source) -> list[TablePreview]:
+    table = _open(TextFile(source.path), source.name)
+    return (
+        [] if table.is_empty or watchers.recognises(table) or edinet.recognises(table) else [table.preview()]
+    )
+
+
+def has_header(head: str) -> bool:
+    """Whether plain text is really a table: regular rows, under a header that names a text column."""
+    for delimiter in "\t,":
+        rows = [line.split(delimiter) for line in head.splitlines()[:10] if delimiter in line]
+        titles = [cell.strip('"') for cell in rows[0]] if rows and _regular_rows(head, delimiter) else []
+        if any(columns.header_rank("text", title) for title in titles) and not any(
+            map(columns.is_value, titles)
+        ):
+            return True
+    return False
+
+
+def _open(file: TextFile, name: str) -> Table:
+    usual = "," if name.lower().endswith(".csv") else "\t"
+    votes = {delimiter: _regular_rows(file.head, delimiter) for delimiter in (usual, "\t", ",", ";", "|")}
+    return Table("", partial(_records, file, max(votes, key=votes.__getitem__)))
+
+
+def _regular_rows(head: str, delimiter: str) -> int:
+    """How many of the first rows a delimiter cuts into the same number of cells, where most of them agree."""
+    records = islice(filter(None, csv.reader(io.StringIO(head, newline=""), delimiter=delimiter)), 100)
+    widths = Counter(map(len, records))
+    count = max((count for width, count in widths.items() if width > 1), default=0)
+    # Title rows have one cell. Commas are common in prose, and the other delimiters are not.
+    return count if count > widths[1] or (count > 1 and delimiter != ",") else 0
+
+
+def _records(file: TextFile, delimiter: str, progress: Progress) -> Iterator[Record]:
+    reader = csv.reader(file.lines(progress), delimiter=delimiter, strict=True, skipinitialspace=True)
+    while True:
+        line = reader.line_num + 1
+        try:
+            yield next(reader)
+        except StopIteration:
+            return
+        except csv.Error:
+            error = InputError(
+                "A double quote on line %(line)s is not closed, or the cell goes on after it. "
+                "Correct it, or save the file again from a spreadsheet.",
+                line=line,
+            )
+            if reader.line_num > line:  # It has swallowed other rows, and nothing says where they begin.
+                raise error from None
+            yield error

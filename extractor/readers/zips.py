@@ -1,0 +1,68 @@
+"""Opening zip files, which docx and xlsx also are."""
+
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from extractor.errors import InputError
+from extractor.readers import limits
+from extractor.readers.decoding import decode
+
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, OverflowError)
+_ENCRYPTED, _UTF8_NAME = 0x1, 0x800
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    try:
+        yield
+    except NotImplementedError:
+        raise InputError(
+            "The zip file uses a kind of compression that cannot be read. Unpack it first."
+        ) from None
+    except _DAMAGE:
+        raise InputError("The file is damaged or cut short. Download or save it again.") from None
+
+
+def open_zip(path: Path) -> zipfile.ZipFile:
+    with _explained():
+        archive = zipfile.ZipFile(path)
+    if len(archive.infolist()) > limits.MAX_MEMBERS:
+        archive.close()
+        raise InputError("The zip file holds more than %(limit)s files. Split it.", limit=limits.MAX_MEMBERS)
+    return archive
+
+
+def blocks(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Iterator[bytes]:
+    """A member's bytes. zipfile gives no more of them than the member declares."""
+    if member.flag_bits & _ENCRYPTED:
+        raise InputError("The zip file has a password. Unpack it, and import the files inside.")
+    with _explained():
+        if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise NotImplementedError  # zipfile unpacks bzip2 and LZMA without a bound.
+        file = archive.open(member)
+    with file:
+        while True:
+            with _explained():
+                block = file.read(limits.MEGABYTE)
+            if not block:
+                return
+            yield block
+
+
+def member_names(archive: zipfile.ZipFile) -> list[str]:
+    """The names as they were written. Windows and macOS both leave out which encoding they used."""
+    members = archive.infolist()
+    # orig_filename, because on Windows zipfile takes the second byte of 表 or ソ for a backslash.
+    unmarked = [
+        member.orig_filename.encode("cp437") for member in members if not member.flag_bits & _UTF8_NAME
+    ]
+    try:
+        decoded = decode(b"\n".join(name.replace(b"\n", b" ") for name in unmarked)).split("\n")[::-1]
+    except InputError:
+        decoded = []
+    legible = len(decoded) == len(unmarked)
+    names = [decoded.pop() if legible and not m.flag_bits & _UTF8_NAME else m.filename for m in members]
+    return [name.replace("\\", "/") for name in names]

@@ -1,0 +1,126 @@
+"""Putting together the lines of a paragraph that a layout, or a typist, has broken."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+
+from extractor.text.headings import is_enclosed, is_figures, mark, names_topic, unmarked
+from extractor.text.split import CLOSING, OPENING, has_open_bracket, is_finished
+
+
+@dataclass(slots=True)
+class Line:
+    """A line with something on it, and what its format knows about it."""
+
+    text: str
+    """Without white space at its ends."""
+    apart: bool = False
+    """It cannot continue the line before: it opens a cell, say, or is indented like a new paragraph."""
+    full: bool = False
+    """It reaches the right margin."""
+    heading: bool = False
+    in_table: bool = False
+    page: int | None = None
+
+
+RunsOn = Callable[[list[Line], Line], bool]
+
+_NEVER_FIRST = re.compile(
+    rf"[、。，,ーぁぃぅぇぉっゃゅょァィゥェォッャュョをんン{re.escape(CLOSING)}]|ま(?:す|した|せん)|です"
+)
+_SELDOM_FIRST = re.compile(
+    r"[はがにでてりるれ]|の(?!れん)|と(?!りわけ|くに|ころ)|し[てまた、](?!がって)|[おあな]り|[いき]ま|[たす][。る、]|なっ|よ[りるっ]"
+)
+_NEVER_LAST = ("、", "，", *OPENING)
+_SELDOM_LAST = re.compile(r"(?:[のはがをにとや]|(?<!につい)て|(?<!ま)で|及び|および|より|する|よる|係る)\Z")
+_INSIDE_SENTENCE = re.compile(r"[ぁ-ん][、，]|[^ぁ-ん]は|。")
+PREDICATE = re.compile(r"(?:ます|ました|ません|です|でした|である|ている|った|した|ください)\Z")
+
+
+def paragraphs(lines: Iterable[Line], runs_on: RunsOn) -> Iterator[list[Line]]:
+    paragraph: list[Line] = []
+    for line in lines:
+        if paragraph and (line.heading or paragraph[-1].heading or not runs_on(paragraph, line)):
+            yield paragraph
+            paragraph = []
+        paragraph.append(line)
+    if paragraph:
+        yield paragraph
+
+
+def join(paragraph: list[Line]) -> str:
+    """Japanese lines join with nothing between them; two English words keep a space."""
+    parts = [paragraph[0].text]
+    for line in paragraph[1:]:
+        edge = parts[-1][-1] + line.text[0]
+        parts.append(" " + line.text if edge.isascii() and edge.isalpha() else line.text)
+    return "".join(parts)
+
+
+def runs_on_in_note(paragraph: list[Line], following: Line) -> bool:
+    """A typist ends a thought with Enter, so it takes firm evidence to join two lines."""
+    last = paragraph[-1]
+    if following.apart or mark(following.text):
+        return False
+    if _NEVER_FIRST.match(following.text):
+        return True
+    return last.text.endswith(_NEVER_LAST) or (last.full and not is_finished(last.text))
+
+
+def runs_on_in_filing(paragraph: list[Line], following: Line) -> bool:
+    """A filing ends every sentence with a full stop, so an unfinished one is likely to go on."""
+    last, after = paragraph[-1], following.text
+    if following.apart or (is_figures(after) and not is_finished(after) and not following.full):
+        return False
+    if _NEVER_FIRST.match(after):
+        return True
+    so_far = "".join(line.text for line in paragraph[-4:])
+    if has_open_bracket(so_far) and any(bracket in after for bracket in CLOSING) and not mark(after):
+        return True
+    if is_finished(last.text) or is_enclosed(so_far):
+        return False
+    if mark(after):  # Unless it is a reference that happens to open the line: （注３）は、
+        return bool(_SELDOM_FIRST.match(unmarked(after)) or _NEVER_FIRST.match(unmarked(after)))
+    if last.text.endswith(_NEVER_LAST) or _SELDOM_FIRST.match(after):
+        return True
+    return _is_cut_short(so_far, last, after)
+
+
+def _is_cut_short(so_far: str, last: Line, after: str) -> bool:
+    unfinished = so_far.rpartition("。")[2]
+    inside = bool(_INSIDE_SENTENCE.search(so_far))
+    if is_enclosed(unfinished) or is_enclosed(after):
+        return last.full and inside and "。" not in so_far
+    if mark(unfinished) in ("number", "shape") and names_topic(unfinished) and "は" not in unfinished:
+        return False
+    if last.full:
+        return True
+    return bool(_SELDOM_LAST.search(last.text[-4:])) and (inside or len(last.text) > 8)
+
+
+def guess_full_in_filing(lines: list[Line]) -> None:
+    """Mark the lines that look broken at a margin, in a format that does not say where its margin is."""
+    after_full = False
+    for line in lines:
+        text = line.text
+        line.full = after_full = (
+            30 <= len(text) <= 80
+            and not is_finished(text)
+            and not PREDICATE.search(text[-5:])
+            and ((after_full and not line.apart) or bool(_INSIDE_SENTENCE.search(text)))
+        )
+
+
+def guess_full_in_note(lines: list[Line]) -> None:
+    """Mark the lines of a hard-wrapped note: several as wide as the widest, on the way to a full stop."""
+    widths = [len(line.text.encode("cp932", "replace")) for line in lines]
+    margin = max(widths) - 4
+    at_margin = [
+        width >= margin and not is_finished(line.text) for line, width in zip(lines, widths, strict=True)
+    ]
+    if margin < 36 or sum(at_margin) < 2:
+        return
+    reaches_stop = False
+    for line, wide in zip(lines[::-1], at_margin[::-1], strict=True):
+        line.full = wide and reaches_stop
+        reaches_stop = line.full or "。" in line.text or is_finished(line.text)
