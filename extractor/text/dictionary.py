@@ -1,0 +1,49 @@
+"""Reading an uploaded user dictionary."""
+
+import csv
+import io
+from collections.abc import Iterator
+
+from extractor.errors import InputError
+from extractor.readers.decoding import decode
+from extractor.readers.limits import MEGABYTE
+from extractor.text.normalise import normalise
+
+MAX_BYTES = 10 * MEGABYTE
+MAX_WORDS = 50_000
+MAX_WORD_LENGTH = 50
+
+
+def read_words(data: bytes) -> list[str]:
+    """The words of a list, normalised, once each: one a line, or the first column of a CSV or TSV."""
+    if len(data) > MAX_BYTES:
+        raise InputError("A word list may be %(limit)s MB at most.", limit=MAX_BYTES // MEGABYTE)
+    words: dict[str, None] = {}
+    for row, word in enumerate(_first_column(decode(data)), 1):
+        if len(word) > MAX_WORD_LENGTH or not word.isprintable():
+            raise InputError(
+                "Row %(row)s is not a word. Write one word of up to %(limit)s characters on each line.",
+                row=row,
+                limit=MAX_WORD_LENGTH,
+            )
+        if word:
+            words[word] = None
+        if len(words) > MAX_WORDS:
+            raise InputError("A word list may hold %(limit)s words at most.", limit=MAX_WORDS)
+    if not words:
+        raise InputError("The file holds no words. Write one word on each line.")
+    return list(words)
+
+
+def _first_column(text: str) -> Iterator[str]:
+    done = 0
+    try:
+        # Strict, or one stray quote would swallow the lines after it.
+        for cells in csv.reader(io.StringIO(text.replace("\t", ","), newline=""), strict=True):
+            yield normalise(cells[0]) if cells else ""
+            done += 1
+    except csv.Error:
+        raise InputError(
+            "Row %(row)s has a stray quotation mark or is too long. Write one word on each line.",
+            row=done + 1,
+        ) from None

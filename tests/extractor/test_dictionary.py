@@ -1,0 +1,36 @@
+import pytest
+
+from extractor.errors import InputError
+from extractor.text.dictionary import MAX_BYTES, MAX_WORDS, read_words
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp932", "euc-jp"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "貸倒引当金\n\n　Ｍ＆Ａ \nのれん償却\n貸倒引当金",
+        '貸倒引当金,名詞,"回収できない\r\n見込みの額"\r\n"Ｍ＆Ａ",名詞\r\n,\r\nのれん償却,名詞\r\n',
+        "貸倒引当金\t名詞\r\nＭ＆Ａ\t名詞\r\nのれん償却\t名詞\r\n",
+    ],
+    ids=["lines", "csv", "tsv"],
+)
+def test_every_way_of_saving_a_list_gives_the_same_words(text, encoding):
+    assert read_words(text.encode(encoding)) == ["貸倒引当金", "M&A", "のれん償却"]
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (b"", "no words"),
+        (b" \n,\n", "no words"),
+        (("受注\n" + "長" * 51).encode(), "Row 2 is not a word"),
+        (b"PK\x03\x04\x14\x00", "Row 1 is not a word"),
+        ('受注\n"売上\n利益\n'.encode(), "Row 2 has a stray quotation mark"),
+        ("\n".join(map(str, range(MAX_WORDS + 1))).encode(), "50000 words at most"),
+        (b"a" * (MAX_BYTES + 1), "10 MB at most"),
+    ],
+    ids=["empty", "blank", "prose", "workbook", "quote", "many", "large"],
+)
+def test_a_file_that_is_no_word_list_is_refused_with_the_reason(data, message):
+    with pytest.raises(InputError, match=message):
+        read_words(data)
