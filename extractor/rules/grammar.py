@@ -51,7 +51,7 @@ _SPECIAL = {(usual, lemma): letter for (usual, letter), lemmas in _BY_LEMMA.item
 
 _CLAUSE_END = re.compile(r"[VSLJuN]T?,|C,?")
 _PHRASE = re.compile(r"(?:[^uyNTgoCk,]+|^)[uyNTgoCk,]*")
-_REACH = 30  # How many tokens may part a particle from its predicate.
+_REACH = 30  # How many tokens back a predicate's phrases are looked for.
 _BATCH = 200
 _CONTENT = ("名詞", "動詞", "形容詞")
 
@@ -71,8 +71,8 @@ class Parse:
         return self._clause_starts[bisect_right(self._clause_starts, index) - 1]
 
     def phrase_starts(self, index: int) -> list[int]:
-        """Where each bunsetsu of the clause begins, going leftwards from this token."""
-        found = _PHRASE.finditer(self.shape, self.clause_start(index), index)
+        """Where each nearby bunsetsu of the clause begins, going leftwards from this token."""
+        found = _PHRASE.finditer(self.shape, self._reach(index), index)
         return [phrase.start() for phrase in found if phrase[0]][::-1]
 
     def particle_of(self, index: int, particles: Sequence[str]) -> int | None:
@@ -82,12 +82,15 @@ class Parse:
         subject or verb. の reaches across adjectives alone (受注の大幅な減少).
         """
         stops = "VSLgk," if "の" in particles else "VSLg"
-        for place in range(index - 1, max(self.clause_start(index), index - _REACH) - 1, -1):
+        for place in range(index - 1, self._reach(index) - 1, -1):
             if self.tokens[place].surface in particles and self.tokens[place].pos != "名詞":
                 return place
             if self.shape[place] in stops:
                 break
         return None
+
+    def _reach(self, index: int) -> int:
+        return max(self.clause_start(index), index - _REACH)
 
     @cached_property
     def _clause_starts(self) -> list[int]:
