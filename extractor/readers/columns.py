@@ -19,7 +19,7 @@ _HEADERS = {
     "page": ("", "page|ページ|頁"),
     "section": ("section", "セクション|見出し"),
     "label": ("labels?|ラベル|正解ラベル", "分類|判定|区分|class|category|cats"),
-    "code": ("証券コード|銘柄コード|securit(?:y|ies)code|stockcode|seccode|ticker", "code|コード|コード番号"),
+    "code": ("証券コード|銘柄コード|securit(?:y|ies)code|stockcode|seccode|ticker", "code|コード番号"),
     "date": ("", ".*(?:date|日付|年月日|日時|日|年月)|date.*|created(?:at)?|timestamp|datetime"),
     "company": (
         "company|companyname|(?:会社|企業|取引先|訪問先|顧客|法人|提出者|銘柄)名称?|社名|商号|会社|企業|取引先|訪問先",
@@ -74,6 +74,8 @@ def propose(headers: Cells, rows: Sequence[Cells]) -> dict[str, int]:
         index: [row[index] for row in rows if index < len(row) and not fields.is_blank(row[index])]
         for index in range(len(headers))
     }
+    if any("銘柄" in header for header in headers):  # Elsewhere a bare コード is a customer's or a product's.
+        headers = ["証券コード" if header == "コード" else header for header in headers]
     chosen: dict[str, int] = {}
     for field in _PATTERNS:
         scores = {index: _score(field, headers[index], cells) for index, cells in free.items()}

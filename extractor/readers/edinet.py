@@ -12,7 +12,6 @@ from extractor.readers.cover import date_or_none
 from extractor.readers.documents import Cover, Document, Skipped, Source, whole_document
 from extractor.readers.table import Table
 from extractor.readers.xml import parse_xml
-from extractor.sentences import Sentence
 from extractor.text.company import securities_code
 from extractor.text.normalise import clean
 from extractor.text.run_on import restore_lines
@@ -89,14 +88,14 @@ def _text_blocks(facts: list[Fact]) -> list[str]:
 
 
 def _filing(name: str, facts: list[Fact], blocks: list[list[Line]]) -> Iterator[Document | Skipped]:
-    sentences: list[Sentence] = []
+    distinct: list[Line] = []
     outer = ""
     for lines in blocks:
         # A block that is tagged inside another follows it, and repeats a part of its text.
         text = "".join("".join(line.text.split()) for line in lines)
         if text not in outer:
             outer = text
-            sentences += html.sentences(lines)
-    if not sentences:
+            distinct += lines
+    if not (sentences := html.sentences(distinct)):
         raise InputError("The filing has figures but no narrative text. Import its PDF instead.")
     return whole_document(name, sentences, cover_of(facts, name))

@@ -13,7 +13,6 @@ from extractor.readers import fields, limits, pdf_layout
 from extractor.readers.cover import read_cover
 from extractor.readers.documents import Document, Skipped, Source, whole_document
 from extractor.readers.pdf_glyphs import Strip, strips
-from extractor.text.normalise import clean
 from extractor.text.prose import filing_sentences
 
 _PDFIUM = threading.Lock()
@@ -36,7 +35,7 @@ def read(source: Source) -> Iterator[Document | Skipped]:
         [] if number in garbled else [strip for strip in page if not _is_garbled(strip.text)]
         for number, page in enumerate(pages, 1)
     ]
-    sentences = filing_sentences(list(pdf_layout.lines(legible)))
+    sentences = filing_sentences(pdf_layout.lines(legible))
     if not sentences:
         _explain_nothing(pages, pictures)
     if unread := sorted({*garbled, *pictures}):
@@ -90,7 +89,7 @@ def _is_garbled(text: str) -> bool:
     """A font without a Unicode map gives glyph numbers, which fall all over Unicode. Japanese stays in JIS."""
     if text.isascii():
         return False
-    wide = [character for character in clean(text) if not character.isascii()]
+    wide = [character for character in text if not character.isascii()]
     strange = "".join(wide).encode("cp932", "replace").count(b"?")
     return strange >= 4 and strange > 0.3 * len(wide)
 
@@ -114,4 +113,4 @@ def _whole_lines(page: list[Strip]) -> Iterator[str]:
             row, top = row + 1, strip.top
         placed.append((row, strip.left, strip.text))
     for _, parts in groupby(sorted(placed), key=lambda part: part[0]):
-        yield clean(" ".join(text for _, _, text in parts))
+        yield " ".join(text for _, _, text in parts)

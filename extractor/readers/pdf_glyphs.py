@@ -7,6 +7,8 @@ from itertools import pairwise
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
+from extractor.text.normalise import clean
+
 _Glyph = tuple[str, float, float, float, float]
 """A character, then its left, right, top and bottom. Text runs to the right, and lines run down."""
 
@@ -57,7 +59,9 @@ def strips(page: pdfium.PdfPage) -> list[Strip]:
         if (em := (right - left) * (1.7 if character < "\u2000" else 1)) > strip.em:
             strip.em = min(em, lower - upper) or em
             strip.top, strip.bottom = upper, lower
-    return found
+    for strip in found:
+        strip.text = clean(strip.text).replace("\n", "").strip()
+    return [strip for strip in found if strip.text]
 
 
 def _glyphs(page: pdfium.PdfPage) -> list[_Glyph]:

@@ -1,48 +1,49 @@
-"""From the strips of a PDF's pages to lines in reading order, each knowing whether it can have been wrapped."""
+"""From the strips of a PDF's pages to lines in reading order, each knowing whether it was wrapped."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 
 from extractor.readers.pdf_glyphs import Strip
-from extractor.text.headings import is_figures, mark
-from extractor.text.normalise import clean
-from extractor.text.wrapping import Line
+from extractor.text.headings import is_figures, is_filing_heading, mark, names_topic
+from extractor.text.wrapping import INSIDE_SENTENCE, Line
 
 _MARGIN = 0.1
-_PAGE_NUMBER = re.compile(
-    r"[-－―—‐(（\s]*(?:[Pp]\.?|Page)?\s*\d{1,4}(?:\s*[/／]\s*\d{1,4})?[-－―—‐)）\s]*(?:ページ|頁)?"
-)
-_RUNNING_HEADER = re.compile(r"[^。]*[(（][^()（）]{4,6}[)）][^。]*決算短信[^。]*")
-_UNBREAKABLE = re.compile(r"[!-~０-９Ａ-Ｚａ-ｚ，．]*.?[、。，）)」』％ーっゃゅょァィゥェォッャュョ]*")
-_PROSE = re.compile("[ぁ-ん][、，。]|[^ぁ-ん][はをが]")
+_LINE_PITCH = 2.7
+"""In ems. Lines further apart than this are not one paragraph."""
+_RAGGED = 6
+"""In ems. How far short of the margin a line may stop when its typist broke it by hand."""
 _MOST_TO_SORT = 1_000
 
+_DASH = r"[-－―—‐(（)）\s]*"
+_PAGE_NUMBER = re.compile(
+    rf"{_DASH}(?:[Pp]\.?|Page)?\s?\d{{1,4}}(?:\s?[/／]\s?\d{{1,4}})?{_DASH}(?:ページ|頁)?"
+)
+_RUNNING_HEADER = re.compile(r"[^。]*[(（][^()（）]{4,6}[)）][^。]*決算短信[^。]*")
+# What must move to the next line in one piece: a word or a figure, with the marks that cling to it.
+_UNBREAKABLE = re.compile(
+    r"[(（「『“]*[!-~０-９Ａ-Ｚａ-ｚ，．△▲]*.?[、。，）)」』％ーっゃゅょァィゥェォッャュョ]*"
+)
+_PROSE = re.compile("[ぁ-ん][、，。]|[^ぁ-ん又][はをが]")
 
-def lines(pages: list[list[Strip]]) -> Iterator[Line]:
+
+def lines(pages: list[list[Strip]]) -> list[Line]:
     furniture = _furniture(pages)
-    last: tuple[Strip, Line] | None = None
+    placed = []
     for number, page in enumerate(pages, 1):
         body = _reading_order([strip for strip in page if not _is_furniture(strip, furniture)])
-        margins = _right_margins(body)
-        for index, strip in enumerate(body):
-            if not (text := clean(strip.text).strip()):
-                continue
-            line = Line(text, apart=True, page=number)
-            if last:
-                before, previous = last
-                line.apart = not (
-                    _is_below(before, strip) if previous.page == number else _turns_page(before, strip)
-                )
-                unbroken = _UNBREAKABLE.match(text)
-                room = sum(0.55 if c.isascii() else 1 for c in unbroken[0]) if unbroken else 1
-                previous.full = len(previous.text) >= 6 and margin - before.right < (room + 0.8) * before.em
-                line.apart = line.apart and not (previous.full and _turns_column(before, strip))
-                yield previous
-            margin = margins[index]
-            last = strip, line
-    if last:
-        yield last[1]
+        for strip, margin in zip(body, _right_margins(body), strict=True):
+            placed.append((Line(strip.text, page=number), strip, margin))
+    for (line, strip, margin), (following, next_strip, _) in pairwise(placed):
+        line.full = _is_full(strip, margin, next_strip)
+        if line.page != following.page:
+            following.apart = not _turns_page(strip, next_strip)
+        elif _is_below(strip, next_strip):
+            following.apart = _is_indented(strip, next_strip) and not (line.full and _PROSE.search(line.text))
+        else:
+            following.apart = not (line.full and _turns_column(strip, next_strip))
+    return [line for line, _, _ in placed]
 
 
 def _signature(strip: Strip) -> tuple[str, bool]:
@@ -54,110 +55,113 @@ def _in_margin(strip: Strip) -> bool:
 
 
 def _furniture(pages: list[list[Strip]]) -> set[tuple[str, bool]]:
-    """What stands in the top or bottom margin of many pages, but for its numbers."""
-    counts = Counter(
-        signature
-        for page in pages
-        for signature in {
-            _signature(strip) for strip in page if _in_margin(strip) and not _PROSE.search(strip.text)
-        }
-    )
+    """What stands in the top or bottom margin of many pages, the same but for its numbers."""
+    counts: Counter[tuple[str, bool]] = Counter()
+    for page in pages:
+        counts.update({_signature(s) for s in page if _in_margin(s) and not re.search("[、，。]", s.text)})
     enough = max(2, min(len(pages) // 4, 5))
-    return {signature for signature, count in counts.items() if count >= enough and "。" not in signature[0]}
+    return {signature for signature, count in counts.items() if count >= enough}
 
 
 def _is_furniture(strip: Strip, furniture: set[tuple[str, bool]]) -> bool:
+    text = strip.text
+    if len(text) > 120:
+        return False
     if not _in_margin(strip):
-        return (
-            strip.height_on_page > 0.8
-            and strip.text[0] in "-－―"
-            and bool(_PAGE_NUMBER.fullmatch(strip.text))
-        )
-    return _signature(strip) in furniture or (
-        len(strip.text) < 100
-        and bool(_PAGE_NUMBER.fullmatch(strip.text) or _RUNNING_HEADER.fullmatch(strip.text))
+        return strip.height_on_page > 0.8 and text[0] in "-－―" and bool(_PAGE_NUMBER.fullmatch(text))
+    return _signature(strip) in furniture or bool(
+        _PAGE_NUMBER.fullmatch(text) or _RUNNING_HEADER.fullmatch(text)
     )
+
+
+def _reading_order(page: list[Strip]) -> list[Strip]:
+    """The order of drawing, which keeps cells and columns whole, but with nothing after what is under it."""
+    if len(page) > _MOST_TO_SORT:
+        return page
+    ordered: list[Strip] = []
+    drawn: set[tuple[str, int, int]] = set()
+    place = 0
+    for strip in page:
+        if _is_copy(strip, drawn):
+            continue
+        if ordered and _is_below(ordered[place], strip):
+            place += 1
+        else:
+            under = (
+                index
+                for index, other in enumerate(ordered)
+                if other.top > strip.top and _overlap(other, strip)
+            )
+            place = next(under, len(ordered))
+        ordered.insert(place, strip)
+    return ordered
+
+
+def _is_copy(strip: Strip, drawn: set[tuple[str, int, int]]) -> bool:
+    """Whether the same text is in the same place already, as a shadow or fake bold. Records it if not."""
+    left, top = round(strip.left), round(strip.top)
+    if any((strip.text, left + x, top + y) in drawn for x in (-1, 0, 1) for y in (-1, 0, 1)):
+        return True
+    drawn.add((strip.text, left, top))
+    return False
 
 
 def _overlap(a: Strip, b: Strip) -> bool:
     return a.left < b.right and b.left < a.right
 
 
-def _reading_order(page: list[Strip]) -> list[Strip]:
-    """The order of drawing, which keeps cells and columns whole, except that nothing follows what is under it."""
-    if len(page) > _MOST_TO_SORT:
-        return page
-    ordered: list[Strip] = []
-    lowest = float("-inf")
-    for strip in page:
-        place = len(ordered)
-        if strip.top < lowest + 1:
-            place = next(
-                (i for i, o in enumerate(ordered) if o.top > strip.top - 1 and _overlap(o, strip)), place
-            )
-        if place == len(ordered) or not _is_copy(ordered[place], strip):
-            ordered.insert(place, strip)
-        lowest = max(lowest, strip.top)
-    return ordered
-
-
-def _is_copy(a: Strip, b: Strip) -> bool:
-    return b.text in a.text and abs(a.top - b.top) < 1
-
-
 def _is_below(upper: Strip, lower: Strip) -> bool:
     """Whether one strip is where the next line of the other would be."""
     em = max(upper.em, lower.em)
-    near = 0.5 * em < lower.top - upper.top < 2.7 * em
-    indent = lower.left - upper.left
-    hangs = indent < 0.6 * em or (
-        indent < 12 * em and bool(mark(upper.text) or re.search(r"[\s:：]", upper.text[:12]))
-    )
-    return (
-        near
-        and lower.left < upper.right
-        and (
-            hangs
-            or (
-                indent < 2.2 * em
-                and len(lower.text) < len(upper.text)
-                and upper.text[-1] != "。"
-                and bool(_PROSE.search(upper.text))
-            )
-        )
-    )
+    beside = lower.left < upper.right and upper.left - 2 * em < lower.right
+    return beside and 0.5 * em < lower.top - upper.top < _LINE_PITCH * em
+
+
+def _is_indented(upper: Strip, lower: Strip) -> bool:
+    """Indented as a new paragraph is, and not hanging under a number or a caption."""
+    hangs = mark(upper.text) or re.search(r"[\s:：]", upper.text[:12])
+    return lower.left - upper.left > 0.6 * lower.em and not hangs
+
+
+def _is_full(strip: Strip, margin: float, following: Strip) -> bool:
+    unbroken = _UNBREAKABLE.match(following.text)
+    needed = sum(0.55 if character.isascii() else 1 for character in unbroken[0]) if unbroken else 1
+    if len(strip.text) > 25 and INSIDE_SENTENCE.search(strip.text):
+        needed = max(needed, _RAGGED)
+    return len(strip.text) >= 6 and margin - strip.right < (needed + 0.8) * strip.em
 
 
 def _turns_page(last: Strip, first: Strip) -> bool:
-    return first.height_on_page < 0.3 and bool(_PROSE.search(last.text) or len(last.text) > 25)
+    return first.height_on_page < 0.3 and (len(last.text) > 25 or bool(_PROSE.search(last.text)))
 
 
 def _turns_column(last: Strip, first: Strip) -> bool:
-    return first.left > last.right and last.top - first.top > 10 * last.em and bool(_PROSE.search(last.text))
+    return first.left > last.right and last.top - first.top > 10 * last.em
 
 
-def _right_margins(page: list[Strip]) -> list[float]:
-    """For each strip, how far right its line could have gone.
-
-    In a run of lines, such as a cell, that is where two of them end. Otherwise it is where the page's prose ends.
-    """
-    prose = sorted(strip.right for strip in page if len(strip.text) > 15 and _PROSE.search(strip.text))
-    widest = prose[-1] if prose else float("inf")
-    margins = []
+def _right_margins(page: list[Strip]) -> Iterator[float]:
+    """For each strip, how far right it could have gone: to the edge of its own cell, or of the page's prose."""
+    prose = (strip.right for strip in page if len(strip.text) > 15 and _PROSE.search(strip.text))
+    widest = max(prose, default=float("inf"))
     for run in _runs(page):
         reach = max(strip.right for strip in run)
-        at_reach = [strip for strip in run if reach - strip.right < 1.5 * strip.em]
-        wrapped = any(_PROSE.search(strip.text) for strip in at_reach) and not any(
-            is_figures(s.text) for s in at_reach
-        )
-        margins += [reach if wrapped else widest] * len(run)
-    return margins
+        longest = [strip.text for strip in run if reach - strip.right < 1.5 * strip.em]
+        yield from [reach if any(map(_can_wrap, longest)) else widest] * len(run)
+
+
+def _can_wrap(text: str) -> bool:
+    """Whether the longest line of a run is prose, and not a heading over a shorter sentence."""
+    if INSIDE_SENTENCE.search(text):
+        return not is_figures(text)
+    if is_filing_heading(text) or names_topic(text) or is_figures(text):
+        return False
+    return bool(_PROSE.search(text)) or (mark(text) == "bullet" and len(text) > 12)
 
 
 def _runs(page: list[Strip]) -> Iterator[list[Strip]]:
     run: list[Strip] = []
     for strip in page:
-        if run and not (_overlap(run[-1], strip) and 0 < strip.top - run[-1].top < 2.7 * strip.em):
+        if run and not _is_below(run[-1], strip):
             yield run
             run = []
         run.append(strip)

@@ -16,10 +16,10 @@ from extractor.text.wrapping import Line
 
 LONGEST_SECTION = 200
 
-_FILING_WORDS = re.compile("当(?:連結会計年度|事業年度|第.四半期|四半期|中間)")
+_FILING_WORDS = re.compile("当(?:連結会計年度|事業年度|第.四半期|四半期|中間|期純)|決算短信")
 _KANA = re.compile("[ぁ-ん]")
 _EXPLAINS_RESULT = re.compile(r"(?:によ[りる]|に伴|主因|ため).*[増減][収益]\Z|は、.*(?:増加|減少)\Z")
-_CLAUSE = re.compile("[^ぁ-ん][はがをで]|により")
+_CLAUSE = re.compile("[^ぁ-ん又][はがをで]|によ[りる]")
 
 
 def text_sentences(text: str) -> list[Sentence]:
@@ -94,14 +94,20 @@ def _style(text: str) -> str:
 
 def filing_sentences(lines: list[Line]) -> list[Sentence]:
     found = []
-    section = ""
+    section = caption = ""
+    is_filing = any(_FILING_WORDS.search(line.text) for line in lines)
     for paragraph in wrapping.paragraphs(lines, wrapping.runs_on_in_filing):
         first = paragraph[0]
         for piece, page in _pieces(paragraph):
-            if _is_statement(piece, first):
+            if _is_statement(piece, first, is_filing):
+                section, caption = caption or section, ""
                 found.append(Sentence(piece, section=section, page=page))
-            elif not first.in_table and (first.heading or headings.is_filing_heading(piece)):
-                section = section if headings.is_figures(piece) else piece[:LONGEST_SECTION]
+            elif first.in_table or headings.is_figures(piece):
+                caption = ""
+            elif first.heading or headings.is_filing_heading(piece):
+                section, caption = piece[:LONGEST_SECTION], ""
+            else:  # A bare 食品事業 is a heading only if prose follows it. Otherwise it is a table's.
+                caption = piece if headings.names_topic(piece) and headings.is_label(piece) else ""
     return found
 
 
@@ -117,15 +123,18 @@ def _pieces(paragraph: list[Line]) -> list[tuple[str, int | None]]:
     return pieces
 
 
-def _is_statement(piece: str, line: Line) -> bool:
-    if is_finished(piece):
-        return len(piece) > 2 and bool(
-            _KANA.search(piece) or (piece[-1] == "。" and not headings.is_figures(piece))
-        )
+def _is_statement(piece: str, line: Line, is_filing: bool) -> bool:
+    """Whether a piece of a filing is a sentence. A few have no full stop: list items, and slips of the pen."""
+    if piece[-1] == "。":
+        return len(piece) > 2 and (bool(_KANA.search(piece)) or not headings.is_figures(piece))
+    if is_finished(piece):  # But not a caption such as （自己株式を除く。）
+        return bool(_KANA.search(piece)) and (len(piece) >= 20 or piece[-1] not in ")）")
     if line.heading or len(piece) > 200 or headings.is_enclosed(piece) or headings.is_figures(piece):
         return False
     if len(piece) >= 15 and (wrapping.PREDICATE.search(piece[-5:]) or _EXPLAINS_RESULT.search(piece)):
-        return bool(_CLAUSE.search(piece)) or not piece.endswith(("した", "った", "ている"))
-    return (
-        headings.mark(piece) == "bullet" and bool(_CLAUSE.search(piece)) and not headings.names_topic(piece)
-    )
+        return True
+    if headings.mark(piece) != "bullet" or headings.names_topic(piece):
+        return False
+    if is_filing:  # Its lists are mostly of nouns, but some say what moved a result.
+        return bool(_CLAUSE.search(piece) and headings.MOVEMENT.search(piece[-15:]))
+    return not headings.is_label(headings.unmarked(piece))

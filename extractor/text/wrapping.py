@@ -30,11 +30,14 @@ _NEVER_FIRST = re.compile(
 )
 _SELDOM_FIRST = re.compile(
     r"[はがにでてりるれ]|の(?!れん)|と(?!りわけ|くに|ころ)|し[てまた、](?!がって)|[おあな]り|[いき]ま|[たす][。る、]|なっ|よ[りるっ]"
+    r"|もの|こと|ため|等[をのがにはで、]|及び|並びに"
 )
+_CLOSES = re.compile(f"[{re.escape(CLOSING)}]")
 _NEVER_LAST = ("、", "，", *OPENING)
 _SELDOM_LAST = re.compile(r"(?:[のはがをにとや]|(?<!につい)て|(?<!ま)で|及び|および|より|する|よる|係る)\Z")
-_INSIDE_SENTENCE = re.compile(r"[ぁ-ん][、，]|[^ぁ-ん]は|。")
-PREDICATE = re.compile(r"(?:ます|ました|ません|です|でした|である|ている|った|した|ください)\Z")
+INSIDE_SENTENCE = re.compile(r"[ぁ-ん][、，]|[^ぁ-ん又]は|[てにでと]は|。")
+_ENDS_ITEM = re.compile(r"(?:増加|減少|[増減][収益]|計上|こと|場合)\Z")
+PREDICATE = re.compile(r"(?:ます|ました|ません|です|でした|である|ている|となった|ください)\Z")
 
 
 def paragraphs(lines: Iterable[Line], runs_on: RunsOn) -> Iterator[list[Line]]:
@@ -74,13 +77,16 @@ def runs_on_in_filing(paragraph: list[Line], following: Line) -> bool:
         return False
     if _NEVER_FIRST.match(after):
         return True
+    if len(paragraph) == 1 and is_figures(last.text):
+        return False
     so_far = "".join(line.text for line in paragraph[-4:])
-    if has_open_bracket(so_far) and any(bracket in after for bracket in CLOSING) and not mark(after):
+    if has_open_bracket(so_far) and (last.full or (_CLOSES.search(after) and not mark(after))):
         return True
-    if is_finished(last.text) or is_enclosed(so_far):
+    if is_enclosed(so_far) or (is_finished(last.text) and last.text[-1] not in CLOSING):
         return False
     if mark(after):  # Unless it is a reference that happens to open the line: （注３）は、
-        return bool(_SELDOM_FIRST.match(unmarked(after)) or _NEVER_FIRST.match(unmarked(after)))
+        is_reference = _SELDOM_FIRST.match(unmarked(after)) or _NEVER_FIRST.match(unmarked(after))
+        return bool(is_reference) or (last.full and last.text.endswith(_NEVER_LAST))
     if last.text.endswith(_NEVER_LAST) or _SELDOM_FIRST.match(after):
         return True
     return _is_cut_short(so_far, last, after)
@@ -88,14 +94,20 @@ def runs_on_in_filing(paragraph: list[Line], following: Line) -> bool:
 
 def _is_cut_short(so_far: str, last: Line, after: str) -> bool:
     unfinished = so_far.rpartition("。")[2]
-    inside = bool(_INSIDE_SENTENCE.search(so_far))
-    if is_enclosed(unfinished) or is_enclosed(after):
-        return last.full and inside and "。" not in so_far
-    if mark(unfinished) in ("number", "shape") and names_topic(unfinished) and "は" not in unfinished:
+    inside = bool(INSIDE_SENTENCE.search(so_far))
+    if after.startswith("該当事項") and not inside:
         return False
-    if last.full:
-        return True
-    return bool(_SELDOM_LAST.search(last.text[-4:])) and (inside or len(last.text) > 8)
+    if is_enclosed(unfinished) or is_enclosed(after):
+        return last.full and inside and not is_enclosed(unfinished) and not is_finished(last.text)
+    if mark(unfinished) in ("number", "shape") and names_topic(unfinished):
+        return (
+            last.full and bool(INSIDE_SENTENCE.search(unfinished)) and "は" in unfinished.replace("又は", "")
+        )
+    if mark(unfinished) in ("bullet", "note") and (
+        _ENDS_ITEM.search(unfinished[-4:]) or names_topic(unfinished)
+    ):
+        return False
+    return last.full or (bool(_SELDOM_LAST.search(last.text[-4:])) and (inside or len(last.text) > 8))
 
 
 def guess_full_in_filing(lines: list[Line]) -> None:
@@ -107,7 +119,7 @@ def guess_full_in_filing(lines: list[Line]) -> None:
             30 <= len(text) <= 80
             and not is_finished(text)
             and not PREDICATE.search(text[-5:])
-            and ((after_full and not line.apart) or bool(_INSIDE_SENTENCE.search(text)))
+            and ((after_full and not line.apart) or bool(INSIDE_SENTENCE.search(text)))
         )
 
 
