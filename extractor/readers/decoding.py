@@ -3,6 +3,7 @@
 import codecs
 import io
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 
 from charset_normalizer import from_bytes
@@ -12,6 +13,7 @@ from extractor.progress import Progress, silent
 from extractor.readers.limits import MAX_LINE_CHARACTERS, MEGABYTE
 
 _ENCODINGS = ["utf_8", "utf_16", "cp932", "euc_jp"]
+_BATCH_CHARACTERS = 32_768
 
 
 class TextFile:
@@ -25,23 +27,27 @@ class TextFile:
         self.head = head[: MEGABYTE // 4].decode(self.encoding, "ignore")
 
     def lines(self, progress: Progress = silent) -> Iterator[str]:
+        return chain.from_iterable(self.batches(progress))
+
+    def batches(self, progress: Progress = silent) -> Iterator[list[str]]:
+        """Some hundreds of lines at a time, so that little is done in Python for each."""
         size = self.path.stat().st_size
-        number = 0
+        done = 0
         with self.path.open("rb") as raw, io.TextIOWrapper(raw, self.encoding, newline="") as file:
             try:
-                while line := file.readline(MAX_LINE_CHARACTERS):
-                    number += 1
-                    if len(line) == MAX_LINE_CHARACTERS:
+                while block := file.read(_BATCH_CHARACTERS):
+                    batch = io.StringIO(block + file.readline(MAX_LINE_CHARACTERS), newline="").readlines()
+                    done += len(batch)
+                    if len(batch[-1]) >= MAX_LINE_CHARACTERS:
                         raise InputError(
                             "Line %(line)s is longer than %(limit)s characters. Divide it into several lines.",
-                            line=number,
+                            line=done,
                             limit=MAX_LINE_CHARACTERS,
                         )
-                    if not number % 1000:
-                        progress(min(raw.tell() / size, 1))
-                    yield line
+                    progress(min(raw.tell() / size, 1))
+                    yield batch
             except UnicodeError:
-                raise _changed_encoding(number + 1) from None
+                raise _changed_encoding(done + 1) from None
 
     def read(self) -> str:
         try:

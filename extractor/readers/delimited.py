@@ -66,18 +66,20 @@ def _regular_rows(head: str, delimiter: str) -> int:
 
 def _records(file: TextFile, delimiter: str, progress: Progress) -> Iterator[Record]:
     reader = csv.reader(file.lines(progress), delimiter=delimiter, strict=True, skipinitialspace=True)
+    done = 0
     while True:
-        line = reader.line_num + 1
         try:
-            yield next(reader)
-        except StopIteration:
+            for record in reader:
+                done = reader.line_num
+                yield record
             return
         except csv.Error:
+            done += 1
             error = InputError(
                 "A double quote on line %(line)s is not closed, or the cell goes on after it. "
                 "Correct it, or save the file again from a spreadsheet.",
-                line=line,
+                line=done,
             )
-            if reader.line_num > line:  # It has swallowed other rows, and nothing says where they begin.
+            if reader.line_num > done:  # It has swallowed other rows, and nothing says where they begin.
                 raise error from None
             yield error

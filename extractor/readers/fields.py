@@ -50,7 +50,7 @@ def is_blank(value: str) -> bool:
 
 def short(value: str) -> str:
     """A value as one line of bounded length. Values that differ only past the bound stay different."""
-    if not value.isprintable() or not value.isascii():
+    if not (value.isascii() and value.isprintable()):
         value = clean(value).replace("\n", " ").replace("\t", " ")
     value = value.strip()
     if len(value) <= MAX_FIELD_CHARACTERS:

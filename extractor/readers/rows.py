@@ -4,9 +4,10 @@ A row with a document and a position is one sentence of that document. Any other
 """
 
 import datetime
+import re
 from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from operator import attrgetter
+from itertools import islice
 
 from extractor.errors import InputError
 from extractor.progress import Progress
@@ -22,25 +23,27 @@ FIELDS = ("text", "document", "position", "company", "code", "date", "label", "s
 Row = tuple[int, Sequence[str] | InputError]
 """A row's number, and either its values in the order of FIELDS or what is wrong with it."""
 
+_KANA_OR_KANJI = re.compile("[ぁ-ん一-鿿]")
 _Numbered = tuple[int, Sentence]
 
 
 def documents(
     source: str,
     rows: Callable[[Progress], Iterable[Row]],
-    identifiers: Callable[[], Iterable[str]],
+    identifiers: Callable[[], Iterable[object]],
     progress: Progress,
 ) -> Iterator[Document | Skipped]:
-    """`identifiers` gives the document value of each of the `rows` again, as a cheaper pass to look ahead."""
+    """`identifiers` is a cheaper pass to look ahead with: the document value of row 1, of row 2 and so on."""
     ahead: _Lookahead | None = None
     pending: dict[str, list[_Numbered]] = {}
-    for index, (number, values) in enumerate(rows(progress)):
+    as_written = identifier = ""
+    for number, values in rows(progress):
         if isinstance(values, InputError):
             yield Skipped(source, values, number)
             continue
-        identifier = values[1] and fields.short(values[1])
-        if identifier and ahead is None:
-            ahead = _Lookahead(identifiers(), lambda: progress(0))
+        if values[1] != as_written:
+            as_written, identifier = values[1], fields.short(values[1])
+            ahead = ahead or _Lookahead(identifiers(), lambda: progress(0))
         try:
             sentence, placed = _sentence(values, identifier)
             if placed:
@@ -48,31 +51,37 @@ def documents(
             elif not identifier:
                 yield _split_row(sentence, fields.short(f"{source}:{number}"))
             else:
-                alone = ahead and ahead.only[index]
+                alone = ahead and ahead.only[number - 1]
                 yield _split_row(sentence, identifier if alone else fields.short(f"{identifier}:{number}"))
         except InputError as error:
             if any(map(str.strip, values)):
                 yield Skipped(source, error, number)
-        if ahead and identifier in pending and ahead.last[index]:
+        if ahead and ahead.last[number - 1] and identifier in pending:
             yield from _gather(source, pending.pop(identifier))
-    for unfinished in pending.values():  # Left only where two identifiers share a hash.
+    for unfinished in pending.values():  # Left only where the last row was unusable, or two hashes met.
         yield from _gather(source, unfinished)
+
+
+def as_text(value: object) -> str:
+    """A JSON value as a cell would hold it. A list is its items, a line each: doccano's label is a list of one."""
+    if type(value) is list:
+        return "\n".join(str(item) for item in value if item is not None)
+    return "" if value is None else str(value)
 
 
 class _Lookahead:
     """For each row, whether it is the last, or the only one, of its document. Keeps two bytes a row."""
 
-    def __init__(self, identifiers: Iterable[str], still_working: Callable[[], None]) -> None:
+    def __init__(self, identifiers: Iterable[object], still_working: Callable[[], None]) -> None:
         import numpy as np
 
         hashes = array("q")
-        previous, key = None, 0
-        for identifier in identifiers:
-            if identifier != previous:
-                previous, key = identifier, hash(fields.short(identifier))
-            hashes.append(key)
-            if not len(hashes) % 10_000:
-                still_working()
+        unread = iter(identifiers)
+        while batch := list(islice(unread, 10_000)):
+            texts = [value if type(value) is str else as_text(value) for value in batch]
+            hashed = {text: hash(fields.short(text)) for text in set(texts)}
+            hashes.extend(map(hashed.__getitem__, texts))
+            still_working()
         _, from_end, counts = np.unique(np.asarray(hashes)[::-1], return_index=True, return_counts=True)
         last, only = np.zeros((2, len(hashes)), dtype=bool)
         last[from_end] = True
@@ -84,7 +93,7 @@ def _sentence(values: Sequence[str], identifier: str) -> tuple[Sentence, bool]:
     """A row as one sentence, and whether it has a place in a document."""
     text, _, position, company, code, date, label, section, page = values
     text = clean(text)
-    if len(text) <= 12 and fields.is_blank(text) and not text.strip().startswith(("なし", "不明", "未")):
+    if text.isspace() or (len(text) <= 8 and not _KANA_OR_KANJI.search(text) and fields.is_blank(text)):
         raise InputError("The row has no text.")
     place = fields.read_number(position) if position and identifier else None
     sentence = Sentence(
@@ -98,27 +107,21 @@ def _sentence(values: Sequence[str], identifier: str) -> tuple[Sentence, bool]:
         fields.read_number(page) if page else None,
         fields.read_label(label) if label else None,
     )
-    if place is not None:
-        _check(text)
-    return sentence, place is not None
-
-
-def _check(text: str) -> None:
-    if len(text) > limits.MAX_SENTENCE_CHARACTERS:
+    if place is not None and len(text) > limits.MAX_SENTENCE_CHARACTERS:
         raise limits.overlong_sentence(text)
-    if text.isspace():
-        raise InputError("The row has no text.")
+    return sentence, place is not None
 
 
 def _split_row(row: Sentence, name: str) -> Document:
     identifier = row.document
     if row.label:  # A label judges the whole text, so the text stays whole.
-        row.text = row.text.strip() or row.text
+        row.text = row.text.strip()
         sentences = [row]
     elif not (sentences := text_sentences(row.text)):
         raise InputError("The row's text holds no sentence: “%(text)s”.", text=fields.short(row.text[:40]))
     for position, sentence in enumerate(sentences):
-        _check(sentence.text)
+        if len(sentence.text) > limits.MAX_SENTENCE_CHARACTERS:
+            raise limits.overlong_sentence(sentence.text)
         sentence.document = name
         sentence.position = position
         sentence.company = row.company
@@ -132,13 +135,10 @@ def _split_row(row: Sentence, name: str) -> Document:
 def _gather(source: str, rows: list[_Numbered]) -> Iterator[Document | Skipped]:
     """The document of some sentence rows, or the several where companies or days share an identifier."""
     identifier = rows[0][1].document
-    groups = _by_company_and_date(rows)
-    for group in groups:
-        name = identifier if len(groups) == 1 else fields.short(f"{identifier}:{group[0][0]}")
+    uniform = len({(sentence.company, sentence.code, sentence.date) for _, sentence in rows}) == 1
+    for group in [rows] if uniform else _by_company_and_date(rows):
         by_position: dict[int, Sentence] = {}
-        company, code, date = "", "", None
         for number, sentence in group:
-            company, code, date = company or sentence.company, code or sentence.code, date or sentence.date
             if by_position.setdefault(sentence.position, sentence) is not sentence:
                 error = InputError(
                     "Document “%(document)s” already has a sentence at position %(position)s.",
@@ -146,20 +146,24 @@ def _gather(source: str, rows: list[_Numbered]) -> Iterator[Document | Skipped]:
                     position=sentence.position,
                 )
                 yield Skipped(source, error, number)
-        sentences = sorted(by_position.values(), key=attrgetter("position"))
-        for sentence in sentences:
-            sentence.document, sentence.company, sentence.code, sentence.date = name, company, code, date
-        yield Document(name, sentences, company, code, date, identifier)
+        first = group[0][1]
+        sentences = [by_position[position] for position in sorted(by_position)]
+        yield Document(first.document, sentences, first.company, first.code, first.date, identifier)
 
 
 def _by_company_and_date(rows: list[_Numbered]) -> list[list[_Numbered]]:
-    """A row that leaves the company or the date empty belongs with the row above it."""
+    """A row that leaves the company or the date empty belongs with the row above it, and takes its values."""
     company = next((sentence.company for _, sentence in rows if sentence.company), "")
     date = next((sentence.date for _, sentence in rows if sentence.date), None)
-    if all(sentence.company in (company, "") and sentence.date in (date, None) for _, sentence in rows):
-        return [rows]
     groups: dict[tuple[str, datetime.date | None], list[_Numbered]] = {}
-    for row in rows:
-        company, date = row[1].company or company, row[1].date or date
-        groups.setdefault((company_key(company), date), []).append(row)
+    for number, sentence in rows:
+        company, date = sentence.company or company, sentence.date or date
+        sentence.company, sentence.date = company, date
+        groups.setdefault((company_key(company), date), []).append((number, sentence))
+    for group in groups.values():
+        number, first = group[0]
+        name = first.document if len(groups) == 1 else fields.short(f"{first.document}:{number}")
+        code = next((sentence.code for _, sentence in group if sentence.code), "")
+        for _, sentence in group:
+            sentence.document, sentence.company, sentence.code = name, first.company, code
     return list(groups.values())

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import asdict
+from functools import partial
 from itertools import islice, zip_longest
 from operator import itemgetter
 
@@ -63,14 +64,8 @@ class Table:
 
     def read(self, source: str, chosen: Columns | None, progress: Progress) -> Iterator[Document | Skipped]:
         layout = self._layout(chosen)
-        pick = itemgetter(*(layout.get(field, -1) for field in rows.FIELDS))
         return rows.documents(
-            source,
-            lambda progress: self._rows(pick, layout, progress),
-            lambda: (
-                "" if isinstance(values, InputError) else values[1] for _, values in self._rows(pick, layout)
-            ),
-            progress,
+            source, partial(self._rows, layout), partial(self._identifiers, layout), progress
         )
 
     def _layout(self, chosen: Columns | None) -> dict[str, int]:
@@ -90,19 +85,27 @@ class Table:
                 )
         return layout
 
-    def _rows(
-        self,
-        pick: Callable[[list[str]], tuple[str, ...]],
-        layout: dict[str, int],
-        progress: Progress = silent,
-    ) -> Iterator[rows.Row]:
-        width = self.width
-        repeatable = {
-            index: {number for numbers in self.merged.get(index, ()) for number in numbers}
+    def _identifiers(self, layout: dict[str, int]) -> Iterator[str]:
+        index = layout["document"]
+        merged = self._merged_rows(index)
+        identifier = ""
+        for number, cells in enumerate(self.records(silent), 1):
+            if number not in merged:
+                identifier = cells[index] if isinstance(cells, list) and index < len(cells) else ""
+            yield identifier
+
+    def _merged_rows(self, column: int) -> set[int]:
+        return {number for numbers in self.merged.get(column, ()) for number in numbers}
+
+    def _rows(self, layout: dict[str, int], progress: Progress) -> Iterator[rows.Row]:
+        width, header_rows = self.width, self.header_rows
+        pick = itemgetter(*(layout.get(field, -1) for field in rows.FIELDS))
+        repeatable = [
+            (index, self._merged_rows(index), () if field == "document" else _DITTO)
             for field, index in layout.items()
             if field in ("document", "company", "code", "date")
-        }.items()
-        above: list[str] = []
+        ]
+        above = [""] * width
         for number, cells in islice(enumerate(self.records(progress), 1), self.header_ends, None):
             if isinstance(cells, InputError):
                 yield number, cells
@@ -111,10 +114,12 @@ class Table:
                     number,
                     InputError("The row has more cells than the table. Put its text in double quotes."),
                 )
-            elif any(cells) and cells not in self.header_rows:  # Printed reports repeat the header.
-                cells += [""] * (width - len(cells)) + [""]  # The last stands in for each missing column.
-                for index, merged in repeatable:
-                    if (cells[index] in _DITTO or number in merged) and above:
+            elif any(cells) and cells not in header_rows:  # Printed reports repeat the header.
+                cells += [""] * (
+                    max(width - len(cells), 0) + 1
+                )  # The last stands in for each missing column.
+                for index, merged, ditto in repeatable:
+                    if cells[index] in ditto or number in merged:
                         cells[index] = above[index]
                 above = cells
                 yield number, pick(cells)
