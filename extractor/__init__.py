@@ -1,1 +1,25 @@
 """Find the sentences in Japanese corporate text that say why a company's results moved."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from extractor.errors import InputError
+from extractor.sentences import LABELS, Sentence
+
+if TYPE_CHECKING:
+    from extractor.model import Model, evaluate, load
+    from extractor.training import train
+
+__all__ = ["LABELS", "InputError", "Model", "Sentence", "evaluate", "load", "train"]
+
+_HOMES = {"Model": "model", "evaluate": "model", "load": "model", "train": "training"}
+_MODULES = ("methods", "metrics", "readers", "tuning", "watchers")
+
+
+def __getattr__(name: str) -> Any:
+    """Import on first use, so that `import extractor` is instant."""
+    if name in _HOMES:
+        return getattr(importlib.import_module(f"extractor.{_HOMES[name]}"), name)
+    if name in _MODULES:
+        return importlib.import_module(f"extractor.{name}")
+    raise AttributeError(f"module 'extractor' has no attribute {name!r}")

@@ -1,0 +1,1 @@
+"""One module a classifier. All have the interface of `extractor.parts.Classifier`."""

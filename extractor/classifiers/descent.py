@@ -1,0 +1,93 @@
+"""The training loop of every neural classifier: AdamW, a running average of the weights, early stopping."""
+
+import copy
+import math
+from typing import TYPE_CHECKING
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from extractor.embeddings.sequences import Sequences
+from extractor.examples import Lesson
+from extractor.networks import batches_of_like_length, best_device
+from extractor.progress import Progress
+
+if TYPE_CHECKING:
+    from extractor.classifiers.network import Network
+
+_BATCH_SENTENCES = 48
+_FEWEST_STEPS = 60
+"""Few labels make short epochs, and then need more of them."""
+_STEPS_BETWEEN_CHECKS = 150
+_PATIENCE = 2
+_LEAST_GAIN = 0.002
+_KEPT_BYTES = 1 << 30
+
+
+def read_batch(sequences: Sequences, rows: np.ndarray) -> tuple[Tensor, Tensor]:
+    device = best_device()
+    return torch.from_numpy(sequences.fetch(rows)).to(device), torch.from_numpy(sequences.lengths[rows]).to(
+        device
+    )
+
+
+class Batches:
+    """Labelled sentences in fixed batches of like length. Slow features are kept, as far as memory allows."""
+
+    def __init__(self, sequences: Sequences, targets: np.ndarray, sentences: int, seed: int) -> None:
+        self.sequences, self.targets = sequences, torch.from_numpy(targets).to(best_device())
+        words = math.ceil(sentences * sequences.lengths.mean()) if len(targets) else 0
+        self.rows = batches_of_like_length(sequences.lengths, words, np.random.default_rng(seed))
+        self._kept: dict[int, tuple[Tensor, Tensor]] = {}
+        self._room = _KEPT_BYTES if sequences.slow else 0
+
+    def loss(self, network: nn.Module, number: int) -> Tensor:
+        """The summed cross-entropy of one batch."""
+        layers, lengths = self._kept.get(number) or read_batch(self.sequences, self.rows[number])
+        if number not in self._kept and self._room > 0:
+            self._kept[number] = layers.half(), lengths
+            self._room -= 2 * layers.numel()
+        logits = network(layers.float(), lengths)
+        return nn.functional.cross_entropy(
+            logits, self.targets[self.rows[number]], ignore_index=-1, reduction="sum"
+        )
+
+    @torch.no_grad()
+    def mean_loss(self, network: nn.Module) -> float:
+        return sum(float(self.loss(network, number)) for number in range(len(self.rows))) / len(self.targets)
+
+
+def descend(
+    network: "Network", training: Sequences, validation: Sequences, lesson: Lesson, progress: Progress
+) -> None:
+    """Leave `network` with the averaged weights that did best on validation, or with the last ones."""
+    size = int(np.clip(len(training.lengths) // 8, 8, _BATCH_SENTENCES))
+    batches = Batches(training, lesson.targets(lesson.training), size, lesson.seed)
+    held_out = Batches(validation, lesson.targets(lesson.validation), _BATCH_SENTENCES, lesson.seed)
+    random = np.random.default_rng(lesson.seed)
+    epochs = max(lesson.settings.epochs, math.ceil(_FEWEST_STEPS / len(batches.rows)))
+    order = np.concatenate([random.permutation(len(batches.rows)) for _ in range(epochs)]).tolist()
+    check_every = min(_STEPS_BETWEEN_CHECKS, len(batches.rows))
+    optimiser = torch.optim.AdamW(
+        network.parameters(), lesson.settings.learning_rate, weight_decay=0.05, fused=True
+    )
+    average = copy.deepcopy(network).eval().requires_grad_(False)
+    best, best_loss, stale = average.state_dict(), math.inf, 0
+    for step, number in enumerate(order, 1):
+        optimiser.zero_grad()
+        (batches.loss(network, number) / size).backward()
+        nn.utils.clip_grad_norm_(network.parameters(), 1.0)
+        optimiser.step()
+        network.constrain()
+        for mean, weight in zip(average.parameters(), network.parameters(), strict=True):
+            mean.lerp_(weight.detach(), 5 / (step + 4))  # About the last fifth of the steps so far.
+        progress(step / len(order))
+        if held_out.rows and step % check_every == 0:
+            loss = held_out.mean_loss(average)
+            stale = 0 if loss < best_loss - _LEAST_GAIN else stale + 1
+            if loss < best_loss:
+                best, best_loss = copy.deepcopy(average.state_dict()), loss
+            if stale >= _PATIENCE:
+                break
+    network.load_state_dict(best)

@@ -1,0 +1,51 @@
+"""Multinomial logistic regression."""
+
+import warnings
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+
+from extractor.examples import Lesson
+from extractor.progress import Progress
+from extractor.tensors import State
+
+_ROUNDS = 10
+
+
+@dataclass
+class Logistic:
+    weights: np.ndarray
+    """(features, classes)"""
+    bias: np.ndarray
+
+    @classmethod
+    def fit(cls, training: Any, validation: Any, lesson: Lesson, progress: Progress) -> Self:
+        from sklearn.exceptions import ConvergenceWarning
+        from sklearn.linear_model import LogisticRegression
+
+        targets = lesson.targets(lesson.training)
+        solver = LogisticRegression(C=1 / lesson.settings.regularisation, max_iter=40, warm_start=True)
+        for done in range(_ROUNDS):  # The solver has no callback, so it runs in rounds.
+            progress(done / _ROUNDS)
+            with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+                if solver.fit(training, targets).n_iter_[0] < solver.max_iter:
+                    break
+        missing = len(lesson.classes) - len(solver.coef_)  # With two classes, the first one's logit is zero.
+        weights, bias = (
+            np.pad(solver.coef_.T, ((0, 0), (missing, 0))),
+            np.pad(solver.intercept_, (missing, 0)),
+        )
+        return cls(weights.astype(np.float32), bias.astype(np.float32))
+
+    def predict(self, inputs: Any) -> np.ndarray:
+        logits = inputs @ self.weights + self.bias
+        odds = np.exp(logits - logits.max(axis=1, keepdims=True))
+        return odds / odds.sum(axis=1, keepdims=True)
+
+    def state(self) -> State:
+        return {"weights": self.weights, "bias": self.bias}
+
+    @classmethod
+    def restore(cls, state: State) -> Self:
+        return cls(**state)

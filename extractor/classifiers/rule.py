@@ -1,0 +1,87 @@
+"""Sakai's rule and Kato's keyword filter, as parts of a method."""
+
+from collections import Counter
+from dataclasses import asdict, dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from extractor.examples import Examples, Lesson
+from extractor.progress import Progress, portion
+from extractor.rules.extraction import follows_rule, passes_kato_filter
+from extractor.rules.keywords import Background, Keywords, company_keywords, learn_background, sentence_keywords
+from extractor.sentences import FACTOR
+from extractor.tensors import State
+
+_FEWEST_SENTENCES = 20
+"""Less of a company's text than this would leave out most of its keywords."""
+
+
+@dataclass
+class KeywordRule:
+    """Company keywords, fixed in training so that no score depends on the other sentences being scored."""
+
+    known: dict[str, Keywords]
+    background: Background
+    clues: list[str]
+
+    @classmethod
+    def fit(cls, lesson: Lesson, progress: Progress) -> Self:
+        everything = {(s.company, s.document, s.text): s for s in [*lesson.training.sentences, *lesson.corpus]}
+        sentences = list(everything.values())
+        background = learn_background(sentences, lesson.analyser, portion(progress, 0, 0.6))
+        keywords = company_keywords(sentences, lesson.analyser, portion(progress, 0.6, 1))
+        sizes = Counter(sentence.company for sentence in sentences)
+        known = {company: own for company, own in keywords.items() if sizes[company] >= _FEWEST_SENTENCES}
+        return cls(known, background, lesson.clues)
+
+    def keywords(self, examples: Examples) -> list[Keywords]:
+        """Each sentence's company's keywords. For an unknown company, the sentence's own rarer nouns."""
+        strangers = [replace(s, company="", document="") for s in examples.sentences if s.company not in self.known]
+        own = iter(sentence_keywords(strangers, examples.analyser, self.background))
+        return [self.known[s.company] if s.company in self.known else next(own) for s in examples.sentences]
+
+    def state(self) -> State:
+        return {"known": self.known, "background": asdict(self.background), "clues": self.clues}
+
+    @classmethod
+    def restore(cls, state: State) -> Self:
+        return cls(state["known"], Background(**state["background"]), state["clues"])
+
+
+class RuleHits(KeywordRule):
+    """One feature: whether a clue's clause holds a keyword."""
+
+    def transform(self, examples: Examples) -> np.ndarray:
+        hits = follows_rule(examples.sentences, examples.analyser, self.clues, self.keywords(examples))
+        return np.array(hits, np.int64)[:, None]
+
+
+class KeywordFilter(KeywordRule):
+    """Kato and Sakai, section 2.3: only a sentence with a keyword, and that ends in た, may be a factor."""
+
+    def passes(self, examples: Examples) -> np.ndarray:
+        return np.array(passes_kato_filter(examples.sentences, examples.analyser, self.keywords(examples)), bool)
+
+
+@dataclass
+class Verdict:
+    """Takes the rule at its word. The labels only tell it what to call a sentence that the rule misses."""
+
+    outcomes: np.ndarray
+    """The probabilities of a miss and of a hit, (2, classes)."""
+
+    @classmethod
+    def fit(cls, training: np.ndarray, validation: np.ndarray, lesson: Lesson, progress: Progress) -> Self:
+        certain = np.eye(len(lesson.classes), dtype=np.float32)
+        return cls(certain[[-1, 0 if FACTOR in lesson.classes else -1]])
+
+    def predict(self, inputs: np.ndarray) -> np.ndarray:
+        return self.outcomes[inputs[:, 0]]
+
+    def state(self) -> State:
+        return {"outcomes": self.outcomes}
+
+    @classmethod
+    def restore(cls, state: State) -> Self:
+        return cls(**state)

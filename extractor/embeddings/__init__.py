@@ -1,0 +1,1 @@
+"""Words and sentences as vectors: word2vec, SWEM, SCDV and ELMo, and their pretraining."""

@@ -1,0 +1,84 @@
+"""Sparse composite document vectors (Mekala et al. 2017)."""
+
+import warnings
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy import sparse
+
+from extractor.embeddings.tfidf import inverse_frequency
+from extractor.embeddings.word2vec import WordVectors
+from extractor.examples import Examples, Lesson
+from extractor.progress import Progress, portion
+from extractor.splits import chunks
+from extractor.tensors import State
+
+_SPARSITY = 0.04
+_ITERATIONS = 50
+_WORDS_CLUSTERED = 5_000
+_WORDS_A_CLUSTER = 10
+
+
+def _memberships(table: np.ndarray, clustered: np.ndarray, lesson: Lesson, progress: Progress) -> np.ndarray:
+    """P(cluster | word) for the whole table, from a Gaussian mixture with tied covariance."""
+    from sklearn.exceptions import ConvergenceWarning
+    from sklearn.mixture import GaussianMixture
+
+    clusters = max(1, min(lesson.settings.clusters, len(clustered) // _WORDS_A_CLUSTER))
+    mixture = GaussianMixture(
+        clusters,
+        covariance_type="tied",
+        reg_covar=0.01,
+        max_iter=5,
+        warm_start=True,
+        random_state=lesson.seed,
+    )
+    for done in range(0, _ITERATIONS, mixture.max_iter):
+        progress(done / _ITERATIONS)
+        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+            if mixture.fit(table[clustered]).converged_:
+                break
+    return mixture.predict_proba(table)
+
+
+@dataclass
+class Scdv:
+    vectors: WordVectors
+    topics: np.ndarray
+    """idf(word) * P(cluster | word), (table rows, clusters)."""
+    cut: float = 0.0
+    """Elements nearer to zero than this are dropped. It is set from the training sentences alone."""
+
+    @classmethod
+    def fit(cls, lesson: Lesson, progress: Progress) -> Self:
+        vectors, sentences = WordVectors.fit(lesson, portion(progress, 0, 0.5)), lesson.training.words
+        distinct = np.concatenate([np.unique(vectors.rows(words)) for words in sentences])
+        holding = np.bincount(distinct, minlength=len(vectors.table))
+        commonest = np.argsort(-holding, kind="stable")[
+            : np.clip(np.count_nonzero(holding), 2, _WORDS_CLUSTERED)
+        ]
+        topics = _memberships(vectors.table, commonest, lesson, portion(progress, 0.5, 1))
+        scdv = cls(vectors, (topics * inverse_frequency(holding, len(sentences))[:, None]).astype(np.float16))
+        extremes = np.mean([(row.min(), row.max()) for row in map(scdv._compose, sentences)], axis=0)
+        scdv.cut = _SPARSITY * float(np.abs(extremes).mean())
+        return scdv
+
+    def transform(self, examples: Examples) -> sparse.csr_array:
+        blocks = [sparse.csr_array((0, self.topics.shape[1] * self.vectors.table.shape[1]), dtype=np.float32)]
+        for sentences in chunks(examples.words, 500):
+            dense = np.array([self._compose(words) for words in sentences])
+            blocks.append(sparse.csr_array(dense * (np.abs(dense) >= self.cut)))
+        return sparse.vstack(blocks, format="csr")
+
+    def _compose(self, words: list[str]) -> np.ndarray:
+        rows = self.vectors.rows(words)
+        vector = (self.topics[rows].T.astype(np.float32) @ self.vectors.table[rows]).ravel()
+        return vector / max(float(np.linalg.norm(vector)), 1e-8)
+
+    def state(self) -> State:
+        return {"vectors": self.vectors.state(), "topics": self.topics, "cut": self.cut}
+
+    @classmethod
+    def restore(cls, state: State) -> Self:
+        return cls(WordVectors.restore(state["vectors"]), state["topics"], state["cut"])

@@ -1,0 +1,35 @@
+"""Kato and Sakai, section 2.2: counts of the content words that equations 1 to 5 select."""
+
+from typing import Self
+
+from scipy import sparse
+
+from extractor.embeddings.tfidf import weighted_counts
+from extractor.examples import Examples, Lesson
+from extractor.progress import Progress
+from extractor.rules.features import select_features
+from extractor.rules.grammar import content_words
+from extractor.tensors import State
+
+
+class SelectedWords:
+    def __init__(self, words: list[str]) -> None:
+        self.columns = {word: column for column, word in enumerate(words)}
+
+    @classmethod
+    def fit(cls, lesson: Lesson, progress: Progress) -> Self:
+        pairs = list(zip(lesson.training.tokens, lesson.targets(lesson.training), strict=True))
+        first, rest = [t for t, target in pairs if target == 0], [t for t, target in pairs if target > 0]
+        # A word of one sentence weighs nothing, so a handful of labels may select none at all.
+        selected = select_features(first, rest) or sorted({w for t, _ in pairs for w in content_words(t)})
+        return cls(selected or [""])
+
+    def transform(self, examples: Examples) -> sparse.csr_array:
+        return weighted_counts(map(content_words, examples.tokens), self.columns)
+
+    def state(self) -> State:
+        return {"words": list(self.columns)}
+
+    @classmethod
+    def restore(cls, state: State) -> Self:
+        return cls(**state)

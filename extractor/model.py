@@ -1,0 +1,105 @@
+"""A trained method."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from extractor.context import with_context
+from extractor.examples import Examples, labels_of
+from extractor.metrics import score
+from extractor.model_folder import open_model, write_model
+from extractor.parts import Member
+from extractor.progress import Progress, portion, silent
+from extractor.sentences import LABELS, Sentence
+from extractor.settings import Settings
+from extractor.text.analyser import Analyser
+
+_SENTENCES_AT_ONCE = 1_000
+
+
+@dataclass(eq=False)
+class Model:
+    method: str
+    members: list[Member] = field(repr=False)
+    analyser: Analyser
+    settings: Settings
+    """As asked for. What training chose is in the three fields below."""
+    seed: int
+    threshold: float = 0.5
+    window: int = 0
+    """The sentences of context that it reads on each side."""
+    context_weight: float = 0.0
+    notes: dict[str, Any] = field(default_factory=dict)
+    """JSON values, saved in the manifest."""
+
+    def predict(self, sentences: Iterable[Sentence | str], progress: Progress = silent) -> np.ndarray:
+        """Probabilities (n, 3), in LABELS order. Document and position decide who is a neighbour."""
+        given = [sentences] if isinstance(sentences, str) else sentences
+        rows = [Sentence(item) if isinstance(item, str) else item for item in given]
+        return with_context(self.raw_scores(rows, progress), rows, self.window, self.context_weight)
+
+    def raw_scores(self, sentences: Sequence[Sentence], progress: Progress = silent) -> np.ndarray:
+        """The members' mean for each sentence by itself, before the context bias."""
+        scores = np.empty((len(sentences), len(LABELS)), np.float32)
+        by_length = np.argsort([len(sentence.text) for sentence in sentences])  # Less padding in each batch.
+        for start in range(0, len(sentences), _SENTENCES_AT_ONCE):
+            rows = by_length[start : start + _SENTENCES_AT_ONCE]
+            report = portion(progress, start / len(scores), (start + len(rows)) / len(scores))
+            examples = Examples.analyse(
+                [sentences[row] for row in rows], self.analyser, portion(report, 0, 0.7)
+            )
+            scores[rows] = np.mean([member.predict(examples) for member in self.members], axis=0)
+            report(1)
+        return scores
+
+    def decide(self, probabilities: np.ndarray) -> list[str]:
+        """Factor at or above the threshold; otherwise the likelier of related and wrong."""
+        factor, related, wrong = np.reshape(probabilities, (-1, len(LABELS))).T
+        return [
+            LABELS[column]
+            for column in np.where(factor >= self.threshold, 0, np.where(related > wrong, 1, 2))
+        ]
+
+    def save(self, folder: str | Path) -> None:
+        """Write a new folder, or replace the model in one. The folder needs no pretrained weights."""
+        manifest = {
+            "method": self.method,
+            "analyser": self.analyser.name,
+            "user_words": self.analyser.words,
+            "seed": self.seed,
+            "threshold": self.threshold,
+            "window": self.window,
+            "context_weight": self.context_weight,
+            "settings": asdict(self.settings),
+            "notes": self.notes,
+        }
+        write_model(Path(folder), manifest, {"members": [member.state() for member in self.members]})
+
+
+def load(folder: str | Path) -> Model:
+    with open_model(Path(folder)) as (manifest, state):
+        chosen = Settings.checked(
+            {name: manifest[name] for name in ("threshold", "window", "context_weight")}
+        )
+        return Model(
+            method=manifest["method"],
+            members=[Member.restore(member) for member in state["members"]],
+            analyser=Analyser(manifest["analyser"], manifest["user_words"]),
+            settings=Settings.checked(manifest["settings"]),
+            seed=manifest["seed"],
+            threshold=float(manifest["threshold"]),
+            window=chosen.window,
+            context_weight=float(manifest["context_weight"]),
+            notes=dict(manifest["notes"]),
+        )
+
+
+def evaluate(model: Model, sentences: Iterable[Sentence], progress: Progress = silent) -> dict[str, Any]:
+    """The figures of `metrics.score`. Sentences with no label serve as context, and are not counted."""
+    sentences = list(sentences)
+    counted = [row for row, sentence in enumerate(sentences) if sentence.label is not None]
+    truth = labels_of(sentences[row] for row in counted)
+    return score(truth, model.decide(model.predict(sentences, progress)[counted]))

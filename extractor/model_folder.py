@@ -1,0 +1,77 @@
+"""A model on disk: manifest.json, and one safetensors file that is named after its own checksum."""
+
+import hashlib
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from extractor.errors import InputError
+from extractor.tensors import DAMAGE, State, encode_state, read_state, replace_file
+
+MANIFEST = "manifest.json"
+_FORMAT, _VERSION = "youin-model", 1
+_WEIGHTS = "weights-" + "[0-9a-f]" * 16 + ".safetensors"
+
+
+def _weights_name(data: bytes) -> str:
+    return f"weights-{hashlib.sha256(data).hexdigest()[:16]}.safetensors"
+
+
+def _read_manifest(folder: Path) -> dict[str, Any] | None:
+    """None unless the folder holds a readable manifest of ours."""
+    try:
+        manifest = json.loads((folder / MANIFEST).read_bytes())
+    except (FileNotFoundError, NotADirectoryError, ValueError):
+        return None
+    return manifest if isinstance(manifest, dict) and manifest.get("format") == _FORMAT else None
+
+
+def check_destination(folder: Path) -> None:
+    """Refuse a place that holds anything but a model, hidden files, or what an interrupted save left."""
+    if not folder.exists() or _read_manifest(folder):
+        return
+    if not folder.is_dir() or any(
+        not (file.match(_WEIGHTS) or file.match(".*")) for file in folder.iterdir()
+    ):
+        raise InputError(
+            "%(path)s exists and is not a model. Choose a new or empty folder.", path=str(folder)
+        )
+
+
+def write_model(folder: Path, manifest: dict[str, Any], state: State) -> None:
+    """Replacing the manifest is the one step that switches models, so a crash leaves the old one whole."""
+    check_destination(folder)
+    weights = encode_state(state)
+    name = _weights_name(weights)
+    text = json.dumps(
+        {"format": _FORMAT, "version": _VERSION, "weights": name} | manifest, ensure_ascii=False, indent=2
+    )
+    folder.mkdir(parents=True, exist_ok=True)
+    replace_file(folder / name, weights)
+    replace_file(folder / MANIFEST, f"{text}\n".encode())
+    for file in folder.glob(_WEIGHTS):
+        if file.name != name:
+            file.unlink()
+
+
+@contextmanager
+def open_model(folder: Path) -> Iterator[tuple[dict[str, Any], State]]:
+    """The manifest and the state. Whatever fails to fit inside the block is reported as damage."""
+    if not (folder / MANIFEST).is_file():
+        raise InputError(
+            "There is no model in %(path)s. Give the folder that youin train wrote.", path=str(folder)
+        )
+    manifest = _read_manifest(folder) or {}
+    if isinstance(manifest.get("version"), int) and manifest["version"] > _VERSION:
+        raise InputError("The model in %(path)s is from a newer Youin. Upgrade to open it.", path=str(folder))
+    try:
+        weights = folder / Path(manifest["weights"]).name
+        if manifest["version"] != _VERSION or _weights_name(weights.read_bytes()) != weights.name:
+            raise ValueError("wrong version or checksum")
+        yield manifest, read_state(weights)
+    except (FileNotFoundError, *DAMAGE) as error:
+        raise InputError(
+            "The model in %(path)s is damaged. Copy or train it again.", path=str(folder)
+        ) from error

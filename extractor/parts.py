@@ -1,0 +1,96 @@
+"""The interfaces that methods are composed through, and where each part lives."""
+
+import pkgutil
+from dataclasses import dataclass
+from typing import Any, Protocol, Self
+
+import numpy as np
+
+from extractor.examples import Examples, Lesson
+from extractor.progress import Progress, portion
+from extractor.sentences import LABELS
+from extractor.tensors import State
+
+PARTS = {
+    "tfidf": "extractor.embeddings.tfidf:TfIdf",
+    "word2vec": "extractor.embeddings.word2vec:WordVectors",
+    "swem": "extractor.embeddings.swem:Swem",
+    "scdv": "extractor.embeddings.scdv:Scdv",
+    "elmo": "extractor.embeddings.elmo_features:ElmoFeatures",
+    "logistic": "extractor.classifiers.logistic:Logistic",
+    "mlp": "extractor.classifiers.mlp:Mlp",
+    "cnn": "extractor.classifiers.cnn:KimCnn",
+    "lstm": "extractor.classifiers.lstm:ForwardLstm",
+    "bilstm": "extractor.classifiers.lstm:BiLstm",
+}
+"""Imported on use, so that a linear model never loads torch."""
+
+
+def part(name: str) -> Any:
+    return pkgutil.resolve_name(PARTS[name])
+
+
+class Features(Protocol):
+    @classmethod
+    def fit(cls, lesson: Lesson, progress: Progress) -> Self: ...
+
+    def transform(self, examples: Examples) -> Any:
+        """A matrix with a row for each sentence, dense or sparse, or `Sequences` of word vectors."""
+
+    def state(self) -> State: ...
+
+    @classmethod
+    def restore(cls, state: State) -> Self: ...
+
+
+class Classifier(Protocol):
+    @classmethod
+    def fit(cls, training: Any, validation: Any, lesson: Lesson, progress: Progress) -> Self:
+        """Learn from the transformed `lesson.training` and `lesson.validation`."""
+
+    def predict(self, inputs: Any) -> np.ndarray:
+        """Probabilities, (sentences, the lesson's classes)."""
+
+    def state(self) -> State: ...
+
+    @classmethod
+    def restore(cls, state: State) -> Self: ...
+
+
+@dataclass
+class Member:
+    """Features and a classifier, trained together."""
+
+    names: tuple[str, str]
+    features: Features
+    classifier: Classifier
+    classes: list[str]
+
+    @classmethod
+    def fit(cls, names: tuple[str, str], lesson: Lesson, progress: Progress) -> Self:
+        features = part(names[0]).fit(lesson, portion(progress, 0, 0.1))
+        inputs = features.transform(lesson.training), features.transform(lesson.validation)
+        return cls(
+            names, features, part(names[1]).fit(*inputs, lesson, portion(progress, 0.1, 1)), lesson.classes
+        )
+
+    def predict(self, examples: Examples) -> np.ndarray:
+        """Probabilities, (sentences, 3). A label that training never saw has none."""
+        scores = np.zeros((len(examples.sentences), len(LABELS)), np.float32)
+        columns = [LABELS.index(label) for label in self.classes]
+        scores[:, columns] = self.classifier.predict(self.features.transform(examples))
+        return scores
+
+    def state(self) -> State:
+        parts = {"features": self.features.state(), "classifier": self.classifier.state()}
+        return {"names": self.names, "classes": self.classes} | parts
+
+    @classmethod
+    def restore(cls, state: State) -> Self:
+        features, classifier = names = tuple(state["names"])
+        return cls(
+            names,
+            part(features).restore(state["features"]),
+            part(classifier).restore(state["classifier"]),
+            state["classes"],
+        )

@@ -1,0 +1,59 @@
+"""Dividing sentences without letting one company's wording fall on both sides."""
+
+import random
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import TypeVar
+
+from extractor.sentences import Sentence
+
+T = TypeVar("T")
+Split = tuple[list[Sentence], list[Sentence]]
+
+
+def _groups(sentences: Sequence[Sentence], fewest: int, seed: int) -> list[list[Sentence]]:
+    """Shuffled companies; documents where there is no company or there are too few; failing that, texts."""
+    for key in (lambda s: s.company or s.document, lambda s: s.document, lambda s: ""):
+        groups = defaultdict(list)
+        for sentence in sentences:
+            groups[key(sentence) or sentence.text].append(sentence)
+        if len(groups) >= fewest:
+            break
+    return random.Random(seed).sample(list(groups.values()), len(groups))
+
+
+def hold_out(sentences: Sequence[Sentence], share: float, seed: int = 0) -> Split:
+    """The sentences to train on, and whole groups that make up about `share` of them all."""
+    wanted = share * len(sentences)
+    kept: list[Sentence] = []
+    held: list[Sentence] = []
+    for group in _groups(sentences, fewest=3, seed=seed):
+        fits = len(held) < wanted and len(held) + len(group) <= 2 * wanted
+        (held if fits else kept).extend(group)
+    return kept, held
+
+
+def folds(sentences: Sequence[Sentence], count: int, seed: int = 0) -> list[Split]:
+    """`count` pairs of training and test sentences. Each sentence is tested once."""
+    parts: list[list[Sentence]] = [[] for _ in range(count)]
+    for group in _groups(sentences, fewest=count, seed=seed):
+        min(parts, key=len).extend(group)
+    return [([s for other in parts if other is not part for s in other], part) for part in parts]
+
+
+def sample(items: Iterable[T], size: int, seed: int = 0) -> list[T]:
+    """Up to `size` items drawn evenly, in random order, from a stream that need not fit in memory."""
+    chance, stream = random.Random(seed), iter(items)
+    chosen = list(islice(stream, size))
+    for seen, item in enumerate(stream, size + 1):
+        if (place := chance.randrange(seen)) < size:
+            chosen[place] = item
+    chance.shuffle(chosen)
+    return chosen
+
+
+def chunks(items: Iterable[T], size: int) -> Iterator[list[T]]:
+    stream = iter(items)
+    while chunk := list(islice(stream, size)):
+        yield chunk

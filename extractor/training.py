@@ -1,0 +1,127 @@
+"""From labelled sentences to a model."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from extractor.context import neighbours
+from extractor.decision import choose_decision
+from extractor.errors import InputError
+from extractor.examples import Examples, Lesson, labels_of
+from extractor.methods import method_named
+from extractor.model import Model
+from extractor.parts import Member
+from extractor.progress import Progress, portion, silent
+from extractor.rules.clues import default_clues
+from extractor.sentences import FACTOR, Sentence
+from extractor.splits import Split, hold_out
+from extractor.text.analyser import Analyser
+
+_HELD_OUT_SHARE = 0.1
+_FEWEST_OF_A_KIND = 15
+"""With fewer factors than this, or fewer others, validation says more about chance than about the model."""
+
+
+def train(
+    sentences: Iterable[Sentence],
+    method: str = "ensemble",
+    *,
+    validation: Iterable[Sentence] = (),
+    corpus: Iterable[Sentence] = (),
+    analyser: Analyser | None = None,
+    clues: Iterable[str] | None = None,
+    seed: int = 0,
+    preset: str | None = None,
+    settings: Mapping[str, Any] | None = None,
+    progress: Progress = silent,
+) -> Model:
+    """Train one of `METHODS`. docs/library.md describes the arguments."""
+    return train_on_split(
+        divide(list(sentences), list(validation), seed),
+        method,
+        corpus=corpus,
+        analyser=analyser or Analyser(),
+        clues=clues,
+        seed=seed,
+        preset=preset,
+        settings=settings,
+        progress=progress,
+    )
+
+
+def train_on_split(
+    split: Split,
+    method: str,
+    *,
+    corpus: Iterable[Sentence] = (),
+    analyser: Analyser,
+    clues: Iterable[str] | None = None,
+    seed: int,
+    preset: str | None,
+    settings: Mapping[str, Any] | None = None,
+    progress: Progress,
+) -> Model:
+    """`train`, for a caller that has already decided what is trained on and what validates."""
+    recipe, (training, validation) = method_named(method), split
+    chosen = recipe.settings(preset, settings)
+    check_seed(seed)
+    lesson = Lesson(
+        Examples.analyse(_distinct(training), analyser, portion(progress, 0, 0.15)),
+        Examples.analyse(validation, analyser, portion(progress, 0.15, 0.17)),
+        list(corpus),
+        analyser,
+        default_clues() if clues is None else list(clues),
+        chosen,
+        seed,
+    )
+    fitting, count = portion(progress, 0.17, 0.97), len(recipe.members)
+    members = [
+        Member.fit(names, lesson, portion(fitting, done / count, (done + 1) / count))
+        for done, names in enumerate(recipe.members)
+    ]
+    model = Model(method, members, analyser, chosen, seed)
+    model.notes = {"training": len(training), "validation": len(validation)}
+    _settle(model, validation, lesson.corpus, portion(progress, 0.97, 1))
+    progress(1)
+    return model
+
+
+def check_seed(seed: int) -> None:
+    if not 0 <= seed < 2**32:
+        raise InputError("The seed must be from 0 to %(largest)s.", largest=2**32 - 1)
+
+
+def can_validate(sentences: Sequence[Sentence]) -> bool:
+    factors = labels_of(sentences).count(FACTOR)
+    return min(factors, len(sentences) - factors) >= _FEWEST_OF_A_KIND
+
+
+def divide(sentences: list[Sentence], validation: list[Sentence], seed: int) -> Split:
+    """The sentences to train on, and those to validate on: the ones given, some held out, or none."""
+    reserved = {(s.document, s.position, s.text) for s in validation}
+    sentences = [s for s in sentences if (s.document, s.position, s.text) not in reserved]
+    classes = set(labels_of(sentences))
+    if len(classes) < 2:
+        raise InputError(
+            "Training needs sentences with at least two different labels. Label some more first."
+        )
+    if can_validate(validation):
+        return sentences, validation
+    kept, held = hold_out(sentences, _HELD_OUT_SHARE, seed)
+    if can_validate(held + validation) and set(labels_of(kept)) == classes:
+        return kept, held + validation
+    return sentences, []
+
+
+def _distinct(sentences: Iterable[Sentence]) -> list[Sentence]:
+    """Boilerplate teaches nothing the second time."""
+    return list({(sentence.text, sentence.label): sentence for sentence in sentences}.values())
+
+
+def _settle(model: Model, validation: list[Sentence], corpus: Sequence[Sentence], progress: Progress) -> None:
+    """Set the threshold and the context bias. The corpus may hold validation sentences' neighbours."""
+    scored = [*validation, *neighbours(validation, corpus, model.settings.window)]
+    model.threshold, weight = choose_decision(
+        model.raw_scores(scored, progress), scored, len(validation), model.settings
+    )
+    if weight and model.settings.window:
+        model.window, model.context_weight = model.settings.window, weight

@@ -1,0 +1,108 @@
+"""Kondo et al., section 2.2.3: find what reads like an Economy Watchers comment, then learn from it."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+
+import numpy as np
+
+from extractor.decision import best_threshold
+from extractor.errors import InputError
+from extractor.examples import labels_of
+from extractor.methods import PAPER
+from extractor.model import Model
+from extractor.progress import Progress, portion, silent
+from extractor.sentences import FACTOR, WRONG, Sentence
+from extractor.splits import sample
+from extractor.text.analyser import Analyser
+from extractor.training import divide, train, train_on_split
+
+Mix = tuple[float, float]
+"""Survey and corpus sentences to add, for each labelled one."""
+
+PAPER_MIX = (15_875 / 24_056, 24_390 / 24_056)
+"""Table 1."""
+
+_MIXES = [(0.0, 0.0), (0.0, 0.25), (0.1, 0.25), (0.25, 0.5), PAPER_MIX]
+_LEAST_GAIN = 0.01
+_FEWEST_SAMPLED = 2
+
+
+def train_similarity(
+    survey: Iterable[Sentence],
+    corpus: Iterable[Sentence],
+    *,
+    size: int = 30_000,
+    analyser: Analyser | None = None,
+    seed: int = 0,
+    progress: Progress = silent,
+) -> Model:
+    """The ensemble on equally many sentences of each kind. p_factor says how survey-like a sentence is."""
+    like, unlike = sample(survey, size, seed), sample(corpus, size, seed)
+    size = min(len(like), len(unlike))
+    if size < _FEWEST_SAMPLED:
+        raise InputError(
+            "This needs both Economy Watchers comments and sentences of your own. Import both first."
+        )
+    sentences = _as(FACTOR, like[:size]) + _as(WRONG, unlike[:size])
+    # The two sources are easy to tell apart, and the model only has to rank.
+    settings = {"threshold": 0.5, "window": 0, "epochs": 2}
+    model = train(sentences, analyser=analyser, seed=seed, settings=settings, progress=progress)
+    model.notes = {"survey": size, "corpus": size}
+    return model
+
+
+def train_final(
+    labelled: Iterable[Sentence],
+    survey: Iterable[Sentence],
+    corpus: Iterable[Sentence],
+    *,
+    validation: Iterable[Sentence] = (),
+    preset: str | None = None,
+    analyser: Analyser | None = None,
+    seed: int = 0,
+    progress: Progress = silent,
+) -> Model:
+    """The ensemble on the labels, plus survey sentences taken for factors and corpus sentences for wrong.
+
+    How many are added is chosen on validation sentences. Without enough of those, none are.
+    """
+    labelled, validation, analyser = list(labelled), list(validation), analyser or Analyser()
+    known = {sentence.text for sentence in labelled + validation}
+    kept, held = divide(labelled, validation, seed)
+    pools = [
+        _as(label, sample((s for s in source if s.text not in known), round(most * len(kept)), seed))
+        for label, source, most in zip((FACTOR, WRONG), (survey, corpus), PAPER_MIX, strict=True)
+    ]
+
+    def additions(mix: Mix) -> list[list[Sentence]]:
+        return [pool[: round(share * len(kept))] for pool, share in zip(pools, mix, strict=True)]
+
+    def fit(mix: Mix, method: str, report: Progress) -> Model:
+        like, unlike = additions(mix)
+        # The added sentences have no true labels, so none of them may be held out to validate on.
+        split = kept + like + unlike, held
+        return train_on_split(split, method, analyser=analyser, seed=seed, preset=preset, progress=report)
+
+    mix = PAPER_MIX if preset == PAPER else _best_mix(fit, held, portion(progress, 0, 0.3))
+    model = fit(mix, "ensemble", portion(progress, 0.3, 1))
+    like, unlike = additions(mix)
+    model.notes = {"labelled": len(kept), "survey": len(like), "corpus": len(unlike)}
+    return model
+
+
+def _best_mix(fit: Callable[[Mix, str, Progress], Model], held: list[Sentence], progress: Progress) -> Mix:
+    """Judged by the ensemble's two linear members, which take seconds. A near tie adds nothing."""
+    if not held:
+        return _MIXES[0]
+    factors = np.equal(labels_of(held), FACTOR)
+    merits = {}
+    for done, mix in enumerate(_MIXES):
+        report = portion(progress, done / len(_MIXES), (done + 1) / len(_MIXES))
+        models = fit(mix, "tfidf-lr", portion(report, 0, 0.7)), fit(mix, "swem-lr", portion(report, 0.7, 1))
+        scores = np.mean([model.raw_scores(held)[:, 0] for model in models], axis=0)
+        merits[mix] = best_threshold(scores, factors)[1] - _LEAST_GAIN * any(mix)
+    return max(merits, key=merits.__getitem__)
+
+
+def _as(label: str, sentences: Iterable[Sentence]) -> list[Sentence]:
+    return [replace(sentence, label=label) for sentence in sentences]
