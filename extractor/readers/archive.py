@@ -81,11 +81,12 @@ def _read(source: Source, budget: _Budget, depth: int) -> _Items:
 
 def _entries(archive: zipfile.ZipFile, archive_name: str) -> list[_Entry]:
     entries: dict[object, _Entry] = {}
-    for member, name in zip(archive.infolist(), zips.member_names(archive), strict=True):
-        name = unicodedata.normalize("NFC", name)  # macOS stores が as two characters.
+    # macOS stores が as two characters.
+    names = [unicodedata.normalize("NFC", name) for name in zips.member_names(archive)]
+    for member, name, package in zip(archive.infolist(), names, packages.group(names), strict=True):
         if name.endswith("/") or packages.is_clutter(name):
             continue
-        if package := packages.package_of(name):
+        if package:
             publisher, folder = package
             entry = entries.setdefault(package, _Entry(f"{archive_name}/{folder}".rstrip("/"), publisher, {}))
             if packages.is_needed(name, publisher):

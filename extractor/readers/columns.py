@@ -20,7 +20,7 @@ _HEADERS = {
     "section": ("section", "セクション|見出し"),
     "label": ("labels?|ラベル|正解ラベル", "分類|判定|区分|class|category|cats"),
     "code": ("証券コード|銘柄コード|securit(?:y|ies)code|stockcode|seccode|ticker", "code|コード番号"),
-    "date": ("", ".*(?:date|日付|年月日|日時|日|年月)|date.*|created(?:at)?|timestamp|datetime"),
+    "date": ("", ".*(?:date|日付|年月日|日時|日|年月)|date.*|timestamp|datetime"),
     "company": (
         "company|companyname|(?:会社|企業|取引先|訪問先|顧客|法人|提出者|銘柄)名称?|社名|商号|会社|企業|取引先|訪問先",
         ".*(?:会社|企業|取引先|訪問先|面談先|顧客|得意先|融資先|貸出先|債務者|法人|お客様|お客さま|事業者|事業所)(?:名|名称)?"
@@ -33,7 +33,10 @@ _HEADERS = {
     ),
 }
 _PATTERNS = {field: [re.compile(pattern or "(?!)") for pattern in pair] for field, pair in _HEADERS.items()}
-_OTHER_DATES = re.compile("更新|次回|予定|期限|期日|生年|設立|創業|決算|完了|出力|updated|due|birth|created")
+_OTHER_DATES = re.compile(
+    "更新|次回|予定|期限|期日|生年|設立|創業|決算|完了|出力|取引開始|update|due|next|birth|created_at"
+)
+_NUMBERED = re.compile("コード|番号|code|id|no")
 _DECORATION = re.compile(r"\([^()]{0,20}\)|【[^【】]{0,10}】(?=.)|[\s_\-.*※:【】]")
 _JAPANESE = re.compile(f"[{JAPANESE}]")
 _PROSE = re.compile(f"[。｡]|[{JAPANESE}][はがをでにの、].{{3}}")
@@ -47,7 +50,8 @@ def header_rank(field: str, header: str) -> int:
     if len(header) > 40:
         return 0
     whole = normalise(header).casefold()
-    names = [_DECORATION.sub("", name) for name in (whole, whole.rpartition(" / ")[2])]
+    upper, _, lower = whole.rpartition(" / ")  # The two rows of a header.
+    names = [_DECORATION.sub("", name) for name in (whole, lower, "" if _NUMBERED.search(lower) else upper)]
     certain, possible = _PATTERNS[field]
     return 2 if any(map(certain.fullmatch, names)) else int(any(map(possible.fullmatch, names)))
 
@@ -92,13 +96,7 @@ def _score(field: str, header: str, cells: Cells) -> float:
     if rank == 2:
         return 3
     if field == "date":
-        # Without a header to say so, a number is not taken for a count of days.
-        agree = _share(
-            cells, lambda cell: _is_date(cell) and bool(rank or not cell.replace(".", "", 1).isdigit())
-        )
-        if rank and not cells:
-            return 0.1
-        return (1 + rank) / (3 if _OTHER_DATES.search(header.casefold()) else 1) if agree >= 0.5 else 0
+        return 0 if _OTHER_DATES.search(header.casefold()) else _date_score(rank, cells)
     if field == "label":
         return 1 + rank if _share(cells, fields.known_label) >= 0.8 else 0
     if field == "company":
@@ -117,6 +115,16 @@ _AGREES: dict[str, Callable[[str], object]] = {
     "section": lambda cell: "。" not in cell,
     "code": fields.read_code,
 }
+
+
+def _date_score(rank: int, cells: Cells) -> float:
+    if not cells:
+        return rank / 10
+    # Without a header to say so, a plain number is not taken for a count of days.
+    dates = _share(
+        cells, lambda cell: _is_date(cell) and (rank or not cell.strip().replace(".", "", 1).isdigit())
+    )
+    return 1 + rank if dates >= 0.5 else 0
 
 
 def _text_score(rank: int, cells: Cells) -> float:

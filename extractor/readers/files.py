@@ -25,11 +25,23 @@ def read(
     `name` is the user's name for the file, and `columns` corrects the proposals of `preview`, by table.
     Raises InputError, possibly midway, when the file as a whole cannot be used.
     """
-    for item in formats.read(Source(Path(path), _name(path, name), columns or {}, progress)):
+    for item in formats.read(Source(Path(path), _name(path, name), columns or {}, _rising(progress))):
         if isinstance(item, Skipped):
             item.source = fields.short(item.source)
         yield item
     progress(1)
+
+
+def _rising(progress: Progress) -> Progress:
+    """A reader that goes over a file twice still reports, so that it can be cancelled, but never goes back."""
+    highest = 0.0
+
+    def report(share: float) -> None:
+        nonlocal highest
+        highest = max(highest, share)
+        progress(highest)
+
+    return report
 
 
 def preview(path: str | Path, *, name: str | None = None) -> list[TablePreview]:
@@ -83,7 +95,8 @@ def find_files(paths: Iterable[str | Path]) -> list[Path]:
 
 
 def _folder_files(folder: Path) -> Iterator[Path]:
-    for file in sorted(folder.rglob("*")):
-        name = file.relative_to(folder).as_posix()
-        if file.is_file() and not packages.is_clutter(name) and not packages.is_support(name):
+    files = sorted(file for file in folder.rglob("*") if file.is_file())
+    names = [file.relative_to(folder).as_posix() for file in files]
+    for file, name, package in zip(files, names, packages.group(names), strict=True):
+        if not packages.is_clutter(name) and (not package or packages.is_narrative(name, package[0])):
             yield file

@@ -16,6 +16,7 @@ _PART_LINES = 20_000
 """A longer text is a corpus and not a note. It becomes several documents, so that memory stays bounded."""
 
 _CAPTIONED = re.compile(r"[■□●○◆◇・]?\s?(?:【([^】]{1,10})】[:：]?|([^:：。]{1,10})[:：])\s*([^。]{1,60})")
+_CLAUSE = re.compile("[^ぁ-ん][はがをで][^ぁ-ん]|、")
 _DATE_CAPTION = re.compile(
     "(?:訪問|面談|往訪|開催|作成|記録|報告|実施)?(?:日付|日時|日|年月日)|date", re.IGNORECASE
 )
@@ -41,11 +42,14 @@ def caption_field(caption: str) -> str:
 
 
 def _notes(lines: Iterable[Line]) -> Iterator[tuple[Cover, list[Line]]]:
-    """Lines such as 訪問先：X describe a note. When one comes again, the next note has begun."""
+    """Lines such as 訪問先：X describe a note. When the same caption comes again, the next note has begun."""
     cover, part = Cover(), list[Line]()
+    captions: dict[str, str] = {}
     given: set[str] = set()
     for line in lines:
-        field, value = _caption(line.text)
+        caption, field, value = _captioned(line.text)
+        if field and captions.setdefault(field, caption) != caption:
+            field = ""  # 取引先 under 訪問先 is the customer's customer.
         too_long = len(part) >= _PART_LINES * (1 if part and is_finished(part[-1].text) else 2)
         if too_long or field in given:
             yield cover, part
@@ -62,11 +66,14 @@ def _notes(lines: Iterable[Line]) -> Iterator[tuple[Cover, list[Line]]]:
     yield cover, part
 
 
-def _caption(text: str) -> tuple[str, object]:
+def _captioned(text: str) -> tuple[str, str, object]:
+    """A line's caption, the field that it introduces and the value; or blanks, for an ordinary line."""
     match = _CAPTIONED.fullmatch(text) if text[-1] != "。" else None
-    if not match or not (field := caption_field(match[1] or match[2])):
-        return "", None
+    caption, written = (match[1] or match[2], match[3]) if match else ("", "")
+    field = caption and caption_field(caption)
+    value: object = None
     if field == "company":
-        return ("", None) if re.search("[^ぁ-ん][はがをで][^ぁ-ん]|、", match[3]) else (field, match[3])
-    value = date_or_none(match[3]) if field == "date" else fields.read_code(match[3])
-    return (field, value) if value else ("", None)
+        value = None if _CLAUSE.search(written) else written
+    elif field:
+        value = date_or_none(written) if field == "date" else fields.read_code(written)
+    return (caption, field, value) if value else ("", "", None)

@@ -2,14 +2,21 @@
 
 import re
 
-_TDNET = re.compile(
-    r"(.*?)(?:XBRLData/|(?:Summary|Attachment)/(?=[^/]*(?:tse-|qualitative|manifest|index\.txt))|(?<![^/])(?=tse-[^/]*$))"
+_PART = re.compile(r".*(?:\.(?:htm|xml|xsd|xbrl|png|jpe?g|gif|css)|(?<![^/])index\.txt)", re.IGNORECASE)
+_PACKAGES = (
+    ("tdnet", re.compile(r"(.*?tse-rv[a-z]{2}-\w+-\d+)")),  # A revised forecast has no folder of its own.
+    ("tdnet", re.compile(r"(.*?)(?:XBRLData/(?:Summary|Attachment)/)")),
+    (
+        "tdnet",
+        re.compile(r"(.*?)(?<![^/])(?:Summary/|Attachment/)?(?:(?:\d+-\w+-)?tse-\w+-|qualitative\.htm$)"),
+    ),
+    ("edinet", re.compile(r"(.*?)(?:XBRL/)?(?:PublicDoc|AuditDoc)/")),
 )
-_EDINET = re.compile(r"(.*?)(?:XBRL/)?(?:PublicDoc|AuditDoc)/")
 _CLUTTER = re.compile(
     r"(?:^|/)(?:\.(?!\.?/)|~\$|__MACOSX/|(?:Thumbs\.db|desktop\.ini|XbrlSearchDlInfo\.csv)$)|XBRL_TO_CSV/jpaud",
     re.IGNORECASE,
 )
+_INDEXES = ("index.txt", "manifest.xml")
 
 
 def is_clutter(name: str) -> bool:
@@ -17,13 +24,24 @@ def is_clutter(name: str) -> bool:
     return bool(_CLUTTER.search(name))
 
 
-def package_of(name: str) -> tuple[str, str] | None:
-    """The publisher ("tdnet" or "edinet") and the folder of the package that a file is part of."""
-    if name.lower().endswith((".pdf", ".zip")):
-        return None
-    for publisher, pattern in (("tdnet", _TDNET), ("edinet", _EDINET)):
-        if match := pattern.match(name):
-            return publisher, match[1]
+def group(names: list[str]) -> list[tuple[str, str] | None]:
+    """For each file, the publisher ("tdnet" or "edinet") and the folder of the package that it is part of."""
+    found = [_package_of(name) for name in names]
+    by_folder = {
+        name.rpartition("/")[0]: package for name, package in zip(names, found, strict=True) if package
+    }
+    for index, name in enumerate(names):
+        folder, _, file = name.rpartition("/")
+        if file in _INDEXES:
+            found[index] = by_folder.get(folder)
+    return found
+
+
+def _package_of(name: str) -> tuple[str, str] | None:
+    if len(name) < 1000 and _PART.fullmatch(name):
+        for publisher, pattern in _PACKAGES:
+            if match := pattern.match(name):
+                return publisher, match[1]
     return None
 
 
@@ -34,7 +52,6 @@ def is_needed(name: str, publisher: str) -> bool:
     return name.endswith(".xbrl") and "AuditDoc/" not in name
 
 
-def is_support(name: str) -> bool:
-    """Whether a file of an unpacked package is any but the one that holds its narrative."""
-    package = package_of(name)
-    return package is not None and (not is_needed(name, package[0]) or name.endswith("ixbrl.htm"))
+def is_narrative(name: str, publisher: str) -> bool:
+    """Whether a part of an unpacked package is the one to start reading from."""
+    return is_needed(name, publisher) and (not name.endswith("ixbrl.htm") or "tse-rv" in name)

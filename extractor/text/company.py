@@ -38,5 +38,5 @@ def _spell_out(match: re.Match[str]) -> str:
 
 def securities_code(text: str) -> str:
     """The four characters of a code such as 7203, ７２０３, 72030 or 130A; "" for anything else."""
-    match = _CODE.fullmatch(normalise(text).upper())
+    match = _CODE.fullmatch(normalise(text).upper().replace(",", ""))
     return match.group(1) if match else ""

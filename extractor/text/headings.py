@@ -76,12 +76,16 @@ def is_note_heading(line: str) -> bool:
         return mark(line) == "shape"
     title = unmarked(line)
     if is_enclosed(line):
-        return title[0] not in "(（" or is_label(title[1:-1])
+        return is_label(title[1:-1]) or (title[0] not in "(（" and not _reports_result(title))
     if title.endswith((":", "：")):
         return len(title) <= 20
     if mark(line) in ("number", "shape"):
         return is_label(title) or (len(title) <= 40 and names_topic(title) and not _PARTICLE.search(title))
     return title == line and names_topic(title) and is_label(title)
+
+
+def _reports_result(title: str) -> bool:
+    return bool(MOVEMENT.search(title) and _PARTICLE.search(title))
 
 
 def is_figures(line: str) -> bool:

@@ -83,7 +83,8 @@ def _heads_note(texts: list[str], index: int) -> bool:
         return False
     if text[0] == "#" or not headings.mark(text) or headings.is_enclosed(text):
         return True
-    return _style(text) != _style(texts[index + 1])
+    above = texts[index - 1] if index else ""
+    return _style(text) not in (_style(above), _style(texts[index + 1]))
 
 
 def _style(text: str) -> str:

@@ -33,6 +33,7 @@ _SELDOM_FIRST = re.compile(
     r"|もの|こと|ため|等[をのがにはで、]|及び|並びに"
 )
 _CLOSES = re.compile(f"[{re.escape(CLOSING)}]")
+_CLOSES_FIRST = re.compile(f"[^{re.escape(OPENING + CLOSING)}]*{_CLOSES.pattern}")
 _NEVER_LAST = ("、", "，", *OPENING)
 _SELDOM_LAST = re.compile(r"(?:[のはがをにとや]|(?<!につい)て|(?<!ま)で|及び|および|より|する|よる|係る)\Z")
 INSIDE_SENTENCE = re.compile(r"[ぁ-ん][、，]|[^ぁ-ん又]は|[てにでと]は|。")
@@ -65,7 +66,9 @@ def runs_on_in_note(paragraph: list[Line], following: Line) -> bool:
     last = paragraph[-1]
     if following.apart or mark(following.text):
         return False
-    if _NEVER_FIRST.match(following.text):
+    if _NEVER_FIRST.match(following.text) or (
+        has_open_bracket(last.text) and _CLOSES_FIRST.match(following.text)
+    ):
         return True
     return last.text.endswith(_NEVER_LAST) or (last.full and not is_finished(last.text))
 
