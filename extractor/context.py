@@ -41,7 +41,7 @@ def with_context(scores: np.ndarray, sentences: Sequence[Sentence], window: int,
     """Equation 6, where the paper's `weight` is one half."""
     if not window:
         return scores
-    return (scores + weight * (context_bias(scores, sentences, window) - scores)).astype(np.float32)
+    return scores + weight * (context_bias(scores, sentences, window) - scores)
 
 
 def neighbours(sentences: Sequence[Sentence], among: Iterable[Sentence], window: int) -> Iterator[Sentence]:

@@ -1,11 +1,14 @@
-"""Choosing the threshold and the weight of the context bias on validation sentences."""
+"""Choosing the members' shares, the context weight and the threshold on validation sentences.
+
+Those come first in each `RawScores`, one for each label. Any further sentences are their neighbours.
+"""
 
 from collections.abc import Sequence
 
 import numpy as np
 
-from extractor.context import with_context
-from extractor.sentences import FACTOR, Sentence
+from extractor.post_steps import RawScores
+from extractor.sentences import FACTOR, LABELS
 from extractor.settings import Settings
 
 UNVALIDATED_THRESHOLD = 0.35
@@ -15,6 +18,7 @@ _THRESHOLDS = np.arange(2, 19) / 20
 _WEIGHTS = (0.0, 0.1, 0.2, 0.3, 0.4, 0.5)
 _SOFTNESS = 0.05
 _LEAST_GAIN = 0.005
+_PRIOR_SENTENCES = 10
 
 
 def best_threshold(scores: np.ndarray, factors: np.ndarray, only: float | None = None) -> tuple[float, float]:
@@ -30,19 +34,27 @@ def best_threshold(scores: np.ndarray, factors: np.ndarray, only: float | None =
     return float(thresholds[best]), float(f1[best])
 
 
-def choose_decision(
-    scores: np.ndarray, sentences: Sequence[Sentence], counted: int, settings: Settings
-) -> tuple[float, float]:
-    """The threshold and the context weight, where `settings` leaves them open.
+def member_shares(raw: RawScores, labels: Sequence[str]) -> list[float]:
+    """The mixture of the members under which the labels are likeliest, drawn towards equal shares."""
+    columns = [LABELS.index(label) for label in labels]
+    likelihoods = raw.by_member[:, range(len(labels)), columns].astype(float) + 1e-6
+    shares = np.ones(len(likelihoods))
+    for _ in range(50):  # Expectation-maximisation.
+        credit = shares[:, None] * likelihoods
+        shares = (credit / credit.sum(axis=0)).sum(axis=1) + _PRIOR_SENTENCES
+    return (shares / shares.sum()).tolist()
 
-    The first `counted` sentences are the validation set, and the rest are their neighbours.
-    """
-    if not counted:
+
+def choose_decision(
+    raw: RawScores, labels: Sequence[str], shares: list[float], settings: Settings
+) -> tuple[float, float]:
+    """The threshold and the context weight, where `settings` leaves them open."""
+    if not labels:
         return settings.threshold or UNVALIDATED_THRESHOLD, settings.context_weight or 0.0
-    factors = np.array([sentence.label == FACTOR for sentence in sentences[:counted]], float)
+    factors = np.array([label == FACTOR for label in labels])
     choices = {}
     for weight in _WEIGHTS if settings.context_weight is None else [settings.context_weight]:
-        biased = with_context(scores, sentences, settings.window, weight)[:counted, 0]
-        threshold, f1 = best_threshold(biased, factors, settings.threshold)
+        scores = raw.finish(shares, settings.window, weight)[: len(labels), 0]
+        threshold, f1 = best_threshold(scores, factors, settings.threshold)
         choices[threshold, weight] = f1 - _LEAST_GAIN * (weight > 0)
     return max(choices, key=choices.__getitem__)

@@ -33,10 +33,11 @@ def labels_of(sentences: Iterable[Sentence]) -> list[str]:
 class Examples:
     sentences: Sequence[Sentence]
     tokens: Sequence[tuple[Token, ...]]
+    analyser: Analyser
 
     @classmethod
     def analyse(cls, sentences: Sequence[Sentence], analyser: Analyser, progress: Progress = silent) -> Self:
-        return cls(sentences, analyser.analyse([sentence.text for sentence in sentences], progress))
+        return cls(sentences, analyser.analyse([sentence.text for sentence in sentences], progress), analyser)
 
     @cached_property
     def words(self) -> list[list[str]]:

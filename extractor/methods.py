@@ -15,7 +15,8 @@ class Method:
     summary: str
     members: tuple[tuple[str, str], ...]
     """Pairs of features and classifier, by their names in parts.py. Their probabilities are averaged."""
-    post_step: str | None = None
+    filter: str | None = None
+    """A post-step that runs after the context bias, which every method has."""
     defaults: Mapping[str, Any] = field(default_factory=dict)
     paper: Mapping[str, Any] = field(default_factory=dict)
     """What the preset changes for this method, beyond what it changes for all."""
@@ -27,7 +28,7 @@ class Method:
         return Settings.checked({**self.defaults, **fixed, **(chosen or {})})
 
 
-_EVERY_PAPER = {"threshold": 0.5, "window": 0, "context_weight": 0.5, "ngrams": 1}
+_EVERY_PAPER = {"threshold": 0.5, "window": 0, "context_weight": 0.5, "ngrams": 1, "equal_shares": True}
 _TFIDF_LR, _CNN, _BILSTM, _SWEM_LR = _KONDOS_FOUR = (
     ("tfidf", "logistic"),
     ("word2vec", "cnn"),
@@ -36,6 +37,16 @@ _TFIDF_LR, _CNN, _BILSTM, _SWEM_LR = _KONDOS_FOUR = (
 )
 
 METHODS = {
+    "clue-keyword": Method(
+        "a clue whose clause holds a company keyword (Sakai)",
+        (("rule", "verdict"),),
+        defaults={"window": 0, "threshold": 0.5},
+    ),
+    "entropy-mlp": Method(
+        "words selected by entropy, an MLP and a keyword filter (Kato's baseline)",
+        (("selected-words", "mlp"),),
+        filter="keyword-filter",
+    ),
     "scdv-mlp": Method("SCDV sentence vectors and an MLP (Kato)", (("scdv", "mlp"),)),
     "word2vec-mlp": Method("mean word2vec vectors and an MLP (Kato)", (("word2vec", "mlp"),)),
     "word2vec-lstm": Method("word2vec, a forward LSTM and an MLP (Kato)", (("word2vec", "lstm"),)),

@@ -7,11 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from extractor.context import with_context
 from extractor.examples import Examples, labels_of
+from extractor.methods import METHODS
 from extractor.metrics import score
 from extractor.model_folder import open_model, write_model
-from extractor.parts import Member
+from extractor.parts import Filter, Member, part
+from extractor.post_steps import RawScores
 from extractor.progress import Progress, portion, silent
 from extractor.sentences import LABELS, Sentence
 from extractor.settings import Settings
@@ -24,10 +25,13 @@ _SENTENCES_AT_ONCE = 1_000
 class Model:
     method: str
     members: list[Member] = field(repr=False)
+    filter: Filter | None = field(repr=False)
     analyser: Analyser
     settings: Settings
-    """As asked for. What training chose is in the three fields below."""
+    """As asked for. What training chose is in the fields below."""
     seed: int
+    shares: list[float]
+    """Each member's say in the result. They add up to one."""
     threshold: float = 0.5
     window: int = 0
     """The sentences of context that it reads on each side."""
@@ -39,21 +43,25 @@ class Model:
         """Probabilities (n, 3), in LABELS order. Document and position decide who is a neighbour."""
         given = [sentences] if isinstance(sentences, str) else sentences
         rows = [Sentence(item) if isinstance(item, str) else item for item in given]
-        return with_context(self.raw_scores(rows, progress), rows, self.window, self.context_weight)
+        return self.score_alone(rows, progress).finish(self.shares, self.window, self.context_weight)
 
-    def raw_scores(self, sentences: Sequence[Sentence], progress: Progress = silent) -> np.ndarray:
-        """The members' mean for each sentence by itself, before the context bias."""
-        scores = np.empty((len(sentences), len(LABELS)), np.float32)
+    def score_alone(self, sentences: Sequence[Sentence], progress: Progress = silent) -> RawScores:
+        """What each member and the filter say of each sentence by itself."""
+        count = len(sentences)
+        raw = RawScores(
+            sentences, np.empty((len(self.members), count, len(LABELS)), np.float32), np.ones(count, bool)
+        )
         by_length = np.argsort([len(sentence.text) for sentence in sentences])  # Less padding in each batch.
-        for start in range(0, len(sentences), _SENTENCES_AT_ONCE):
+        for start in range(0, count, _SENTENCES_AT_ONCE):
             rows = by_length[start : start + _SENTENCES_AT_ONCE]
-            report = portion(progress, start / len(scores), (start + len(rows)) / len(scores))
-            examples = Examples.analyse(
-                [sentences[row] for row in rows], self.analyser, portion(report, 0, 0.7)
-            )
-            scores[rows] = np.mean([member.predict(examples) for member in self.members], axis=0)
+            report = portion(progress, start / count, (start + len(rows)) / count)
+            chunk = [sentences[row] for row in rows]
+            examples = Examples.analyse(chunk, self.analyser, portion(report, 0, 0.7))
+            raw.by_member[:, rows] = [member.predict(examples) for member in self.members]
+            if self.filter:
+                raw.passes[rows] = self.filter.passes(examples)
             report(1)
-        return scores
+        return raw
 
     def decide(self, probabilities: np.ndarray) -> list[str]:
         """Factor at or above the threshold; otherwise the likelier of related and wrong."""
@@ -70,13 +78,18 @@ class Model:
             "analyser": self.analyser.name,
             "user_words": self.analyser.words,
             "seed": self.seed,
+            "shares": self.shares,
             "threshold": self.threshold,
             "window": self.window,
             "context_weight": self.context_weight,
             "settings": asdict(self.settings),
             "notes": self.notes,
         }
-        write_model(Path(folder), manifest, {"members": [member.state() for member in self.members]})
+        state = {
+            "members": [member.state() for member in self.members],
+            "filter": self.filter and self.filter.state(),
+        }
+        write_model(Path(folder), manifest, state)
 
 
 def load(folder: str | Path) -> Model:
@@ -84,9 +97,12 @@ def load(folder: str | Path) -> Model:
         chosen = Settings.checked(
             {name: manifest[name] for name in ("threshold", "window", "context_weight")}
         )
+        filter_name = METHODS[manifest["method"]].filter
         return Model(
             method=manifest["method"],
             members=[Member.restore(member) for member in state["members"]],
+            filter=part(filter_name).restore(state["filter"]) if filter_name else None,
+            shares=np.reshape(manifest["shares"], len(state["members"])).astype(float).tolist(),
             analyser=Analyser(manifest["analyser"], manifest["user_words"]),
             settings=Settings.checked(manifest["settings"]),
             seed=manifest["seed"],

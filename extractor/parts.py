@@ -12,16 +12,20 @@ from extractor.sentences import LABELS
 from extractor.tensors import State
 
 PARTS = {
+    "rule": "extractor.classifiers.rule:RuleHits",
+    "selected-words": "extractor.embeddings.selected_words:SelectedWords",
     "tfidf": "extractor.embeddings.tfidf:TfIdf",
     "word2vec": "extractor.embeddings.word2vec:WordVectors",
     "swem": "extractor.embeddings.swem:Swem",
     "scdv": "extractor.embeddings.scdv:Scdv",
     "elmo": "extractor.embeddings.elmo_features:ElmoFeatures",
+    "verdict": "extractor.classifiers.rule:Verdict",
     "logistic": "extractor.classifiers.logistic:Logistic",
     "mlp": "extractor.classifiers.mlp:Mlp",
     "cnn": "extractor.classifiers.cnn:KimCnn",
     "lstm": "extractor.classifiers.lstm:ForwardLstm",
     "bilstm": "extractor.classifiers.lstm:BiLstm",
+    "keyword-filter": "extractor.classifiers.rule:KeywordFilter",
 }
 """Imported on use, so that a linear model never loads torch."""
 
@@ -30,20 +34,22 @@ def part(name: str) -> Any:
     return pkgutil.resolve_name(PARTS[name])
 
 
-class Features(Protocol):
-    @classmethod
-    def fit(cls, lesson: Lesson, progress: Progress) -> Self: ...
-
-    def transform(self, examples: Examples) -> Any:
-        """A matrix with a row for each sentence, dense or sparse, or `Sequences` of word vectors."""
-
+class Saveable(Protocol):
     def state(self) -> State: ...
 
     @classmethod
     def restore(cls, state: State) -> Self: ...
 
 
-class Classifier(Protocol):
+class Features(Saveable, Protocol):
+    @classmethod
+    def fit(cls, lesson: Lesson, progress: Progress) -> Self: ...
+
+    def transform(self, examples: Examples) -> Any:
+        """A matrix with a row for each sentence, dense or sparse, or `Sequences` of word vectors."""
+
+
+class Classifier(Saveable, Protocol):
     @classmethod
     def fit(cls, training: Any, validation: Any, lesson: Lesson, progress: Progress) -> Self:
         """Learn from the transformed `lesson.training` and `lesson.validation`."""
@@ -51,10 +57,13 @@ class Classifier(Protocol):
     def predict(self, inputs: Any) -> np.ndarray:
         """Probabilities, (sentences, the lesson's classes)."""
 
-    def state(self) -> State: ...
 
+class Filter(Saveable, Protocol):
     @classmethod
-    def restore(cls, state: State) -> Self: ...
+    def fit(cls, lesson: Lesson, progress: Progress) -> Self: ...
+
+    def passes(self, examples: Examples) -> np.ndarray:
+        """Whether each sentence may be a factor."""
 
 
 @dataclass

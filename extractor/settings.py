@@ -10,6 +10,7 @@ OWN_EMBEDDINGS = "corpus"
 """The value of `embeddings` that trains word2vec on the spot."""
 
 _WHOLE_NUMBERS = {
+    "equal_shares": (0, 1),
     "window": (0, 10),
     "ngrams": (1, 3),
     "clusters": (1, 200),
@@ -33,6 +34,7 @@ class Settings:
     threshold: float | None = None
     window: int = 2
     context_weight: float | None = None
+    equal_shares: bool = False
     embeddings: str = ""
     ngrams: int = 2
     clusters: int = 60

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from extractor.context import neighbours
-from extractor.decision import choose_decision
+from extractor.decision import choose_decision, member_shares
 from extractor.errors import InputError
 from extractor.examples import Examples, Lesson, labels_of
 from extractor.methods import method_named
 from extractor.model import Model
-from extractor.parts import Member
+from extractor.parts import Member, part
 from extractor.progress import Progress, portion, silent
 from extractor.rules.clues import default_clues
 from extractor.sentences import FACTOR, Sentence
@@ -73,12 +73,13 @@ def train_on_split(
         chosen,
         seed,
     )
-    fitting, count = portion(progress, 0.17, 0.97), len(recipe.members)
+    fitting, count = portion(progress, 0.17, 0.95), len(recipe.members)
     members = [
         Member.fit(names, lesson, portion(fitting, done / count, (done + 1) / count))
         for done, names in enumerate(recipe.members)
     ]
-    model = Model(method, members, analyser, chosen, seed)
+    post_step = part(recipe.filter).fit(lesson, portion(progress, 0.95, 0.97)) if recipe.filter else None
+    model = Model(method, members, post_step, analyser, chosen, seed, shares=[1 / count] * count)
     model.notes = {"training": len(training), "validation": len(validation)}
     _settle(model, validation, lesson.corpus, portion(progress, 0.97, 1))
     progress(1)
@@ -118,10 +119,11 @@ def _distinct(sentences: Iterable[Sentence]) -> list[Sentence]:
 
 
 def _settle(model: Model, validation: list[Sentence], corpus: Sequence[Sentence], progress: Progress) -> None:
-    """Set the threshold and the context bias. The corpus may hold validation sentences' neighbours."""
+    """Make the choices of decision.py. The corpus may hold validation sentences' neighbours."""
     scored = [*validation, *neighbours(validation, corpus, model.settings.window)]
-    model.threshold, weight = choose_decision(
-        model.raw_scores(scored, progress), scored, len(validation), model.settings
-    )
+    raw, labels = model.score_alone(scored, progress), labels_of(validation)
+    if not model.settings.equal_shares:
+        model.shares = member_shares(raw, labels)
+    model.threshold, weight = choose_decision(raw, labels, model.shares, model.settings)
     if weight and model.settings.window:
         model.window, model.context_weight = model.settings.window, weight

@@ -45,7 +45,7 @@ def train_similarity(
         )
     sentences = _as(FACTOR, like[:size]) + _as(WRONG, unlike[:size])
     # The two sources are easy to tell apart, and the model only has to rank.
-    settings = {"threshold": 0.5, "window": 0, "epochs": 2}
+    settings = {"threshold": 0.5, "window": 0, "epochs": 2, "equal_shares": True}
     model = train(sentences, analyser=analyser, seed=seed, settings=settings, progress=progress)
     model.notes = {"survey": size, "corpus": size}
     return model
@@ -99,7 +99,7 @@ def _best_mix(fit: Callable[[Mix, str, Progress], Model], held: list[Sentence], 
     for done, mix in enumerate(_MIXES):
         report = portion(progress, done / len(_MIXES), (done + 1) / len(_MIXES))
         models = fit(mix, "tfidf-lr", portion(report, 0, 0.7)), fit(mix, "swem-lr", portion(report, 0.7, 1))
-        scores = np.mean([model.raw_scores(held)[:, 0] for model in models], axis=0)
+        scores = np.mean([model.predict(held)[:, 0] for model in models], axis=0)
         merits[mix] = best_threshold(scores, factors)[1] - _LEAST_GAIN * any(mix)
     return max(merits, key=merits.__getitem__)
 

@@ -9,7 +9,13 @@ import numpy as np
 from extractor.examples import Examples, Lesson
 from extractor.progress import Progress, portion
 from extractor.rules.extraction import follows_rule, passes_kato_filter
-from extractor.rules.keywords import Background, Keywords, company_keywords, learn_background, sentence_keywords
+from extractor.rules.keywords import (
+    Background,
+    Keywords,
+    company_keywords,
+    learn_background,
+    sentence_keywords,
+)
 from extractor.sentences import FACTOR
 from extractor.tensors import State
 
@@ -27,7 +33,9 @@ class KeywordRule:
 
     @classmethod
     def fit(cls, lesson: Lesson, progress: Progress) -> Self:
-        everything = {(s.company, s.document, s.text): s for s in [*lesson.training.sentences, *lesson.corpus]}
+        everything = {
+            (s.company, s.document, s.text): s for s in [*lesson.training.sentences, *lesson.corpus]
+        }
         sentences = list(everything.values())
         background = learn_background(sentences, lesson.analyser, portion(progress, 0, 0.6))
         keywords = company_keywords(sentences, lesson.analyser, portion(progress, 0.6, 1))
@@ -37,7 +45,9 @@ class KeywordRule:
 
     def keywords(self, examples: Examples) -> list[Keywords]:
         """Each sentence's company's keywords. For an unknown company, the sentence's own rarer nouns."""
-        strangers = [replace(s, company="", document="") for s in examples.sentences if s.company not in self.known]
+        strangers = [
+            replace(s, company="", document="") for s in examples.sentences if s.company not in self.known
+        ]
         own = iter(sentence_keywords(strangers, examples.analyser, self.background))
         return [self.known[s.company] if s.company in self.known else next(own) for s in examples.sentences]
 
@@ -61,7 +71,9 @@ class KeywordFilter(KeywordRule):
     """Kato and Sakai, section 2.3: only a sentence with a keyword, and that ends in た, may be a factor."""
 
     def passes(self, examples: Examples) -> np.ndarray:
-        return np.array(passes_kato_filter(examples.sentences, examples.analyser, self.keywords(examples)), bool)
+        return np.array(
+            passes_kato_filter(examples.sentences, examples.analyser, self.keywords(examples)), bool
+        )
 
 
 @dataclass
