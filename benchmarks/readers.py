@@ -4,7 +4,7 @@ import argparse
 import csv
 import json
 import multiprocessing
-import resource
+import os
 import tempfile
 import time
 from collections.abc import Iterator
@@ -12,10 +12,11 @@ from concurrent.futures import ProcessPoolExecutor
 from itertools import cycle, islice
 from pathlib import Path
 
+import psutil
 from lxml import etree, html
 
 from extractor.errors import InputError
-from extractor.readers import Document, find_files, read, read_sentences
+from extractor.readers import Document, Skipped, find_files, read, read_sentences
 from extractor.text.normalise import normalise
 from extractor.text.split import split
 
@@ -41,7 +42,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def samples(folder: Path) -> bool:
-    """Every sample gives sentences or a cause (anything else raises), and a 決算短信 PDF takes under a second."""
+    """Every sample gives sentences or a cause, and a 決算短信 PDF takes under a second."""
     slowest = 0.0
     for path in find_files(
         child for child in sorted(folder.iterdir()) if child.is_dir() and child.name != "watchers"
@@ -58,10 +59,10 @@ def samples(folder: Path) -> bool:
     return slowest < 1
 
 
-def describe(item: object) -> str:
+def describe(item: Document | Skipped) -> str:
     if isinstance(item, Document):
         return f"{len(item.sentences)} sentences, {item.company or '-'} {item.code or '-'} {item.date or '-'}"
-    return str(item)
+    return f"skipped: {item.error}"
 
 
 def recall(folder: Path) -> bool:
@@ -83,7 +84,9 @@ def discussion(xbrl: Path) -> Iterator[str]:
     for block in etree.parse(xbrl).getroot().iterchildren("{*}*"):
         if etree.QName(block).localname.startswith("ManagementAnalysisOf") and block.text:
             for paragraph in html.fromstring(block.text).iter("p"):
-                yield from (piece for piece in split(paragraph.text_content()) if piece.endswith("。"))
+                yield from (
+                    piece for piece in split(str(paragraph.xpath("string()"))) if piece.endswith("。")
+                )
 
 
 def comparable(text: str) -> str:
@@ -91,7 +94,7 @@ def comparable(text: str) -> str:
 
 
 def watchers(folder: Path) -> bool:
-    """Comments in each file against an independent count, which leaves out those of three characters or fewer."""
+    """Comments in each file against an independent count of those over three characters long."""
     with (folder / "counts.tsv").open(encoding="utf-8") as file:
         expected = {row["file"]: int(row["comments"]) for row in csv.DictReader(file, delimiter="\t")}
     found = {}
@@ -103,9 +106,7 @@ def watchers(folder: Path) -> bool:
         if found[name] != count:
             print(f"{name}: {found[name]} comments against {count}")
     same = sum(found[name] == count for name, count in expected.items())
-    print(
-        f"Watchers: {same} of {len(expected)} files agree; {sum(found.values())} against {sum(expected.values())}"
-    )
+    print(f"Watchers: {same} of {len(expected)} files agree, with {sum(found.values())} comments")
     return same == len(expected)
 
 
@@ -119,7 +120,7 @@ def speed(corpus: Path, rows: int) -> bool:
             path = Path(folder, name)
             write_rows(path, texts, rows)
             with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-                sentences, seconds, megabytes = pool.submit(timed_read, path).result()
+                sentences, seconds, megabytes = watched_read(pool, path)
             path.unlink()
             print(
                 f"{name}: {rows / seconds:,.0f} rows and {sentences / seconds:,.0f} sentences a second, "
@@ -151,7 +152,17 @@ def write_rows(path: Path, texts: list[str], count: int) -> None:
                 file.write(json.dumps(row, ensure_ascii=False) + "\n")
 
 
-def timed_read(path: Path) -> tuple[int, float, float]:
+def watched_read(pool: ProcessPoolExecutor, path: Path) -> tuple[int, float, float]:
+    worker = psutil.Process(pool.submit(os.getpid).result())
+    reading = pool.submit(timed_read, path)
+    peak = 0
+    while not reading.done():
+        peak = max(peak, worker.memory_info().rss)
+        time.sleep(0.01)
+    return *reading.result(), peak / 2**20
+
+
+def timed_read(path: Path) -> tuple[int, float]:
     start = time.process_time()
     sentences = sum(len(item.sentences) for item in read(path) if isinstance(item, Document))
-    return sentences, time.process_time() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    return sentences, time.process_time() - start

@@ -12,7 +12,7 @@ from pathlib import Path
 from extractor.errors import InputError
 from extractor.progress import Progress, portion
 from extractor.readers import edinet, fields, formats, limits, packages, tdnet, zips
-from extractor.readers.documents import Document, Skipped, Source
+from extractor.readers.documents import Document, Skipped, Source, distinctly_named
 
 _Items = Iterator[Document | Skipped]
 _HELD_SENTENCES = 100_000
@@ -46,16 +46,7 @@ class _Budget:
 
 
 def read(source: Source) -> _Items:
-    """Two members may give one identifier. The later document then has a number added to its name."""
-    seen: set[int] = set()
-    for number, item in enumerate(_read(source, _Budget(), 1), 1):
-        if isinstance(item, Document):
-            if hash(item.name) in seen:
-                item.name = fields.short(f"{item.name} ({number})")
-                for sentence in item.sentences:
-                    sentence.document = item.name
-            seen.add(hash(item.name))
-        yield item
+    return distinctly_named(_read(source, _Budget(), 1))
 
 
 def _read(source: Source, budget: _Budget, depth: int) -> _Items:

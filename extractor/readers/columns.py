@@ -110,7 +110,7 @@ def _score(field: str, header: str, cells: Cells) -> float:
 
 _AGREES: dict[str, Callable[[str], object]] = {
     "document": lambda cell: len(cell) > 5 or not cell.isdigit(),  # 1, 2, 3 only count the rows.
-    "position": lambda cell: fields.whole_number(cell) is not None,
+    "position": lambda cell: cell.strip()[:1].isdigit(),  # And not a job title.
     "page": lambda cell: fields.whole_number(cell) is not None,
     "section": lambda cell: "。" not in cell,
     "code": fields.read_code,

@@ -40,7 +40,7 @@ class TextFile:
                     done += len(batch)
                     if len(batch[-1]) >= MAX_LINE_CHARACTERS:
                         raise InputError(
-                            "Line %(line)s is longer than %(limit)s characters. Divide it into several lines.",
+                            "Line %(line)s is longer than %(limit)s characters. Divide it.",
                             line=done,
                             limit=MAX_LINE_CHARACTERS,
                         )
@@ -64,7 +64,8 @@ def _encoding(data: bytes) -> str:
     best = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0).best()
     if best is None:
         raise InputError(
-            "The file is not text in UTF-8, UTF-16, Shift_JIS or EUC-JP, or it is damaged. Save it again as UTF-8."
+            "The file is not text in UTF-8, UTF-16, Shift_JIS or EUC-JP, or it is damaged. "
+            "Save it again as UTF-8."
         )
     return "utf_8_sig" if best.encoding == "utf_8" else best.encoding
 
@@ -78,6 +79,7 @@ def _whole_lines(head: bytes) -> bytes:
 
 def _changed_encoding(line: int) -> InputError:
     return InputError(
-        "The text is damaged, or changes its encoding, at or soon after line %(line)s. Save it again as UTF-8.",
+        "The text is damaged, or changes its encoding, at or soon after line %(line)s. "
+        "Save it again as UTF-8.",
         line=line,
     )

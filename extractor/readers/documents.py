@@ -89,7 +89,7 @@ class Cover:
 
 
 def whole_document(name: str, sentences: list[Sentence], cover: Cover) -> Iterator[Document | Skipped]:
-    """The document that some sentences make, if any. One that is too long is reported, and the rest are kept."""
+    """The document that some sentences make, if any. An overlong one is reported and left out."""
     name, company = fields.short(name), fields.short(cover.company)
     kept: list[Sentence] = []
     for sentence in sentences:
@@ -102,3 +102,16 @@ def whole_document(name: str, sentences: list[Sentence], cover: Cover) -> Iterat
     if kept:
         details = {key: fields.short(value) for key, value in cover.details.items() if value}
         yield Document(name, kept, company, cover.code, cover.date, details=details)
+
+
+def distinctly_named(items: Iterator[Document | Skipped]) -> Iterator[Document | Skipped]:
+    """Two sheets or members may give one identifier. The later document has a number added to its name."""
+    seen: set[int] = set()
+    for number, item in enumerate(items, 1):
+        if isinstance(item, Document):
+            if hash(item.name) in seen:
+                item.name = fields.short(f"{item.name} ({number})")
+                for sentence in item.sentences:
+                    sentence.document = item.name
+            seen.add(hash(item.name))
+        yield item

@@ -33,7 +33,7 @@ def read(
 
 
 def _rising(progress: Progress) -> Progress:
-    """A reader that goes over a file twice still reports, so that it can be cancelled, but never goes back."""
+    """A reader reports on each pass over a file, so that it can be cancelled. The share never falls."""
     highest = 0.0
 
     def report(share: float) -> None:
@@ -77,10 +77,10 @@ def _read_or_skip(file: Path, name: str) -> Iterator[Document | Skipped]:
     except InputError as error:
         yield Skipped(fields.short(name), error)
     except PermissionError:
-        error = InputError(
+        denied = InputError(
             "The file cannot be opened. Close it in other programs, and check its permissions."
         )
-        yield Skipped(fields.short(name), error)
+        yield Skipped(fields.short(name), denied)
 
 
 def find_files(paths: Iterable[str | Path]) -> list[Path]:

@@ -22,7 +22,7 @@ MAX_POSITION = 2**31 - 1
 def check_size(size: int, limit: int) -> None:
     if size > limit:
         raise InputError(
-            "The file holds %(size)s MB, and the limit for its kind is %(limit)s MB. Split it into smaller files.",
+            "The file holds %(size)s MB, and the limit for its kind is %(limit)s MB. Split it.",
             size=-(-size // MEGABYTE),
             limit=limit // MEGABYTE,
         )

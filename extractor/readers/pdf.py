@@ -86,7 +86,7 @@ def _is_picture(page: pdfium.PdfPage) -> bool:
 
 
 def _is_garbled(text: str) -> bool:
-    """A font without a Unicode map gives glyph numbers, which fall all over Unicode. Japanese stays in JIS."""
+    """A font without a Unicode map gives glyph numbers, which fall far outside Japan's character set."""
     if text.isascii():
         return False
     wide = [character for character in text if not character.isascii()]

@@ -67,7 +67,7 @@ def strips(page: pdfium.PdfPage) -> list[Strip]:
 def _glyphs(page: pdfium.PdfPage) -> list[_Glyph]:
     text = page.get_textpage()
     handle, box = text.raw, raw.FS_RECTF()
-    glyphs = []
+    glyphs: list[_Glyph] = []
     for index in range(min(text.count_chars(), _MAX_GLYPHS)):
         code = raw.FPDFText_GetUnicode(handle, index)
         if 0xDC00 <= code < 0xE000 and glyphs and "\ud800" <= glyphs[-1][0] < "\udc00":

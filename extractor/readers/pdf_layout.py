@@ -140,7 +140,7 @@ def _turns_column(last: Strip, first: Strip) -> bool:
 
 
 def _right_margins(page: list[Strip]) -> Iterator[float]:
-    """For each strip, how far right it could have gone: to the edge of its own cell, or of the page's prose."""
+    """How far right each strip could have gone: to the edge of its cell, or of the page's prose."""
     prose = (strip.right for strip in page if len(strip.text) > 15 and _PROSE.search(strip.text))
     widest = max(prose, default=float("inf"))
     for run in _runs(page):

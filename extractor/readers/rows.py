@@ -63,7 +63,7 @@ def documents(
 
 
 def as_text(value: object) -> str:
-    """A JSON value as a cell would hold it. A list is its items, a line each: doccano's label is a list of one."""
+    """A JSON value as a cell would hold it. A list is its items: doccano's label is a list of one."""
     if type(value) is list:
         return "\n".join(str(item) for item in value if item is not None)
     return "" if value is None else str(value)

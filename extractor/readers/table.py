@@ -76,7 +76,8 @@ class Table:
             layout = kept | {field: index for field, index in choices.items() if index is not None}
         if "text" not in layout:
             raise InputError(
-                "No column seems to hold Japanese text. Name the right one “text” or “本文”, or choose it in the preview."
+                "No column seems to hold Japanese text. "
+                "Name the right one “text” or “本文”, or choose it in the preview."
             )
         for index in layout.values():
             if not 0 <= index < self.width:

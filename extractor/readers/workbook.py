@@ -13,7 +13,7 @@ from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError, Shee
 from extractor.errors import InputError
 from extractor.progress import Progress, portion
 from extractor.readers import limits, zips
-from extractor.readers.documents import Document, Skipped, Source, TablePreview
+from extractor.readers.documents import Document, Skipped, Source, TablePreview, distinctly_named
 from extractor.readers.table import Table
 
 _SHEET_TOP = re.compile(rb"(?s).*</(\w+:|)row>")
@@ -21,6 +21,10 @@ _TOO_SPREAD_OUT = "Cell limit exceeded"
 
 
 def read(source: Source) -> Iterator[Document | Skipped]:
+    return distinctly_named(_sheets(source))
+
+
+def _sheets(source: Source) -> Iterator[Document | Skipped]:
     with _open(source, whole=True) as workbook:
         names = _worksheets(workbook)
         for index, name in enumerate(names):

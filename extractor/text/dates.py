@@ -79,6 +79,7 @@ def _unless_ambiguous(text: str) -> datetime.date | None:
     elif not _SHORT_YEAR.fullmatch(text):
         return None
     raise InputError(
-        "The date “%(value)s” can be read in more than one way. Write it year first, as in 2024/4/1 or R6.4.1.",
+        "The date “%(value)s” can be read in more than one way. "
+        "Write it year first, as in 2024/4/1 or R6.4.1.",
         value=text,
     )

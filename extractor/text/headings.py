@@ -31,7 +31,7 @@ _SAYS_SOMETHING = re.compile(
     + MOVEMENT.pattern
 )
 _TABLE_CAPTION = re.compile(r"単位|未満|[%％]表示|百万円|千円|[自至]\s|^\W*[%％円株注※*＊0-9０-９]+\W*\Z")
-_WORD = re.compile(rf"[ぁ-ヺ㐀-鿿ｦ-ｯｱ-ﾝ]|[A-Za-zＡ-Ｚａ-ｚ]{{2}}")
+_WORD = re.compile(r"[ぁ-ヺ㐀-鿿ｦ-ｯｱ-ﾝ]|[A-Za-zＡ-Ｚａ-ｚ]{2}")
 _LEADER = re.compile(r"(?:[…‥]{2}|[・･.．]{4})[\s.．]*[PpＰ]?[.．]?\s*[0-9０-９]{1,3}\Z")
 _FIGURE = re.compile(r"[△▲+＋\-－(（]?[0-9０-９][0-9０-９,，.．]*[%％]?[)）]?|[-－―]")
 _PARTICLE = re.compile(f"[{JAPANESE}][はがをで]")

@@ -44,7 +44,7 @@ def text_lines(raw_lines: Iterable[str]) -> Iterator[Line]:
 
 
 def opens_paragraph(raw: str) -> bool:
-    """A paragraph is indented by one character. More than that lines a continuation up with the line above."""
+    """A paragraph is indented by one character. More than that only lines up a continuation."""
     return raw.startswith("\u3000") and not raw[1:2].isspace()
 
 
@@ -125,7 +125,7 @@ def _pieces(paragraph: list[Line]) -> list[tuple[str, int | None]]:
 
 
 def _is_statement(piece: str, line: Line, is_filing: bool) -> bool:
-    """Whether a piece of a filing is a sentence. A few have no full stop: list items, and slips of the pen."""
+    """Whether a piece of a filing is a sentence. A few lack the full stop: list items and slips."""
     if piece[-1] == "。":
         return len(piece) > 2 and (bool(_KANA.search(piece)) or not headings.is_figures(piece))
     if is_finished(piece):  # But not a caption such as （自己株式を除く。）

@@ -129,13 +129,14 @@ def guess_full_in_filing(lines: list[Line]) -> None:
 def guess_full_in_note(lines: list[Line]) -> None:
     """Mark the lines of a hard-wrapped note: several as wide as the widest, on the way to a full stop."""
     widths = [len(line.text.encode("cp932", "replace")) for line in lines]
-    margin = max(widths) - 4
-    at_margin = [
-        width >= margin and not is_finished(line.text) for line, width in zip(lines, widths, strict=True)
-    ]
-    if margin < 36 or sum(at_margin) < 2:
+    margin = max(widths) - 3
+    unfinished = [width for line, width in zip(lines, widths, strict=True) if not is_finished(line.text)]
+    at_margin = sum(width >= margin for width in unfinished)
+    # Long lines that stop short show a typist who just leaves out full stops.
+    stop_short = sum(margin / 2 < width < margin for width in unfinished)
+    if margin < 36 or at_margin < 2 + 3 * stop_short:
         return
     reaches_stop = False
-    for line, wide in zip(lines[::-1], at_margin[::-1], strict=True):
-        line.full = wide and reaches_stop
+    for line, width in zip(lines[::-1], widths[::-1], strict=True):
+        line.full = reaches_stop and width >= margin and not is_finished(line.text)
         reaches_stop = line.full or "。" in line.text or is_finished(line.text)

@@ -70,7 +70,8 @@ def test_notes_as_people_type_them(note, expected):
 
 
 def test_a_note_wrapped_at_a_fixed_width_is_rejoined():
-    sentence = "半導体製造装置向けの部品の受注が春先から大きく伸びたことに加え円安の効果もあって上期の売上は過去最高を更新した。"
+    sentence = "半導体製造装置向けの部品の受注が春先から大きく伸びたことに加え"
+    sentence += "円安の効果もあって上期の売上は過去最高を更新した。"
     wrapped = "\n".join(sentence[start : start + 22] for start in range(0, len(sentence), 22))
     assert [found.text for found in text_sentences(wrapped)] == [sentence]
 

@@ -112,15 +112,17 @@ def pdf(*pages, password=None, turned=False):
         ord(character) >> 8 for lines in pages if lines != PICTURE for *_, text in lines for character in text
     }
     ranges = "".join(f"<{high:02X}00> <{high:02X}FF> <{high:02X}00>\n" for high in sorted(used))
+    unicode_map = f"{len(used)} beginbfrange\n{ranges}endbfrange"
     kids = " ".join(f"{6 + 2 * index} 0 R" for index in range(len(pages)))
     objects = [
         "<</Type/Catalog/Pages 2 0 R>>",
         f"<</Type/Pages/Count {len(pages)}/Kids[{kids}]>>",
         "<</Type/Font/Subtype/Type0/BaseFont/Mincho/Encoding/Identity-H/ToUnicode 4 0 R/DescendantFonts[<<"
         "/Type/Font/Subtype/CIDFontType2/BaseFont/Mincho/DW 1000/W[32 126 500]/CIDToGIDMap 5 0 R"
-        "/CIDSystemInfo<</Registry(Adobe)/Ordering(Identity)/Supplement 0>>/FontDescriptor<</Type/FontDescriptor"
-        "/FontName/Mincho/Flags 4/Ascent 860/Descent -140/FontBBox[0 -140 1000 860]>> >>]>>",
-        f"1 begincodespacerange <0000> <FFFF> endcodespacerange {len(used)} beginbfrange\n{ranges}endbfrange".encode(),
+        "/CIDSystemInfo<</Registry(Adobe)/Ordering(Identity)/Supplement 0>>/FontDescriptor<<"
+        "/Type/FontDescriptor/FontName/Mincho/Flags 4/Ascent 860/Descent -140"
+        "/FontBBox[0 -140 1000 860]>> >>]>>",
+        f"1 begincodespacerange <0000> <FFFF> endcodespacerange\n{unicode_map}".encode(),
         b"\0\x24" * (256 * max(used, default=0) + 256),  # Any glyph will do, so long as it has an outline.
     ]
     size = "/MediaBox[0 0 842 595]/Rotate 90" if turned else "/MediaBox[0 0 595 842]"

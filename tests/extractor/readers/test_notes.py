@@ -1,10 +1,11 @@
 import datetime
 
-from tests.extractor.readers.samples import docx, documents, paragraph, save, texts
+from tests.extractor.readers.samples import documents, docx, paragraph, save, texts
 
 
 def test_captions_describe_a_note_and_begin_the_next(tmp_path):
-    content = "訪問先：甲社\n訪問日：R6.4.1\n・円安で増収\n\n訪問先：乙社\n訪問日：R6.4.2\n取引先：大手からの受注が増加\n以上\n"
+    content = "訪問先：甲社\n訪問日：R6.4.1\n・円安で増収\n\n"
+    content += "訪問先：乙社\n訪問日：R6.4.2\n取引先：大手からの受注が増加\n以上\n"
     found = documents(save(tmp_path, "a.txt", content, "cp932"))
     assert [(document.name, document.company, document.date, texts([document])) for document in found] == [
         ("a.txt", "甲社", datetime.date(2024, 4, 1), ["・円安で増収"]),

@@ -163,3 +163,9 @@ def test_a_stray_cell_in_the_far_corner_is_refused_by_cause(tmp_path):
     content = xlsx({"記録": ROWS}, lambda book: book.worksheets()[0].write("XFD1048576", "x"))
     with pytest.raises(InputError, match="stray"):
         list(read(save(tmp_path, "a.xlsx", content)))
+
+
+def test_sheets_that_give_one_identifier_get_distinct_names(tmp_path):
+    rows = [["文書ID", "本文"], ["A-1", "円安で増収。"]]
+    first, second = documents(save(tmp_path, "a.xlsx", xlsx({"四月": rows, "五月": rows})))
+    assert first.identifier == second.identifier == first.name != second.name
