@@ -16,13 +16,18 @@ _WHOLE_NUMBERS = {
     "clusters": (1, 200),
     "units": (1, 2048),
     "epochs": (1, 1000),
+    # These are arguments of training, tuning and pretraining rather than fields of Settings.
+    "seed": (0, 2**32 - 1),
+    "trials": (1, 10_000),
+    "size": (16, 4096),
+    "sample": (1, 10**9),
 }
 _NUMBERS = {
     "threshold": (0.001, 1),
     "context_weight": (0, 1),
-    "regularisation": (1e-6, 1e6),
+    "regularisation": (0.0001, 10_000),
     "dropout": (0, 0.9),
-    "learning_rate": (1e-6, 0.1),
+    "learning_rate": (0.0001, 0.1),
 }
 _CHOSEN_IF_NONE = ("threshold", "context_weight")
 
@@ -38,7 +43,7 @@ class Settings:
     embeddings: str = ""
     ngrams: int = 2
     clusters: int = 60
-    regularisation: float = 0.03
+    regularisation: float = 0.1
     units: int = 100
     dropout: float = 0.3
     learning_rate: float = 0.003
@@ -55,19 +60,19 @@ class Settings:
                     names=", ".join(names),
                 )
             if name != "embeddings" and not (value is None and name in _CHOSEN_IF_NONE):
-                _check_number(name, value)
+                check_number(name, value)
         embeddings = values.get("embeddings") or ""
         return cls(**{**values, "embeddings": str(embeddings)})
 
 
-def _check_number(name: str, value: Any) -> None:
+def check_number(name: str, value: Any) -> None:
     low, high = (_WHOLE_NUMBERS | _NUMBERS)[name]
     if not isinstance(value, int | float) or not low <= value <= high:
         raise InputError(
             "The setting %(name)s must be a number from %(low)s to %(high)s.",
             name=name,
-            low=f"{low:g}",
-            high=f"{high:g}",
+            low=str(low),
+            high=str(high),
         )
     if name in _WHOLE_NUMBERS and not isinstance(value, int):
         raise InputError("The setting %(name)s must be a whole number.", name=name)

@@ -12,32 +12,36 @@ T = TypeVar("T")
 Split = tuple[list[Sentence], list[Sentence]]
 
 
-def _groups(sentences: Sequence[Sentence], fewest: int, seed: int) -> list[list[Sentence]]:
-    """Shuffled companies; documents where there is no company or there are too few; failing that, texts."""
+def _groupings(sentences: Sequence[Sentence], seed: int) -> Iterator[list[list[Sentence]]]:
+    """Shuffled groups, ever finer: companies (or documents, where there is no company), documents, texts."""
     for key in (lambda s: s.company or s.document, lambda s: s.document, lambda s: ""):
         groups = defaultdict(list)
         for sentence in sentences:
             groups[key(sentence) or sentence.text].append(sentence)
-        if len(groups) >= fewest:
-            break
-    return random.Random(seed).sample(list(groups.values()), len(groups))
+        yield random.Random(seed).sample(list(groups.values()), len(groups))
 
 
 def hold_out(sentences: Sequence[Sentence], share: float, seed: int = 0) -> Split:
     """The sentences to train on, and whole groups that make up about `share` of them all."""
     wanted = share * len(sentences)
-    kept: list[Sentence] = []
-    held: list[Sentence] = []
-    for group in _groups(sentences, fewest=3, seed=seed):
-        fits = len(held) < wanted and len(held) + len(group) <= 2 * wanted
-        (held if fits else kept).extend(group)
+    for groups in _groupings(sentences, seed):
+        kept: list[Sentence] = []
+        held: list[Sentence] = []
+        for group in groups:
+            fits = len(held) < wanted and len(held) + len(group) <= 3 * wanted
+            (held if fits else kept).extend(group)
+        if len(held) >= wanted / 2:
+            break
     return kept, held
 
 
 def folds(sentences: Sequence[Sentence], count: int, seed: int = 0) -> list[Split]:
     """`count` pairs of training and test sentences. Each sentence is tested once."""
+    for groups in _groupings(sentences, seed):
+        if len(groups) >= count:
+            break
     parts: list[list[Sentence]] = [[] for _ in range(count)]
-    for group in _groups(sentences, fewest=count, seed=seed):
+    for group in groups:
         min(parts, key=len).extend(group)
     return [([s for other in parts if other is not part for s in other], part) for part in parts]
 

@@ -13,6 +13,7 @@ from extractor.parts import Member, part
 from extractor.progress import Progress, portion, silent
 from extractor.rules.clues import default_clues
 from extractor.sentences import FACTOR, Sentence
+from extractor.settings import check_number
 from extractor.splits import Split, hold_out
 from extractor.text.analyser import Analyser
 
@@ -63,11 +64,11 @@ def train_on_split(
     """`train`, for a caller that has already decided what is trained on and what validates."""
     recipe, (training, validation) = method_named(method), split
     chosen = recipe.settings(preset, settings)
-    check_seed(seed)
+    check_number("seed", seed)
     lesson = Lesson(
         Examples.analyse(_distinct(training), analyser, portion(progress, 0, 0.15)),
         Examples.analyse(validation, analyser, portion(progress, 0.15, 0.17)),
-        list(corpus),
+        without(corpus, [*training, *validation]),
         analyser,
         default_clues() if clues is None else list(clues),
         chosen,
@@ -86,29 +87,28 @@ def train_on_split(
     return model
 
 
-def check_seed(seed: int) -> None:
-    if not 0 <= seed < 2**32:
-        raise InputError("The seed must be from 0 to %(largest)s.", largest=2**32 - 1)
-
-
-def can_validate(sentences: Sequence[Sentence]) -> bool:
+def _can_validate(sentences: Sequence[Sentence]) -> bool:
     factors = labels_of(sentences).count(FACTOR)
     return min(factors, len(sentences) - factors) >= _FEWEST_OF_A_KIND
 
 
+def without(sentences: Iterable[Sentence], others: Iterable[Sentence]) -> list[Sentence]:
+    reserved = {(s.document, s.position, s.text) for s in others}
+    return [s for s in sentences if (s.document, s.position, s.text) not in reserved]
+
+
 def divide(sentences: list[Sentence], validation: list[Sentence], seed: int) -> Split:
     """The sentences to train on, and those to validate on: the ones given, some held out, or none."""
-    reserved = {(s.document, s.position, s.text) for s in validation}
-    sentences = [s for s in sentences if (s.document, s.position, s.text) not in reserved]
+    sentences = without(sentences, validation)
     classes = set(labels_of(sentences))
     if len(classes) < 2:
         raise InputError(
             "Training needs sentences with at least two different labels. Label some more first."
         )
-    if can_validate(validation):
+    if _can_validate(validation):
         return sentences, validation
     kept, held = hold_out(sentences, _HELD_OUT_SHARE, seed)
-    if can_validate(held + validation) and set(labels_of(kept)) == classes:
+    if _can_validate(held + validation) and set(labels_of(kept)) == classes:
         return kept, held + validation
     return sentences, []
 

@@ -33,10 +33,7 @@ class KeywordRule:
 
     @classmethod
     def fit(cls, lesson: Lesson, progress: Progress) -> Self:
-        everything = {
-            (s.company, s.document, s.text): s for s in [*lesson.training.sentences, *lesson.corpus]
-        }
-        sentences = list(everything.values())
+        sentences = [*lesson.training.sentences, *lesson.corpus]
         background = learn_background(sentences, lesson.analyser, portion(progress, 0, 0.6))
         keywords = company_keywords(sentences, lesson.analyser, portion(progress, 0.6, 1))
         sizes = Counter(sentence.company for sentence in sentences)

@@ -14,6 +14,7 @@ from torch import Tensor, nn
 from extractor.embeddings.elmo import BOUNDARY, Elmo
 from extractor.embeddings.muon import Muon
 from extractor.embeddings.sequences import pad
+from extractor.errors import InputError
 from extractor.networks import (
     batches_of_like_length,
     best_device,
@@ -23,7 +24,7 @@ from extractor.networks import (
     weights_of,
 )
 from extractor.progress import Progress
-from extractor.tensors import read_state, write_state
+from extractor.tensors import DAMAGE, read_state, write_state
 
 PREDICTED_WORDS = 12_000
 """Rarer words are read through their characters like any other, but predicted as one class."""
@@ -95,7 +96,12 @@ class Training:
     def run(self, epochs: int, checkpoint: Path, progress: Progress) -> None:
         """Train to the end, from the checkpoint if there is one."""
         if checkpoint.exists():
-            self._resume(checkpoint)
+            try:
+                self._resume(checkpoint)
+            except DAMAGE as error:
+                raise InputError(
+                    "%(path)s is damaged. Delete it to start anew.", path=str(checkpoint)
+                ) from error
         random, lengths = np.random.default_rng(self.seed), [len(row) for row in self.rows]
         batches = [
             rows for _ in range(epochs) for rows in batches_of_like_length(lengths, _BATCH_WORDS, random)
@@ -107,7 +113,11 @@ class Training:
             if time.monotonic() - saved > _SECONDS_BETWEEN_CHECKPOINTS:
                 self._save(checkpoint)
                 saved = time.monotonic()
-            progress(self.step / len(batches))
+            try:
+                progress(self.step / len(batches))
+            except BaseException:  # Cancelled between two steps, so nothing need be lost.
+                self._save(checkpoint)
+                raise
 
     @torch.no_grad()
     def perplexity(self) -> float:

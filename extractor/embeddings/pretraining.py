@@ -1,62 +1,90 @@
-"""Train word2vec and ELMo on unlabelled text, into a folder that `embeddings=` accepts."""
+"""Train word2vec and ELMo on unlabelled text, into a folder that the `embeddings` setting accepts."""
 
 import hashlib
 from collections.abc import Iterable
-from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
+from extractor.embeddings.pretrained import ELMO, WORD2VEC
 from extractor.embeddings.word2vec import train_word2vec
 from extractor.embeddings.words import words_of
 from extractor.errors import InputError
 from extractor.progress import Progress, portion, silent
+from extractor.settings import check_number
+from extractor.splits import chunks, sample
 from extractor.tensors import write_state
 from extractor.text.analyser import Analyser
 
+EPOCHS = 3
+SIZE = 128
+MOST_SENTENCES = 2_000_000
+
 _FEWEST_SENTENCES = 100
 _LONGEST_SENTENCE = 200
+_SENTENCES_AT_ONCE = 1_000
 
 
-def _distinct_sentences(texts: Iterable[str], analyser: Analyser) -> list[tuple[str, ...]]:
-    """Filings repeat their boilerplate, and a language model should not learn it by heart."""
-    distinct: dict[tuple[str, ...], None] = {}
-    texts = iter(texts)
-    while chunk := list(islice(texts, 10_000)):
-        for tokens in analyser.analyse(chunk):
-            if words := words_of(tokens):
-                distinct[tuple(words[:_LONGEST_SENTENCE])] = None
-    return list(distinct)
+class Pretrained(NamedTuple):
+    sentences: int
+    words: int
+    perplexity: float
 
 
 def pretrain(
     texts: Iterable[str],
-    folder: Path,
+    folder: str | Path,
     *,
-    analyser: Analyser,
-    epochs: int = 3,
-    size: int = 128,
+    analyser: Analyser | None = None,
+    epochs: int = EPOCHS,
+    size: int = SIZE,
+    most_sentences: int = MOST_SENTENCES,
     seed: int = 0,
     progress: Progress = silent,
-) -> dict[str, float]:
+) -> Pretrained:
+    """Learn from sentences, or go on from the checkpoint that the same call left in `folder`."""
     from extractor.embeddings.language_model import Training
 
-    sentences = _distinct_sentences(texts, analyser)
+    for name, value in {"epochs": epochs, "size": size, "sample": most_sentences, "seed": seed}.items():
+        check_number(name, value)
+    folder = Path(folder)
+    folder.mkdir(parents=True, exist_ok=True)
+    drawn = sample(texts, most_sentences, seed)
+    sentences = _distinct_sentences(drawn, analyser or Analyser(), portion(progress, 0, 0.02))
+    checkpoint = _checkpoint(folder, sentences, run=(epochs, size, seed))
+    if not (checkpoint.exists() and (folder / WORD2VEC).exists()):
+        write_state(folder / WORD2VEC, train_word2vec(sentences, seed, portion(progress, 0.02, 0.05)).state())
+    training = Training(sentences, size, seed)
+    training.run(epochs, checkpoint, portion(progress, 0.05, 1))
+    write_state(folder / ELMO, training.model.elmo.state())
+    checkpoint.unlink(missing_ok=True)
+    return Pretrained(len(sentences), sum(map(len, sentences)), training.perplexity())
+
+
+def _distinct_sentences(texts: list[str], analyser: Analyser, progress: Progress) -> list[tuple[str, ...]]:
+    """Filings repeat their boilerplate, and a language model should not learn it by heart."""
+    distinct: dict[tuple[str, ...], None] = {}
+    for done, chunk in enumerate(chunks(texts, _SENTENCES_AT_ONCE)):
+        progress(done * _SENTENCES_AT_ONCE / len(texts))
+        distinct |= {tuple(words_of(tokens)[:_LONGEST_SENTENCE]): None for tokens in analyser.analyse(chunk)}
+    sentences = [words for words in distinct if words]
     if len(sentences) < _FEWEST_SENTENCES:
         raise InputError(
-            "Pretraining needs at least %(needed)s different sentences, and these files have %(found)s.",
+            "Pretraining needs %(needed)s different sentences, and has %(found)s. Give it more text.",
             needed=_FEWEST_SENTENCES,
             found=len(sentences),
         )
-    folder.mkdir(parents=True, exist_ok=True)
-    digest = hashlib.sha256(repr((size, seed)).encode())
+    return sentences
+
+
+def _checkpoint(folder: Path, sentences: list[tuple[str, ...]], run: tuple[int, ...]) -> Path:
+    """Named after all that decides the run, so that no other run can resume from it."""
+    digest = hashlib.sha256(repr(run).encode())
     for words in sentences:
         digest.update(" ".join(words).encode() + b"\n")
     checkpoint = folder / f"checkpoint-{digest.hexdigest()[:16]}.safetensors"
-    facts = {"sentences": len(sentences), "words": sum(map(len, sentences))}
-    if not checkpoint.exists():
-        vectors = train_word2vec(sentences, seed, portion(progress, 0, 0.05))
-        write_state(folder / "word2vec.safetensors", vectors.state())
-    training = Training(sentences, size, seed)
-    training.run(epochs, checkpoint, portion(progress, 0.05, 1))
-    write_state(folder / "elmo.safetensors", training.model.elmo.state())
-    checkpoint.unlink(missing_ok=True)
-    return facts | {"perplexity": training.perplexity()}
+    for other in set(folder.glob("checkpoint-*.safetensors")) - {checkpoint}:
+        raise InputError(
+            "%(path)s is from a run with other text or options. Repeat that run, or delete the file.",
+            path=str(other),
+        )
+    return checkpoint

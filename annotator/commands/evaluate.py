@@ -1,0 +1,31 @@
+"""`youin evaluate`: score a model on labelled sentences."""
+
+import argparse
+import json
+from pathlib import Path
+
+from annotator.commands import options
+from annotator.commands.console import progress_bar
+from extractor.model import evaluate
+
+_ROWS = {"strict": "factor", "lenient": "factor or related"}
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("labels", nargs="+", type=Path, metavar="LABELS", help="files of labelled sentences")
+    options.add_model(parser)
+    options.add_format(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    model = options.model(args)
+    with progress_bar("Scoring") as progress:
+        result = evaluate(model, options.labelled_files(args.labels), progress)
+    if args.format == "jsonl":
+        print(json.dumps(result))
+        return
+    print(f"{model.method} on {result['n']:,} labelled sentences")
+    print(f"{'':17}{'precision':>11}{'recall':>11}{'F1':>11}")
+    for key, name in _ROWS.items():
+        cells = ["-" if figure is None else f"{figure:.3f}" for figure in result[key].values()]
+        print(f"{name:17}" + "".join(cell.rjust(11) for cell in cells))

@@ -1,0 +1,130 @@
+"""`youin extract`: print the factor sentences of some files. It needs no server and no database."""
+
+import argparse
+import sys
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+import orjson
+
+from annotator.commands import options
+from annotator.commands.console import say
+from extractor.model import Model
+from extractor.readers import Skipped, read_sentences
+from extractor.rules.clues import default_clues
+from extractor.rules.filters import passes
+from extractor.sentences import FACTOR, LABELS, Sentence
+
+Row = dict[str, Any]
+
+_SENTENCES_AT_ONCE = 1_000
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("paths", nargs="+", type=Path, metavar="FILE", help="files, or folders of them")
+    options.add_model(parser)
+    add("--all", action="store_true", help="print every sentence, not only the factors")
+    options.add_format(parser)
+    add("--clue-filter", action="store_true", help="a factor must hold a clue expression; this loses factors")
+    add(
+        "--clues",
+        type=Path,
+        metavar="FILE",
+        help="filter by these clues, one a line, not the list that ships",
+    )
+    add(
+        "--short-filter",
+        action="store_true",
+        help="a factor must have over five content words; this loses factors",
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    model, counts = options.model(args), Counter[str]()
+    clues = options.word_list(args.clues) or (default_clues() if args.clue_filter else None)
+
+    def skip(skipped: Skipped) -> None:
+        counts["skipped"] += 1
+        say(f"youin: {skipped.located()}")
+
+    for batch in _whole_documents(read_sentences(args.paths, skip)):
+        rows = _rows(
+            model, batch, passes(batch, model.analyser, clues=clues, drop_short=args.short_filter), counts
+        )
+        shown = [row for row in rows if args.all or row["label"] == FACTOR]
+        if args.format == "jsonl":
+            sys.stdout.writelines(orjson.dumps(row).decode() + "\n" for row in shown)
+        elif shown:
+            _print_table(shown, with_header=not counts["shown"])
+        counts["shown"] += len(shown)
+        sys.stdout.flush()
+    if args.format == "table":
+        say(f"{counts['factors']:,} factors in {counts['sentences']:,} sentences.")
+    if clues or args.short_filter:
+        say(f"Filtered out {counts['filtered']:,} sentences, {counts['lost']:,} of them likely factors.")
+    return int(counts["skipped"] > 0)
+
+
+def _whole_documents(sentences: Iterable[Sentence]) -> Iterator[list[Sentence]]:
+    """Batches that never part a sentence from its neighbours."""
+    batch: list[Sentence] = []
+    for _, document in groupby(sentences, key=lambda sentence: sentence.document):
+        batch += document
+        if len(batch) >= _SENTENCES_AT_ONCE:
+            yield batch
+            batch = []
+    if batch:
+        yield batch
+
+
+def _rows(model: Model, sentences: list[Sentence], kept: list[bool], counts: Counter[str]) -> list[Row]:
+    """Every sentence is scored, filtered or not, so that the filters change nobody's context."""
+    scores = model.predict(sentences)
+    labels, fallbacks = model.decide(scores), model.decide(scores * (0, 1, 1))
+    rows = []
+    for sentence, shares, label, fallback, keep in zip(
+        sentences, scores.tolist(), labels, fallbacks, kept, strict=True
+    ):
+        row = (
+            sentence.as_row()
+            | {"label": label}
+            | {f"p_{n}": round(p, 6) for n, p in zip(LABELS, shares, strict=True)}
+        )
+        if not keep:
+            row |= {"label": fallback, "filtered": True}
+            counts.update(filtered=1, lost=label == FACTOR)
+        rows.append(row)
+    counts.update(sentences=len(rows), factors=sum(row["label"] == FACTOR for row in rows))
+    return rows
+
+
+def _print_table(rows: list[Row], with_header: bool) -> None:
+    from rich.console import Console
+    from rich.table import Column, Table
+    from rich.text import Text
+
+    table = Table(
+        Column("Source", ratio=1, overflow="fold", style="bold"),
+        Column("Label", width=7),
+        Column("Score", width=5, justify="right"),
+        Column("Sentence", ratio=4, overflow="fold"),
+        box=None,
+        expand=True,
+        show_header=with_header,
+        padding=(0, 1, 1, 0),
+    )
+    for _, document in groupby(rows, key=lambda row: row["document"]):
+        for place, row in enumerate(document):
+            source = "" if place else f"{row['company'] or row['document']} {row.get('date', '')}"
+            cells = source, row["label"], f"{row['p_factor']:.2f}", row["text"]
+            table.add_row(*(Text(_printable(cell)) for cell in cells))
+    Console().print(table)
+
+
+def _printable(text: str) -> str:
+    """A terminal would obey control codes."""
+    return "".join(character if character.isprintable() else " " for character in text)

@@ -1,0 +1,120 @@
+"""Kato and Sakai, section 6: 3-fold cross-validation with Bayesian search, and a small grid for ELMo."""
+
+from collections.abc import Callable, Iterable, Mapping
+from itertools import chain, product
+from typing import Any
+
+from extractor.errors import InputError
+from extractor.examples import labels_of
+from extractor.methods import method_named
+from extractor.metrics import score
+from extractor.progress import Progress, portion, silent
+from extractor.sentences import FACTOR, Sentence
+from extractor.settings import check_number
+from extractor.splits import Split, folds
+from extractor.training import train, without
+
+TRIALS = 20
+
+Choice = dict[str, Any]
+
+_FOLDS = 3
+_NETWORK = ("units", "dropout", "learning_rate")
+_SEARCHED = {
+    "tfidf": ("ngrams",),
+    "scdv": ("clusters",),
+    "logistic": ("regularisation",),
+    **dict.fromkeys(("mlp", "cnn", "lstm", "bilstm"), _NETWORK),
+}
+_RANGES: dict[str, tuple[Any, Any]] = {
+    "ngrams": (1, 3),
+    "clusters": (10, 80),
+    "regularisation": (0.003, 3.0),
+    "units": (32, 256),
+    "dropout": (0.05, 0.6),
+    "learning_rate": (0.0003, 0.01),
+}
+_ELMO_GRID: dict[str, tuple[float, ...]] = {"units": (100, 200), "learning_rate": (0.003, 0.001)}
+
+
+def tune(
+    sentences: Iterable[Sentence],
+    method: str = "ensemble",
+    *,
+    trials: int = TRIALS,
+    validation: Iterable[Sentence] = (),
+    corpus: Iterable[Sentence] = (),
+    seed: int = 0,
+    preset: str | None = None,
+    settings: Mapping[str, Any] | None = None,
+    progress: Progress = silent,
+    **options: Any,
+) -> Choice:
+    """The `settings` for `train`, whose arguments this takes, that give the best F1 on unseen companies.
+
+    The settings given stay as they are, and the defaults are always among those tried.
+    """
+    check_number("trials", trials)
+    recipe, fixed = method_named(method), dict(settings or {})
+    defaults, parts = recipe.settings(preset, fixed), list(chain(*recipe.members))
+    options |= {"validation": list(validation), "corpus": list(corpus), "seed": seed, "preset": preset}
+    splits = _checked_folds(without(sentences, options["validation"]), seed)
+
+    def merit(choice: Choice, done: int, total: int) -> float:
+        report = portion(progress, done / total, (done + 1) / total)
+        return _cross_validate(splits, report, method=method, settings=choice | fixed, **options)
+
+    if "elmo" in parts:
+        return (
+            _grid_search({n: values for n, values in _ELMO_GRID.items() if n not in fixed}, merit, trials)
+            | fixed
+        )
+    start = {
+        name: getattr(defaults, name) for p in parts for name in _SEARCHED.get(p, ()) if name not in fixed
+    }
+    return _bayesian_search(start, merit, trials, seed) | fixed if start else fixed
+
+
+def _checked_folds(sentences: list[Sentence], seed: int) -> list[Split]:
+    splits = folds(sentences, _FOLDS, seed)
+    if any(not tested or len(set(labels_of(trained))) < 2 for trained, tested in splits):
+        raise InputError("Tuning needs two different labels in more companies. Label some more first.")
+    return splits
+
+
+def _cross_validate(splits: list[Split], progress: Progress, **options: Any) -> float:
+    """The F1 of all the folds' predictions together."""
+    truth: list[str] = []
+    predicted: list[str] = []
+    for done, (trained, tested) in enumerate(splits):
+        report = portion(progress, done / len(splits), (done + 1) / len(splits))
+        model = train(trained, progress=portion(report, 0, 0.9), **options)
+        truth += labels_of(tested)
+        predicted += model.decide(model.predict(tested, portion(report, 0.9, 1)))
+    return score(truth, predicted)["strict" if FACTOR in truth else "lenient"]["f1"]
+
+
+def _grid_search(
+    grid: Mapping[str, Iterable[float]], merit: Callable[[Choice, int, int], float], trials: int
+) -> Choice:
+    choices = [dict(zip(grid, values, strict=True)) for values in product(*grid.values())][:trials]
+    merits = [merit(choice, done, len(choices)) for done, choice in enumerate(choices)]
+    return choices[merits.index(max(merits))]
+
+
+def _bayesian_search(
+    start: Choice, merit: Callable[[Choice, int, int], float], trials: int, seed: int
+) -> Choice:
+    import optuna
+
+    optuna.logging.set_verbosity(optuna.logging.WARNING)
+    study = optuna.create_study(
+        direction="maximize", sampler=optuna.samplers.TPESampler(n_startup_trials=5, seed=seed)
+    )
+    study.enqueue_trial(start)
+    for done in range(trials):
+        trial = study.ask()
+        suggest: dict[type, Any] = {int: trial.suggest_int, float: trial.suggest_float}
+        choice = {name: suggest[type(value)](name, *_RANGES[name], log=True) for name, value in start.items()}
+        study.tell(trial, merit(choice, done, trials))
+    return study.best_params
