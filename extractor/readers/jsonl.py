@@ -99,22 +99,23 @@ def _keys(sample: list[_Object]) -> list[str]:
     proposal = columns.propose(names, cells)
     if objects and "text" not in names and "text" not in proposal:
         raise InputError("No key of the rows seems to hold Japanese text. Name the right one “text”.")
-    keys = {field: names[index] for field, index in proposal.items() if field not in names}
+    proposed = {field: names[index] for field, index in proposal.items()}
+    keys = {field: key for field, key in proposed.items() if field not in names and key not in rows.FIELDS}
     return [keys.get(field, field) for field in rows.FIELDS]
 
 
 def _rows(objects: Iterable[_Object], keys: list[str]) -> Iterator[rows.Row]:
     text = keys[0]
+    places = {key: index for index, key in enumerate(keys)}
     blanks = [""] * len(keys)
     for number, row in enumerate(objects, 1):
         if isinstance(row, InputError):
             yield number, row
-        elif isinstance(row.get(text, row), dict):
-            if row:
-                yield number, InputError("The row has no text under “%(key)s”.", key=fields.short(text))
-        else:
-            values = map(row.get, keys, blanks)
-            yield (
-                number,
-                [v if type(v) is str else str(v) if type(v) is int else rows.as_text(v) for v in values],
-            )
+        elif type(row.get(text, row)) is not dict:
+            values = blanks.copy()
+            for key, value in row.items():
+                if key in places:
+                    values[places[key]] = value if type(value) is str else rows.as_text(value)
+            yield number, values
+        elif row:
+            yield number, InputError("The row has no text under “%(key)s”.", key=fields.short(text))

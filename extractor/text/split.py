@@ -23,6 +23,8 @@ _STOP = re.compile(
     )[。｡！？!?]*""",
     re.VERBOSE,
 )
+_NEEDS_CARE = re.compile(rf"[｡．.！？!?{re.escape(OPENING + CLOSING)}\s]")
+_PLAIN_SENTENCE = re.compile("[^。]+。*|。+")
 _ENDING = re.compile(r"(?:[。｡！？][)）」』｣]*|[^．.\s]．|[ぁ-ん]\.)\Z")
 
 LONGEST_ASIDE = 400
@@ -32,6 +34,8 @@ LONGEST_ASIDE = 400
 def split(line: str) -> list[str]:
     """Cut a line after each full stop outside brackets and quotes. Only white space is lost."""
     line = line.strip()
+    if not _NEEDS_CARE.search(line):
+        return _PLAIN_SENTENCE.findall(line)
     ends = [match.end() for match in _STOP.finditer(line, 0, len(line) - 1)]
     if not ends:
         return [line] if line else []
