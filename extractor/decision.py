@@ -11,14 +11,16 @@ from extractor.post_steps import RawScores
 from extractor.sentences import FACTOR, LABELS
 from extractor.settings import Settings
 
-UNVALIDATED_THRESHOLD = 0.35
-"""The best cut for F1 is half of the F1 that can be reached, and few labels reach little."""
-
 _THRESHOLDS = np.arange(2, 19) / 20
 _WEIGHTS = (0.0, 0.1, 0.2, 0.3, 0.4, 0.5)
 _SOFTNESS = 0.05
 _LEAST_GAIN = 0.005
 _PRIOR_SENTENCES = 10
+
+
+def unvalidated_threshold(training_labels: Sequence[str]) -> float:
+    """A model that has learnt little stays near the share of factors, and at one half would find none."""
+    return round(min(max(training_labels.count(FACTOR) / len(training_labels), 0.2), 0.5), 2)
 
 
 def best_threshold(scores: np.ndarray, factors: np.ndarray, only: float | None = None) -> tuple[float, float]:
@@ -49,8 +51,6 @@ def choose_decision(
     raw: RawScores, labels: Sequence[str], shares: list[float], settings: Settings
 ) -> tuple[float, float]:
     """The threshold and the context weight, where `settings` leaves them open."""
-    if not labels:
-        return settings.threshold or UNVALIDATED_THRESHOLD, settings.context_weight or 0.0
     factors = np.array([label == FACTOR for label in labels])
     choices = {}
     for weight in _WEIGHTS if settings.context_weight is None else [settings.context_weight]:

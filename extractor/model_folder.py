@@ -71,7 +71,7 @@ def open_model(folder: Path) -> Iterator[tuple[dict[str, Any], State]]:
         if manifest["version"] != _VERSION or _weights_name(weights.read_bytes()) != weights.name:
             raise ValueError("wrong version or checksum")
         yield manifest, read_state(weights)
-    except (FileNotFoundError, *DAMAGE) as error:
+    except (FileNotFoundError, IsADirectoryError, *DAMAGE) as error:
         raise InputError(
             "The model in %(path)s is damaged. Copy or train it again.", path=str(folder)
         ) from error

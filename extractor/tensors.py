@@ -11,7 +11,7 @@ import safetensors.numpy
 
 State = dict[str, Any]
 
-DAMAGE = (safetensors.SafetensorError, LookupError, TypeError, ValueError, RuntimeError)
+DAMAGE = (safetensors.SafetensorError, AttributeError, LookupError, TypeError, ValueError, RuntimeError)
 """What reading and restoring raise when a file does not hold the state that they expect."""
 
 _ARRAY = "$array"

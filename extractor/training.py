@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from extractor.context import neighbours
-from extractor.decision import choose_decision, member_shares
+from extractor.decision import choose_decision, member_shares, unvalidated_threshold
 from extractor.errors import InputError
 from extractor.examples import Examples, Lesson, labels_of
 from extractor.methods import method_named
@@ -80,9 +80,17 @@ def train_on_split(
         for done, names in enumerate(recipe.members)
     ]
     post_step = part(recipe.filter).fit(lesson, portion(progress, 0.95, 0.97)) if recipe.filter else None
-    model = Model(method, members, post_step, analyser, chosen, seed, shares=[1 / count] * count)
+    model = Model(
+        method, members, post_step, analyser, chosen, seed, shares=[1 / count] * count, window=chosen.window
+    )
     model.notes = {"training": len(training), "validation": len(validation)}
-    _settle(model, validation, lesson.corpus, portion(progress, 0.97, 1))
+    if validation:
+        _validate(model, validation, lesson.corpus, portion(progress, 0.97, 1))
+    else:
+        model.threshold = chosen.threshold or unvalidated_threshold(labels_of(training))
+        model.context_weight = chosen.context_weight or 0.0
+    if not (model.context_weight and chosen.window):
+        model.window, model.context_weight = 0, 0.0
     progress(1)
     return model
 
@@ -118,12 +126,12 @@ def _distinct(sentences: Iterable[Sentence]) -> list[Sentence]:
     return list({(sentence.text, sentence.label): sentence for sentence in sentences}.values())
 
 
-def _settle(model: Model, validation: list[Sentence], corpus: Sequence[Sentence], progress: Progress) -> None:
+def _validate(
+    model: Model, validation: list[Sentence], corpus: Sequence[Sentence], progress: Progress
+) -> None:
     """Make the choices of decision.py. The corpus may hold validation sentences' neighbours."""
     scored = [*validation, *neighbours(validation, corpus, model.settings.window)]
     raw, labels = model.score_alone(scored, progress), labels_of(validation)
     if not model.settings.equal_shares:
         model.shares = member_shares(raw, labels)
-    model.threshold, weight = choose_decision(raw, labels, model.shares, model.settings)
-    if weight and model.settings.window:
-        model.window, model.context_weight = model.settings.window, weight
+    model.threshold, model.context_weight = choose_decision(raw, labels, model.shares, model.settings)

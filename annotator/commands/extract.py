@@ -3,7 +3,7 @@
 import argparse
 import sys
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -12,8 +12,9 @@ import orjson
 
 from annotator.commands import options
 from annotator.commands.console import say
+from extractor.errors import InputError
 from extractor.model import Model
-from extractor.readers import Skipped, read_sentences
+from extractor.readers import find_files, read_sentences
 from extractor.rules.clues import default_clues
 from extractor.rules.filters import passes
 from extractor.sentences import FACTOR, LABELS, Sentence
@@ -47,11 +48,11 @@ def run(args: argparse.Namespace) -> int:
     model, counts = options.model(args), Counter[str]()
     clues = options.word_list(args.clues) or (default_clues() if args.clue_filter else None)
 
-    def skip(skipped: Skipped) -> None:
+    def complain(error: InputError) -> None:
         counts["skipped"] += 1
-        say(f"youin: {skipped.located()}")
+        say(f"youin: {error}")
 
-    for batch in _whole_documents(read_sentences(args.paths, skip)):
+    for batch in _whole_documents(_read(args.paths, complain)):
         rows = _rows(
             model, batch, passes(batch, model.analyser, clues=clues, drop_short=args.short_filter), counts
         )
@@ -67,6 +68,16 @@ def run(args: argparse.Namespace) -> int:
     if clues or args.short_filter:
         say(f"Filtered out {counts['filtered']:,} sentences, {counts['lost']:,} of them likely factors.")
     return int(counts["skipped"] > 0)
+
+
+def _read(paths: list[Path], complain: Callable[[InputError], None]) -> Iterator[Sentence]:
+    files = []
+    for path in paths:
+        try:
+            files += find_files([path])
+        except InputError as error:
+            complain(error)
+    return read_sentences(files, lambda skipped: complain(skipped.located()))
 
 
 def _whole_documents(sentences: Iterable[Sentence]) -> Iterator[list[Sentence]]:

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from extractor.classifiers.network import Network
 
 _BATCH_SENTENCES = 48
-_FEWEST_STEPS = 60
+_FEWEST_STEPS = 100
 """Few labels make short epochs, and then need more of them."""
 _STEPS_BETWEEN_CHECKS = 150
 _PATIENCE = 2

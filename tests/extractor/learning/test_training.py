@@ -1,0 +1,181 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import extractor
+from extractor import InputError, Sentence
+from extractor.text.analyser import Analyser
+from extractor.training import divide
+from extractor.tuning import tune
+from tests.extractor.learning.invented import MECAB, Stop, comments, filings, stop_at
+
+
+def fit(sentences=None, method="tfidf-lr", **options):
+    return extractor.train(
+        filings() if sentences is None else sentences, method, **{"analyser": MECAB} | options
+    )
+
+
+def test_the_default_is_the_ensemble_on_janome_and_thirty_labels_will_do():
+    model = extractor.train(filings(range(5), size=6))
+    assert (model.method, model.analyser.name, len(model.members)) == ("ensemble", "janome", 4)
+    figures = extractor.evaluate(model, filings([9]))
+    assert figures["strict"]["f1"] == figures["lenient"]["f1"] == 1
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"sentences": []}, "two different labels"),
+        ({"sentences": filings(labels=["factor"])}, "two different labels"),
+        ({"sentences": [*filings(), Sentence("無印の文。")]}, "無印の文"),
+        ({"validation": [Sentence("別の印。", label="yes")]}, "別の印"),
+        ({"method": "bert"}, "no method called bert"),
+        ({"preset": "best"}, "no preset called best"),
+        ({"seed": -1}, "seed must be a number"),
+        ({"settings": {"depth": 2}}, "no setting called depth"),
+        ({"settings": {"threshold": float("nan")}}, "threshold must be a number"),
+        ({"settings": {"window": 1.5}}, "whole number"),
+        ({"method": "cnn", "settings": {"embeddings": "nowhere"}}, "is missing"),
+        ({"method": "elmo-mlp", "settings": {"embeddings": "corpus"}}, "youin pretrain"),
+    ],
+)
+def test_bad_input_names_its_cause(options, cause):
+    with pytest.raises(InputError, match=cause):
+        fit(**options)
+
+
+def test_validation_is_never_trained_on():
+    validation = [replace(s, text=f"麒麟の{s.text}") for s in filings([20, 21])]
+    for given in (validation, validation[:3]):
+        model = fit(filings() + given, validation=given, corpus=given)
+        assert "麒麟" not in model.members[0].features.columns
+        assert model.notes["training"] <= len(filings())
+
+
+def test_companies_are_held_out_only_when_enough_can_be_spared():
+    assert divide(filings(), [], seed=0) == (filings(), [])
+    kept, held = divide(filings(range(20)), [], seed=0)
+    assert (len(kept), len({s.company for s in held})) == (18 * 24, 2)
+
+
+def test_a_rare_class_is_not_held_out_whole():
+    sentences = filings(range(20), labels=["factor", "wrong"])
+    for row in range(0, len(sentences), 24):
+        rare = [replace(s, label="related") if i == row else s for i, s in enumerate(sentences)]
+        assert "related" in {s.label for s in divide(rare, [], seed=0)[0]}
+
+
+def test_validation_may_hold_a_label_that_training_lacks():
+    model = fit(filings(labels=["factor", "wrong"]), "word2vec-mlp", validation=filings([20, 21]))
+    assert model.notes["validation"] == 48
+    assert extractor.evaluate(model, filings([9], labels=["factor", "wrong"]))["strict"]["f1"] == 1
+
+
+def test_early_stopping_keeps_the_weights_that_did_best():
+    opposite = {"factor": "wrong", "wrong": "factor"}
+    contrary = [replace(s, label=opposite[s.label]) for s in filings([20, 21], labels=["factor", "wrong"])]
+    options = {
+        "sentences": filings(labels=["factor", "wrong"]),
+        "method": "word2vec-mlp",
+        "settings": {"epochs": 30},
+    }
+    stopped, finished = fit(validation=contrary, **options), fit(**options)
+    factor = [contrary[0].text]
+    assert stopped.predict(factor)[0, 0] < 0.9 < finished.predict(factor)[0, 0]
+
+
+def test_another_seed_gives_another_network():
+    first, second = (fit(method="word2vec-mlp", seed=seed).predict(["受注が増えた"]) for seed in (1, 2))
+    assert not np.array_equal(first, second)
+
+
+def test_the_paper_preset_is_the_sum_of_four_cut_at_one():
+    model = fit(filings(range(2), size=6), "ensemble", preset="paper", validation=filings([20, 21]))
+    texts = [Sentence(text) for text in ("受注が増えた", "総資産", "利益となりました", "減収", "配当")]
+    total = model.score_alone(texts).by_member[:, :, 0].sum(axis=0)
+    np.testing.assert_allclose(model.predict(texts)[:, 0] * 4, total, atol=1e-5)
+    assert (model.threshold, model.window) == (0.25, 0)
+
+
+def test_the_paper_preset_gives_context_half_the_say():
+    model, sentences = fit(preset="paper", settings={"window": 1}), filings([9], size=3)
+    alone = model.predict([sentence.text for sentence in sentences])
+    assert (model.window, model.context_weight) == (1, 0.5)
+    np.testing.assert_allclose(model.predict(sentences[::-1])[1], (0.25, 0.5, 0.25) @ alone, atol=1e-6)
+
+
+def test_validation_sentences_find_their_neighbours_in_the_corpus():
+    whole = filings(range(20, 24), size=60, labels=["factor", "wrong"], run=5)
+    vague = [replace(s, text="その通り。") for s in whole if s.position % 5 == 2]
+    corpus = [replace(s, label=None) for s in whole if s.position % 5 != 2]
+    assert fit(validation=vague).window == 0
+    assert fit(validation=vague, corpus=corpus).window == 2
+
+
+def test_decide_takes_the_threshold_itself_and_otherwise_the_likelier_label():
+    model = fit(settings={"threshold": 0.7})
+    scores = np.array([[0.7, 0.2, 0.1], [0.6, 0.3, 0.1], [0.6, 0.1, 0.3]], np.float32)
+    assert model.decide(scores) == ["factor", "related", "wrong"]
+
+
+def test_unlabelled_sentences_are_not_counted():
+    assert extractor.evaluate(fit(), [*filings([9], size=4), Sentence("無印の文。")])["n"] == 4
+
+
+def test_a_user_word_is_kept_whole_and_gets_a_vector():
+    model = fit(method="swem-lr", analyser=Analyser("mecab", ["半導体製造装置"]))
+    vectors = model.members[0].features.vectors
+    whole, part, other = vectors.table[vectors.rows(["半導体製造装置", "半導体", "猛暑"])]
+    assert whole @ part > 2 * abs(whole @ other)
+
+
+def test_word_vectors_can_be_trained_on_the_spot():
+    model = fit(method="swem-lr", corpus=comments(40), settings={"embeddings": "corpus"})
+    words = model.members[0].features.vectors.words
+    assert {"猛暑", "受注"} <= set(words)
+    assert len(words) < 200
+
+
+def test_the_rule_uses_the_clues_given_and_the_corpus_keywords():
+    sony = Sentence(
+        "この大幅な減収は、主に液晶テレビの販売台数が大幅に減少したことによるものです", company="架空2社"
+    )
+    stranger = replace(sony, text=sony.text.replace("液晶テレビ", "養殖真珠"))
+    model = fit(filings(range(3, 8)), "clue-keyword", corpus=filings([2]))
+    assert model.decide(model.predict([sony, stranger])) == ["factor", "wrong"]
+    assert fit(method="clue-keyword", clues=["が好調"]).predict([sony])[0, 0] == 0
+
+
+def test_the_baseline_keeps_only_sentences_in_the_past_tense():
+    past = filings([1])[0]
+    scores = fit(method="entropy-mlp").predict(
+        [past, replace(past, text=past.text.replace("ました。", "ます。"))]
+    )
+    assert scores[0, 0] > 0.5
+    assert scores[1, 0] == 0
+
+
+def test_tuning_finds_the_setting_that_matters_and_keeps_those_given():
+    orders = {
+        "factor": "雨 山 雪 月 川 山 海",
+        "wrong": "雨 山 海 月 川 山 雪",
+    }  # Only trigrams tell them apart.
+    sentences = [replace(s, text=orders[s.label]) for s in filings(size=4, labels=list(orders))]
+    sentences = [replace(s, text=f"{s.document} 月 {s.text} 月") for s in sentences]
+    chosen = tune(sentences, "tfidf-lr", trials=8, analyser=MECAB, settings={"regularisation": 0.02})
+    assert chosen == {"ngrams": 3, "regularisation": 0.02}
+
+
+def test_tuning_elmo_uses_the_grid_and_the_rule_has_nothing_to_tune():
+    sentences = filings(range(3), size=4)
+    assert tune(sentences, "elmo-mlp", trials=1, analyser=MECAB) == {"units": 100, "learning_rate": 0.003}
+    assert tune(sentences, "clue-keyword") == {}
+
+
+def test_tuning_can_be_cancelled_and_needs_enough_labels():
+    with pytest.raises(Stop):
+        tune(filings(), "tfidf-lr", analyser=MECAB, progress=stop_at(0.01))
+    with pytest.raises(InputError, match="Label some more"):
+        tune(filings([0], size=2), "tfidf-lr")
