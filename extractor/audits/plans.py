@@ -1,0 +1,96 @@
+"""What an audit is drawn from, what is drawn, and what comes back."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from extractor.errors import InputError
+from extractor.statistics import Interval
+
+MEASURES = ("precision", "recall", "f1")
+
+Figures = list[dict[str, Interval]]
+"""Each method's measures. Two methods are followed by their difference."""
+
+
+@dataclass
+class Scored:
+    """One method's frozen extraction, as arrays of one length. Two methods have the same ascending ids."""
+
+    ids: np.ndarray
+    p_factor: np.ndarray
+    passed: np.ndarray
+    """Whether the filters kept the sentence."""
+    extracted: np.ndarray
+
+
+@dataclass
+class Item:
+    """A sentence to review. Its tuples have a value for each method."""
+
+    id: int
+    group: int
+    """Its stratum or its company; 0 in a precision sample."""
+    extracted: tuple[bool, ...]
+    counts_for: tuple[bool, ...]
+    """Whether it is in the method's sample. Drawn for the other method alone, it would bias this one."""
+
+
+@dataclass
+class Plan:
+    kind: str
+    items: list[Item]
+    """In the order of review. Any first part of them is a valid smaller sample."""
+    design: dict[str, Any]
+    """JSON: the seed, the `population`, how many each method `extracted`, and what else the kind needs."""
+
+
+@dataclass
+class Sample:
+    """The items that have a verdict. `extracted` and `counts_for` have shape (methods, items)."""
+
+    group: np.ndarray
+    extracted: np.ndarray
+    counts_for: np.ndarray
+    inside: np.ndarray
+    """Whether the item is in the domain reported on. The others still say how large the domain is."""
+
+
+def extraction_flags(methods: Sequence[Scored]) -> np.ndarray:
+    """Who extracted what, with shape (methods, sentences)."""
+    if len(methods) not in (1, 2):
+        raise ValueError("An audit serves one or two methods.")
+    if not np.array_equal(methods[0].ids, methods[-1].ids):
+        raise InputError("The two extractions cover different sentences. Run both on the same imports.")
+    return np.array([method.extracted for method in methods], dtype=bool)
+
+
+def check_drawable(count: int) -> None:
+    if count < 1:
+        raise InputError("There are no sentences to draw, so there is nothing to audit.")
+
+
+def make_plan(
+    kind: str,
+    methods: Sequence[Scored],
+    places: np.ndarray,
+    groups: np.ndarray,
+    counts_for: np.ndarray | None = None,
+    **design: Any,
+) -> Plan:
+    """The plan that reviews the sentences at `places`, in that order."""
+    check_drawable(len(places))
+    flags = extraction_flags(methods)
+    extracted = flags[:, places]
+    counted = np.ones_like(extracted) if counts_for is None else counts_for
+    items = map(
+        Item,
+        methods[0].ids[places].tolist(),
+        groups.tolist(),
+        map(tuple, extracted.T.tolist()),
+        map(tuple, counted.T.tolist()),
+    )
+    sizes = {"population": flags.shape[1], "extracted": flags.sum(axis=1).tolist()}
+    return Plan(kind, list(items), sizes | design)

@@ -1,0 +1,67 @@
+"""The stratified audit: precision and recall for a whole corpus from a few hundred labels."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from extractor.audits.plans import MEASURES, Figures, Plan, Sample, Scored, check_drawable, make_plan
+from extractor.audits.strata import stratify
+from extractor.statistics import UNDEFINED, Interval
+
+_DRAWS = 2000
+
+
+def draw_stratified(methods: Sequence[Scored], size: int, seed: int) -> Plan:
+    """An item's group is its stratum's place in the design's `strata`."""
+    check_drawable(min(size, len(methods[0].ids)))
+    chance = np.random.default_rng(seed)
+    stratum_of, strata = stratify(methods, size)
+    samples = [
+        chance.choice(np.flatnonzero(stratum_of == index), stratum["size"], replace=False)
+        for index, stratum in enumerate(strata)
+    ]
+    # Each stratum is spread evenly over the review, so that a partial result soon has some of each.
+    when = [(np.arange(len(sample)) + chance.random(len(sample))) / max(len(sample), 1) for sample in samples]
+    places = np.concatenate(samples)[np.argsort(np.concatenate(when))]
+    return make_plan("stratified", methods, places, stratum_of[places], seed=seed, strata=strata)
+
+
+def figures(design: dict[str, Any], sample: Sample, correct: np.ndarray) -> Figures:
+    sentences, factors = _totals(design, sample, correct)
+    found = []
+    for extracted in np.array([stratum["extracted"] for stratum in design["strata"]]).T:
+        hits, proposed = factors[extracted].sum(axis=0), sentences[extracted].sum(axis=0)
+        true = factors.sum(axis=0)
+        with np.errstate(invalid="ignore"):
+            found.append(np.array([hits / proposed, hits / true, 2 * hits / (proposed + true)]))
+    if len(found) == 2:
+        found.append(found[0] - found[1])
+    return [dict(zip(MEASURES, map(_interval, measures), strict=True)) for measures in found]
+
+
+def _totals(design: dict[str, Any], sample: Sample, correct: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """How many of each stratum's sentences are in the domain, and how many of those are correct.
+
+    Both have shape (strata, 1 + draws): the estimate, which is NaN for a stratum with no verdict, and then
+    draws from the posterior under Jeffreys' prior. Only the sentences that nobody has read are uncertain.
+    """
+    populations = np.array([[stratum["population"]] for stratum in design["strata"]])
+    read, inside, hits = (
+        np.bincount(sample.group[which], minlength=len(populations))[:, None]
+        for which in (slice(None), sample.inside, sample.inside & correct)
+    )
+    chance, shape = np.random.default_rng(0), (len(populations), _DRAWS)
+    unread = np.broadcast_to(populations - read, shape)
+    if not sample.inside.all():
+        unread = chance.binomial(unread, chance.beta(inside + 0.5, read - inside + 0.5, shape))
+    unread_hits = chance.binomial(unread, chance.beta(hits + 0.5, inside - hits + 0.5, shape))
+    scale = populations / np.where(read, read, np.nan)
+    return np.hstack([inside * scale, inside + unread]), np.hstack([hits * scale, hits + unread_hits])
+
+
+def _interval(values: np.ndarray) -> Interval:
+    if np.isnan(estimate := float(values[0])):
+        return UNDEFINED
+    low, high = np.nanquantile(values[1:], [0.025, 0.975]).tolist()
+    return Interval(estimate, min(low, estimate), max(high, estimate))

@@ -1,0 +1,11 @@
+"""Gold sets as plain rows: their splits, their differences, their card and their dataset folder.
+
+A row is `Sentence.as_row()` with the sentence's `id`, the text `before` and `after` it, how it was
+`decided_by`, its `votes`, the `strategy` that chose it, its `split`, and perhaps its `annotators`.
+"""
+
+from extractor.gold.card import data_card
+from extractor.gold.dataset import write_dataset
+from extractor.gold.versions import SPLITS, assign_splits, difference, drop_leaks
+
+__all__ = ["SPLITS", "assign_splits", "data_card", "difference", "drop_leaks", "write_dataset"]

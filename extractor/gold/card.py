@@ -1,0 +1,113 @@
+"""The data card that goes with a gold set."""
+
+import json
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from extractor.gold.versions import SPLITS
+from extractor.sentences import LABELS
+
+_CARD = """\
+---
+pretty_name: {pretty_name}
+language:
+- ja
+task_categories:
+- text-classification
+---
+
+# {name}, version {number}
+
+Japanese sentences, labelled for whether they say why a company's results moved. Made with Youin.
+
+- Project: {project}
+- Made: {created_at}
+- Rows: {rows:,}
+- SHA-256 of the JSONL export: `{sha256}`
+
+## Splits
+
+{splits}
+
+No company is in two splits, and a company keeps its split in later versions. Where a document names no
+company, the document takes its place.
+
+- Left out as unresolved conflicts: {conflicts:,}
+- Left out of validation and test because train has the same text: {leaks:,}
+
+## How the labels were decided
+
+A reviewer's ruling wins; otherwise the labels of a sentence must be unanimous. Automatic labels are never
+included. Imported labels were made elsewhere, and this card cannot say by whom.
+
+{decided_by}
+
+- People who labelled: {people:,}
+- Sentences labelled by two or more: {overlap:,}
+- Raw agreement on those: {raw}
+- Krippendorff's alpha: {alpha}
+
+## How the sentences were chosen
+
+{strategies}
+
+Only the sentences chosen at random are a fair sample of the corpus. Scores on the rest compare models, but
+do not estimate precision or recall on the corpus.
+
+## Fields
+
+| field | holds |
+| --- | --- |
+| text, label | the sentence as written, and `factor`, `related` or `wrong` |
+| id | the sentence's number, the same in every version |
+| document, position | its document, and its place there from 0 |
+| company, code, date, section, page | where known; `code` is the securities code |
+| before, after | the neighbouring text |
+| decided_by, votes, strategy | how the label was decided, from how many labels, and why it was shown |
+| split | `train`, `validation` or `test` |
+
+## Guideline
+
+{guideline}
+"""
+_MARKUP = re.compile(r"[\\`*_\[\]<>|#&]")
+
+
+def data_card(facts: Mapping[str, Any]) -> str:
+    """Markdown, with the front matter that Hugging Face reads."""
+    counts = {split: [facts["counts"].get(split, {}).get(label, 0) for label in LABELS] for split in SPLITS}
+    agreement = facts["agreement"] or {}
+    title = _one_line(f"{facts['name']}, version {facts['number']}")
+    shown = {
+        "pretty_name": json.dumps(title, ensure_ascii=False),  # A JSON string is a YAML string.
+        "name": _plain(facts["name"]),
+        "project": _plain(facts["project"]),
+        "rows": sum(map(sum, counts.values())),
+        "splits": _table(["split", *LABELS, "all"], ((s, *row, sum(row)) for s, row in counts.items())),
+        "decided_by": _table(["decided by", "rows"], sorted(facts["decided_by"].items())),
+        "strategies": _table(["strategy", "rows"], sorted(facts["strategies"].items())),
+        "overlap": agreement.get("n", 0),
+        "raw": _coefficient(agreement.get("raw"), ".1%"),
+        "alpha": _coefficient(agreement.get("alpha"), ".3f"),
+        "guideline": facts["guideline"].strip() or "None was written.",
+    }
+    return _CARD.format_map({**facts, **shown})
+
+
+def _table(header: list[str], rows: Iterable[tuple]) -> str:
+    lines = [header, ["---", *["---:"] * (len(header) - 1)]]
+    lines += [[_plain(name or "not recorded"), *(f"{n:,}" for n in numbers)] for name, *numbers in rows]
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
+
+
+def _coefficient(value: float | None, form: str) -> str:
+    return "undefined" if value is None else format(value, form)
+
+
+def _one_line(text: str) -> str:
+    return "".join(filter(str.isprintable, " ".join(text.split())))
+
+
+def _plain(text: object) -> str:
+    return _MARKUP.sub(r"\\\g<0>", _one_line(str(text)))

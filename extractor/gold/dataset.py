@@ -1,0 +1,51 @@
+"""A gold set as a zipped folder that Hugging Face's `datasets.load_dataset` loads."""
+
+import json
+import zipfile
+from collections.abc import Iterable
+from pathlib import Path
+from typing import IO, Any
+
+import orjson
+
+from extractor.gold.versions import SPLITS, Row
+
+_TYPES = {str: "string", int: "int64", float: "float64", bool: "bool"}
+
+
+def write_dataset(rows: Iterable[Row], card: str, file: IO[bytes] | Path) -> None:
+    """The card as README.md, and data/SPLIT.jsonl for each split that has rows. Same input, same bytes."""
+    lines: dict[str, list[bytes]] = {split: [] for split in SPLITS}
+    examples: Row = {}
+    for row in rows:
+        lines[row["split"]].append(orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE))
+        examples.update((name, row[name]) for name in row if examples.get(name) is None)
+    paths = {split: f"data/{split}.jsonl" for split in SPLITS if lines[split]}
+    with zipfile.ZipFile(file, "w") as archive:
+        _add(archive, "README.md", _with_layout(card, paths, examples).encode())
+        for split, path in paths.items():
+            _add(archive, path, b"".join(lines[split]))
+
+
+def _with_layout(card: str, paths: dict[str, str], examples: Row) -> str:
+    """Left to guess, `datasets` takes the columns from the first rows, and fails if later ones have more."""
+    files = [{"split": split, "path": path} for split, path in paths.items()]
+    layout = {
+        "configs": [{"config_name": "default", "data_files": files}],
+        "dataset_info": {"features": [_feature(name, value) for name, value in examples.items()]},
+    }
+    front = "".join(f"{key}: {json.dumps(value)}\n" for key, value in layout.items())  # JSON is YAML.
+    return f"---\n{front}" + (card.removeprefix("---\n") if card.startswith("---\n") else f"---\n{card}")
+
+
+def _feature(name: str, example: Any) -> dict[str, str]:
+    if isinstance(example, list):
+        return {"name": name, "sequence": "string"}
+    # Declared as a string, a date would come back with a time of day.
+    return {"name": name, "dtype": "date32" if name == "date" else _TYPES.get(type(example), "string")}
+
+
+def _add(archive: zipfile.ZipFile, name: str, data: bytes) -> None:
+    member = zipfile.ZipInfo(name)  # Dated 1980, and not now.
+    member.create_system, member.external_attr = 3, 0o644 << 16  # As on Unix, wherever it is written.
+    archive.writestr(member, data, zipfile.ZIP_DEFLATED, compresslevel=1)

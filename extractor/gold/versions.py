@@ -1,0 +1,58 @@
+"""Splitting a gold set so that its versions stay comparable, and comparing them."""
+
+import random
+from collections import Counter
+from collections.abc import Hashable, Iterable, Mapping
+from typing import Any, TypeVar
+
+from extractor.text.identity import fold
+
+Row = dict[str, Any]
+Group = TypeVar("Group", bound=Hashable)
+
+_SHARES = {"train": 0.7, "test": 0.15, "validation": 0.15}
+SPLITS = ("train", "validation", "test")
+_LARGE_SHARE = 0.05
+
+
+def assign_splits(sizes: Mapping[Group, int], earlier: Mapping[Group, str], seed: int) -> dict[Group, str]:
+    """A split for each group of rows. All of `earlier` is kept, so that an absent group can come back."""
+    assigned = dict(earlier)
+    rows: Counter[str] = Counter()
+    for group in sizes.keys() & earlier.keys():
+        rows[earlier[group]] += sizes[group]
+    new = sorted(sizes.keys() - earlier.keys(), key=repr)
+    random.Random(seed).shuffle(new)
+    # A group large enough to upset the shares goes first. The rest stay shuffled, so size picks no split.
+    large = _LARGE_SHARE * sum(sizes.values())
+    new.sort(key=lambda group: -max(sizes[group], large))
+    for left, group in zip(range(len(new), 0, -1), new, strict=True):
+        empty = [split for split in _SHARES if not rows[split]]
+        fullness = {
+            split: (rows[split] + sizes[group] / 2) / _SHARES[split]
+            for split in (empty if left <= len(empty) else _SHARES)
+        }
+        assigned[group] = min(fullness, key=fullness.__getitem__)
+        rows[assigned[group]] += sizes[group]
+    return assigned
+
+
+def drop_leaks(rows: Iterable[Row]) -> tuple[list[Row], int]:
+    """The rows without those of validation and test whose text is in train, and how many those were."""
+    rows = list(rows)
+    seen = {fold(row["text"]) for row in rows if row["split"] == "train"}
+    kept = [row for row in rows if row["split"] == "train" or fold(row["text"]) not in seen]
+    return kept, len(rows) - len(kept)
+
+
+def difference(old_rows: Iterable[Row], new_rows: Iterable[Row]) -> dict[str, Any]:
+    """The rows `added` and `removed`, the (old, new) pairs `changed` in any field, and the number `same`."""
+    old, new = ({row["id"]: row for row in rows} for rows in (old_rows, new_rows))
+    both = [(old[key], row) for key, row in new.items() if key in old]
+    changed = [(before, after) for before, after in both if before != after]
+    return {
+        "added": [row for key, row in new.items() if key not in old],
+        "removed": [row for key, row in old.items() if key not in new],
+        "changed": changed,
+        "same": len(both) - len(changed),
+    }
