@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
+from extractor.errors import InputError
 from extractor.progress import Progress, portion, silent
 from extractor.rules.clues import default_clues
 from extractor.rules.extended import ExtendedClue, extended_clues, extensions
@@ -22,6 +23,11 @@ class AutomaticLabels:
 
     sentences: list[Sentence]
     counts: dict[str, int]
+
+    def for_training(self) -> list[Sentence]:
+        if not (self.counts["positives"] and self.counts["negatives"]):
+            raise InputError("The rules made too few automatic labels. Add the filings of more companies.")
+        return self.sentences
 
 
 def automatic_labels(

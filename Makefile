@@ -1,0 +1,37 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALLED := .venv/installed
+
+.PHONY: run test setup lint messages lock
+
+run: $(INSTALLED)
+	$(BIN)/youin serve --demo $(ARGS)
+
+test: $(INSTALLED)
+	$(BIN)/pytest
+	tests/with-servers $(BIN)/pytest tests/app tests/browser tests/installation
+
+setup: $(INSTALLED)
+
+$(INSTALLED): requirements.lock pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Youin needs Python 3.11 or later: make PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --requirement requirements.lock
+	$(BIN)/pip install --no-deps --editable .
+	touch $@
+
+lint: $(INSTALLED)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+# Needs GNU gettext. Run it, translate what is new in the .po file, and run it again.
+messages: $(INSTALLED)
+	$(BIN)/python manage.py makemessages --locale ja --no-location --no-obsolete --no-wrap \
+		--ignore tests --ignore benchmarks --ignore build --ignore 'annotator/commands/*'
+	msgfmt --check-format --output-file annotator/locale/ja/LC_MESSAGES/django.mo annotator/locale/ja/LC_MESSAGES/django.po
+
+lock:
+	rm -rf build/lock && $(PYTHON) -m venv build/lock
+	build/lock/bin/pip install torch==2.13.0 --editable '.[dev]'
+	build/lock/bin/pip freeze --exclude-editable | sed 's/+cpu$$//' > requirements.lock

@@ -1,0 +1,83 @@
+"""Views that have fetched and authorised their subject before any handler runs."""
+
+from typing import Any, ClassVar
+
+from django.db.models import Model
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+from rest_framework.generics import GenericAPIView
+from rest_framework.permissions import SAFE_METHODS
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotator import access, errors, inputs
+from annotator.models import Job, Project, Role
+
+
+class View(GenericAPIView):
+    """`serializer_class` shapes the reply."""
+
+    read_role = write_role = Role.OWNER
+
+    @property
+    def user(self) -> Any:
+        return self.request.user
+
+    @property
+    def role(self) -> Role:
+        return self.read_role if self.request.method in SAFE_METHODS else self.write_role
+
+    def checked(self, kind: type[serializers.Serializer]) -> dict[str, Any]:
+        return inputs.checked(kind, self.request.data)
+
+    def reply(self, subject: Any, status: int = 200) -> Response:
+        return Response(self.get_serializer(subject).data, status=status)
+
+
+class ProjectView(View):
+    project: Project
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        self.project = access.get_project(request.user, kwargs["pk"], self.role)
+
+
+class RowView(View):
+    table: ClassVar[type[Model]]
+    row: Any
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        self.row = access.get_in_project(self.table, request.user, kwargs["pk"], self.role)
+
+    def get_object(self) -> Any:
+        return self.row
+
+
+@extend_schema_field(serializers.CharField(allow_null=True))
+class ErrorField(serializers.ReadOnlyField):
+    def to_representation(self, value: Any) -> str:
+        return errors.explain(value)
+
+
+class JobSerializer(serializers.ModelSerializer):
+    error = ErrorField()
+
+    class Meta:
+        model = Job
+        fields = [
+            "id",
+            "project",
+            "kind",
+            "state",
+            "progress",
+            "params",
+            "result",
+            "error",
+            "created_at",
+            "finished_at",
+        ]
+
+
+def accepted(job: Job) -> Response:
+    return Response(JobSerializer(job).data, status=202)

@@ -1,0 +1,104 @@
+"""Imports, their previews and reports, and erasing them."""
+
+from typing import ClassVar
+
+from django.db.models import QuerySet
+from drf_spectacular.utils import extend_schema
+from rest_framework import generics, serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotator import inputs
+from annotator.api.base import ErrorField, JobSerializer, ProjectView, RowView, accepted
+from annotator.models import Company, Import, ImportedFile
+from annotator.services import erasing, imports
+
+
+class SkippedSerializer(serializers.Serializer):
+    source = serializers.CharField()  # type: ignore[assignment]
+    rows = serializers.ListField(child=serializers.IntegerField())
+    reason = ErrorField(source="error")
+
+
+class ImportedFileSerializer(serializers.ModelSerializer):
+    error = ErrorField()
+    skipped = SkippedSerializer(many=True)
+
+    class Meta:
+        model = ImportedFile
+        fields = [
+            *("id", "name", "previews", "documents", "sentences", "labels"),
+            *("duplicates", "skipped_count", "skipped", "error"),
+        ]
+
+
+class ImportSerializer(serializers.ModelSerializer):
+    class Meta:
+        model = Import
+        fields = ["id", "name", "purpose", "status", "job", "sentence_count", "created_at"]
+
+
+class ReportSerializer(ImportSerializer):
+    files = ImportedFileSerializer(many=True)
+
+    class Meta(ImportSerializer.Meta):
+        fields = [*ImportSerializer.Meta.fields, "files"]
+
+
+class Imports(ProjectView, generics.ListAPIView):
+    serializer_class = ImportSerializer
+
+    def get_queryset(self) -> QuerySet[Import]:
+        return self.project.import_set.order_by("-id")
+
+    @extend_schema(
+        request={"multipart/form-data": inputs.Upload}, responses={202: JobSerializer, 201: ReportSerializer}
+    )
+    def post(self, request: Request, pk: int) -> Response:
+        given = self.checked(inputs.Upload)
+        draft = imports.draft_from_uploads(
+            project=self.project, user=self.user, uploads=given["file"], purpose=given["purpose"]
+        )
+        if given["preview"]:
+            imports.propose_columns(draft=draft)
+            return Response(ReportSerializer(draft).data, status=201)
+        return accepted(imports.start(draft=draft, user=self.user))
+
+
+class ImportDetail(RowView, generics.RetrieveAPIView):
+    serializer_class = ReportSerializer
+    table = Import
+
+    @extend_schema(responses={202: JobSerializer})
+    def delete(self, request: Request, pk: int) -> Response:
+        return accepted(erasing.erase_import(target=self.row, user=self.user))
+
+
+class StartImport(RowView):
+    table = Import
+
+    @extend_schema(request=inputs.Columns, responses={202: JobSerializer})
+    def post(self, request: Request, pk: int) -> Response:
+        return accepted(imports.start(draft=self.row, user=self.user, **self.checked(inputs.Columns)))
+
+
+class ImpactSerializer(serializers.Serializer):
+    documents = serializers.IntegerField()
+    sentences = serializers.IntegerField()
+    labels = serializers.ListField(child=serializers.DictField(), help_text="Counts by person and value.")
+    gold_sets = serializers.ListField(child=serializers.IntegerField())
+    audits = serializers.ListField(child=serializers.IntegerField())
+
+
+class ImportImpact(RowView):
+    """What erasing this would take with it."""
+
+    serializer_class = ImpactSerializer
+    table: ClassVar[type[Import | Company]] = Import
+
+    def get(self, request: Request, pk: int) -> Response:
+        return self.reply(erasing.impact(self.row))
+
+
+class CompanyImpact(ImportImpact):
+    table = Company

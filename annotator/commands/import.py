@@ -1,0 +1,105 @@
+"""`youin import`: import files and folders that are on the server. It needs no running worker."""
+
+import argparse
+import sys
+import threading
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from annotator import startup
+from extractor import readers
+from extractor.errors import InputError
+
+if TYPE_CHECKING:
+    from annotator.models import Import, Job, Project
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("paths", nargs="+", type=Path, metavar="FILE", help="files, or folders of them")
+    parser.add_argument("--project", required=True, help="the project's id or name")
+    parser.add_argument(
+        "--create", action="store_true", help="create the project if no project has that name"
+    )
+    parser.add_argument(
+        "--reference", action="store_true", help="for training only, such as the Watchers survey"
+    )
+    startup.add_data_dir(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    paths = readers.find_files(args.paths)
+    startup.start_and_migrate(args.data_dir)
+    from annotator.models import Import
+    from annotator.services import imports, jobs
+
+    purpose = Import.Purpose.REFERENCE if args.reference else Import.Purpose.CORPUS
+    draft = imports.draft_from_paths(
+        project=_find_project(args.project, args.create), paths=paths, purpose=purpose
+    )
+    job = imports.start(draft=draft, user=None, send=False)
+    try:
+        _see_through(job)
+    finally:
+        jobs.cancel(job=job)  # Only a job that Ctrl-C has interrupted is still active here.
+    return _report(draft, job)
+
+
+def _find_project(wanted: str, create: bool) -> "Project":
+    from annotator.models import Project
+    from annotator.services import projects
+
+    found = [project for project in Project.objects.all() if str(project.pk) == wanted]
+    found = found or list(Project.objects.filter(name=wanted))
+    if not found and create:
+        return projects.create(name=wanted[:100], owner=None)
+    if len(found) != 1:
+        known = ", ".join(f"{project.pk} ({project.name})" for project in Project.objects.order_by("id"))
+        raise InputError(
+            "Name one project by its id, or add --create. The projects are: %(projects)s",
+            projects=known or "-",
+        )
+    return found[0]
+
+
+def _see_through(job: "Job") -> None:
+    """Do the job here, once it is its turn, and show its progress."""
+    from annotator.commands.console import progress_bar
+    from annotator.services import jobs
+
+    with progress_bar("Importing") as progress:
+        while job.is_active:
+            worker = threading.Thread(target=jobs.run, args=[job.pk], daemon=True)
+            worker.start()
+            while worker.is_alive():
+                worker.join(0.5)
+                jobs.beat([job.pk])
+                job.refresh_from_db()
+                progress(job.progress)
+            job.refresh_from_db()
+            if job.is_active:
+                threading.Event().wait(0.5)
+
+
+def _report(finished: "Import", job: "Job") -> int:
+    from django.utils import translation
+
+    from annotator.errors import explain
+
+    files = list(finished.files.all())
+    with translation.override("en"):
+        for file in files:
+            for skipped in file.skipped:
+                rows = f", row {', '.join(map(str, skipped['rows']))}" if skipped["rows"] else ""
+                print(f"{skipped['source']}{rows}: {explain(skipped['error'])}", file=sys.stderr)
+            if file.error:
+                print(f"{file.name}: {explain(file.error)}", file=sys.stderr)
+        if job.error and not all(file.error for file in files):
+            print(f"youin: {explain(job.error)}", file=sys.stderr)
+    if job.result:
+        print(
+            "Added {documents} documents, {sentences} sentences and {labels} labels. Left out {duplicates} "
+            "duplicate documents, {skipped_count} rows or parts, and {failed_files} files.".format(
+                **job.result
+            )
+        )
+    return int(not job.result or job.result["failed_files"] > 0)

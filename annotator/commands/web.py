@@ -1,0 +1,82 @@
+"""`youin web`: the web server alone."""
+
+import argparse
+import ipaddress
+import os
+import socket
+from typing import Any
+
+from annotator import startup
+from extractor.errors import InputError
+from extractor.readers import MAX_FILE_BYTES
+
+THREADS = 8
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--host", default="127.0.0.1", help="the address to listen on; 0.0.0.0 lets colleagues in"
+    )
+    parser.add_argument("--port", type=int, default=8000)
+    parser.add_argument("--demo", action="store_true", help="add a project of fictional notes")
+    startup.add_data_dir(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    server = prepare(args)
+    server.run()
+
+
+def prepare(args: argparse.Namespace) -> Any:
+    """Migrate, take the port, and say where the app is. Returns the server, ready to run."""
+    address = _advertise(args.host, args.port)
+    startup.start_and_migrate(args.data_dir)
+    from django.conf import settings
+    from django.core.wsgi import get_wsgi_application
+    from django.urls import get_resolver
+    from waitress import create_server
+
+    from annotator.services import accounts, demo
+
+    get_resolver().check()  # Imports every view now, so that the first request does not wait for them.
+    if args.demo:
+        demo.ensure_demo()
+    try:
+        server = create_server(
+            get_wsgi_application(),
+            host=args.host,
+            port=args.port,
+            threads=THREADS,
+            ident="Youin",
+            url_scheme="https" if settings.BASE_URL.startswith("https://") else "http",
+            max_request_body_size=MAX_FILE_BYTES + 2**20,
+        )
+    except (OSError, ValueError, OverflowError) as error:
+        raise InputError(
+            "Cannot listen on %(host)s, port %(port)s (%(cause)s). Try another --host or --port.",
+            host=args.host,
+            port=args.port,
+            cause=str(error),
+        ) from error
+
+    base = settings.BASE_URL or address
+    print(f"Youin is running at {base}/ with its data in {settings.DATA_DIR}. Ctrl-C stops it.", flush=True)
+    if path := accounts.invite_first_administrator():
+        print(f"Open this one-time link to create the first account:\n\n    {base}{path}\n", flush=True)
+    return server
+
+
+def _advertise(host: str, port: int) -> str:
+    """The app's address. Beyond the loopback, also tell the settings, so that invitations carry it."""
+    try:
+        ip = ipaddress.ip_address(host)
+        name = socket.gethostname() if ip.is_unspecified else f"[{ip}]" if ip.version == 6 else host
+        is_local = ip.is_loopback
+    except ValueError:
+        name, is_local = host, host == "localhost"
+    address = f"http://{name}:{port}"
+    if not is_local and "YOUIN_BASE_URL" not in os.environ:
+        os.environ["YOUIN_BASE_URL"] = address
+        os.environ.setdefault("YOUIN_ALLOWED_HOSTS", "*")  # Colleagues may know this machine by any name.
+    os.environ.setdefault("YOUIN_ALLOWED_HOSTS", name)
+    return address

@@ -1,0 +1,47 @@
+"""`youin worker`: a Celery worker for each lane, or for just one."""
+
+import argparse
+import os
+import socket
+
+from annotator import startup
+from annotator.supervisor import LANES, Supervisor, stop_with_parent
+
+NICENESS = 10
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--lane", choices=LANES, help="work on one lane, in this process (default: one process each)"
+    )
+    parser.add_argument("--supervised", action="store_true", help=argparse.SUPPRESS)
+    startup.add_data_dir(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    if args.supervised:
+        stop_with_parent()
+    if args.lane:
+        _work(args)
+        return
+    startup.start_django(args.data_dir)
+    with Supervisor() as supervisor:
+        supervisor.wait()
+
+
+def _work(args: argparse.Namespace) -> None:
+    # Leave the web server room. The libraries read this when they are first imported.
+    os.environ.setdefault("OMP_NUM_THREADS", str(max(1, (os.cpu_count() or 1) - 1)))
+    if hasattr(os, "nice"):
+        os.nice(NICENESS)
+    startup.start_django(args.data_dir)
+    from annotator.celery import app
+
+    # The solo pool never forks: a fork after torch has started its threads can hang, and Windows has none.
+    app.worker_main(
+        [
+            *("--quiet", "worker", "--pool=solo", f"--queues={args.lane}"),
+            f"--hostname={args.lane}-{os.getpid()}@{socket.gethostname()}",
+            *("--without-gossip", "--without-mingle", "--without-heartbeat"),
+        ]
+    )

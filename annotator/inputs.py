@@ -1,0 +1,146 @@
+"""What each action takes. Pages and the API check their input with the same serializers."""
+
+from typing import Any
+
+from rest_framework import serializers
+
+from annotator.models import Clue, Import, LabelValue, Role
+from annotator.services import audits, learning
+from extractor.methods import METHODS
+
+
+class Id(serializers.IntegerField):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(min_value=1, max_value=2**63 - 1, **options)
+
+
+def checked(kind: type[serializers.Serializer], data: Any) -> dict[str, Any]:
+    serializer = kind(data=data)
+    serializer.is_valid(raise_exception=True)
+    return serializer.validated_data
+
+
+class Name(serializers.Serializer):
+    name = serializers.CharField(max_length=100)
+
+
+class RoleChoice(serializers.Serializer):
+    role = serializers.ChoiceField(Role.choices)
+
+
+class Next(serializers.Serializer):
+    audit = Id(required=False, allow_null=True)
+    count = serializers.IntegerField(min_value=1, max_value=200, default=10)
+    release = serializers.ListField(
+        child=Id(), max_length=400, default=list, help_text="Sentences to give back."
+    )
+
+
+class Later(serializers.Serializer):
+    sentence = Id()
+    audit = Id(required=False, allow_null=True)
+
+
+class Answer(Later):
+    label = serializers.ChoiceField(
+        LabelValue.values, allow_null=True, help_text="null takes the label back."
+    )  # type: ignore[assignment]
+    request_id = serializers.UUIDField()
+    duration_ms = serializers.IntegerField(min_value=0, max_value=2**31 - 1, required=False, allow_null=True)
+
+    def validate_label(self, value: str | None) -> str | None:
+        if value is None and self.initial_data["label"] is not None:  # DRF reads "" as null.
+            raise serializers.ValidationError(
+                self.fields["label"].error_messages["invalid_choice"].format(input="")
+            )
+        return value
+
+
+class NewComment(serializers.Serializer):
+    sentence = Id()
+    text = serializers.CharField(max_length=2000)
+    request_id = serializers.UUIDField()
+
+
+class Search(serializers.Serializer):
+    q = serializers.CharField(max_length=200, allow_blank=True, default="")
+
+
+class Upload(serializers.Serializer):
+    file = serializers.ListField(child=serializers.FileField(allow_empty_file=True), min_length=1)
+    purpose = serializers.ChoiceField(Import.Purpose.choices, default=Import.Purpose.CORPUS)
+    preview = serializers.BooleanField(
+        default=False, help_text="Propose columns and wait, instead of starting."
+    )
+
+
+class TableColumns(serializers.Serializer):
+    FIELDS = ("text", "company", "code", "date", "label", "document")
+
+    def get_fields(self) -> dict[str, serializers.Field]:
+        place: dict[str, serializers.Field] = {
+            "file": Id(),
+            "table": serializers.CharField(allow_blank=True, trim_whitespace=False, default=""),
+        }
+        columns = {
+            name: serializers.IntegerField(min_value=0, allow_null=True, default=None) for name in self.FIELDS
+        }
+        return {**place, **columns}
+
+
+class Columns(serializers.Serializer):
+    columns = TableColumns(many=True, default=list)
+
+
+class CompanyName(serializers.Serializer):
+    name = serializers.CharField(max_length=200)
+
+
+class Merge(serializers.Serializer):
+    into = Id()
+
+
+class Preset(serializers.Serializer):
+    preset = serializers.ChoiceField(["paper"], allow_blank=True, default="")
+
+
+class Training(Preset):
+    method = serializers.ChoiceField(
+        list(METHODS), allow_null=True, default=None, help_text="Leave out for the ensemble and ELMo-LSTM."
+    )
+    tune = serializers.BooleanField(default=False)
+
+
+class AutomaticTraining(Preset):
+    method = serializers.ChoiceField(list(METHODS), default=learning.MAIN_METHOD)
+
+
+class Similarity(serializers.Serializer):
+    size = serializers.IntegerField(min_value=10, max_value=200_000, default=30_000)
+
+
+class ModelChoice(serializers.Serializer):
+    model = Id(allow_null=True, default=None)
+
+
+class NewClue(serializers.Serializer):
+    text = serializers.CharField(max_length=50)
+
+
+class ClueState(serializers.Serializer):
+    state = serializers.ChoiceField(Clue.State.choices)
+
+
+class ClueSearch(serializers.Serializer):
+    source = serializers.ChoiceField(Import.Purpose.choices, default=Import.Purpose.CORPUS)  # type: ignore[assignment]
+    seeds = serializers.ListField(child=serializers.CharField(max_length=50), max_length=100, default=list)
+
+
+class WordList(serializers.Serializer):
+    file = serializers.FileField()
+
+
+class NewAudit(serializers.Serializer):
+    kind = serializers.ChoiceField(["precision"], default="precision")
+    size = serializers.IntegerField(min_value=1, max_value=audits.MAX_SIZE, default=audits.DEFAULT_SIZE)
+    extraction = Id(allow_null=True, default=None, help_text="Leave out for the newest.")

@@ -1,0 +1,31 @@
+"""What every request and response goes through."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django.contrib.auth.middleware import LoginRequiredMiddleware
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import resolve_url
+from django_htmx.http import HttpResponseClientRedirect
+
+CONTENT_POLICY = "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+
+
+def confidential(respond: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
+    """Keep pages out of caches and frames, and let them load nothing from elsewhere."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = respond(request)
+        response["Content-Security-Policy"] = CONTENT_POLICY
+        response["Cache-Control"] = "no-store"
+        return response
+
+    return middleware
+
+
+class SignInRequired(LoginRequiredMiddleware):
+    def handle_no_permission(self, request: HttpRequest, view_func: Any) -> Any:
+        # htmx would follow a redirect, and paste the sign-in page into the middle of another.
+        if "HX-Request" in request.headers:
+            return HttpResponseClientRedirect(resolve_url("sign-in"))
+        return super().handle_no_permission(request, view_func)

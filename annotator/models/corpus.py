@@ -1,0 +1,65 @@
+"""The text. Documents and sentences are written by the million, so the references that only the
+import service sets go unchecked by the database: on PostgreSQL each check costs more than the insert."""
+
+from typing import Self
+
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from annotator.models.imports import Import
+from annotator.models.projects import Project
+
+
+class Company(models.Model):
+    project = models.ForeignKey(Project, models.CASCADE)
+    name = models.CharField(_("Name"), max_length=200)
+    code = models.CharField(max_length=200, blank=True)
+    keywords = models.JSONField(null=True)  # Null until they are worked out.
+
+
+class CompanyKey(models.Model):
+    """A securities code or a spelling of a name that leads to a company, also after a merge or a rename."""
+
+    project = models.ForeignKey(Project, models.CASCADE, db_index=False)
+    company = models.ForeignKey(Company, models.CASCADE)
+    key = models.TextField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "key"], name="one_company_per_key")]
+
+
+class Document(models.Model):
+    imported_in = models.ForeignKey(Import, models.CASCADE, db_constraint=False)
+    company = models.ForeignKey(Company, models.CASCADE, null=True, db_constraint=False)
+    name = models.TextField()
+    date = models.DateField(null=True)
+    details = models.JSONField(null=True)
+    fingerprint = models.BigIntegerField(db_index=True)  # Equal for the same document in the same project.
+
+
+class SentenceQuerySet(models.QuerySet["Sentence"]):
+    def corpus(self, project: Project) -> Self:
+        """The sentences that can be labelled, searched and extracted."""
+        return self.filter(
+            imported_in__project=project,
+            imported_in__status=Import.Status.READY,
+            imported_in__purpose=Import.Purpose.CORPUS,
+        )
+
+
+class Sentence(models.Model):
+    imported_in = models.ForeignKey(Import, models.CASCADE, db_constraint=False)
+    document = models.ForeignKey(Document, models.CASCADE, db_constraint=False, db_index=False)
+    position = models.IntegerField()
+    text = models.TextField()
+    section = models.TextField(blank=True)
+    page = models.IntegerField(null=True)
+    folded = models.TextField()  # The text without differences of width and case, for search.
+    digest = models.BigIntegerField()  # Equal for sentences whose folded text is equal.
+
+    objects = SentenceQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["document", "position"], name="one_sentence_per_place")
+        ]

@@ -1,0 +1,38 @@
+from django.db import models
+
+from annotator.models.base import Record
+from annotator.models.corpus import Sentence
+
+
+class Extraction(Record):
+    """One model's pass over the imports that were ready when it began. It counts only once finished."""
+
+    model = models.ForeignKey("annotator.TrainedModel", models.RESTRICT)
+    threshold = models.FloatField()
+    clues = models.JSONField(null=True)  # The clue filter's list, or null when that was off.
+    short_filter = models.BooleanField()
+    import_ids = models.JSONField()
+    is_finished = models.BooleanField(default=False)
+
+    sentence_count = models.BigIntegerField(default=0)
+    filtered_count = models.BigIntegerField(default=0)
+    extracted_count = models.BigIntegerField(default=0)
+
+
+class ExtractedSentence(models.Model):
+    extraction = models.ForeignKey(Extraction, models.CASCADE, db_index=False)
+    sentence = models.ForeignKey(Sentence, models.CASCADE)
+    p_factor = models.FloatField()
+    p_related = models.FloatField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["extraction", "sentence"], name="extracted_once")]
+
+
+class ScoreShard(models.Model):
+    """Every score of a run of whole documents, packed: 13 bytes a sentence instead of a row."""
+
+    extraction = models.ForeignKey(Extraction, models.CASCADE)
+    sentence_ids = models.BinaryField()  # Little-endian int64.
+    scores = models.BinaryField()  # Little-endian float16 pairs: p_factor, p_related.
+    passed = models.BinaryField()  # One byte each: 1 where the filters kept the sentence.

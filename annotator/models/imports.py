@@ -1,0 +1,83 @@
+from datetime import timedelta
+from pathlib import Path
+from typing import Self
+
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from annotator.models.base import Record
+
+DRAFT_LIFE = timedelta(days=1)
+
+
+class ImportQuerySet(models.QuerySet["Import"]):
+    def corpus(self) -> Self:
+        return self.filter(status=Import.Status.READY, purpose=Import.Purpose.CORPUS)
+
+    def reference(self) -> Self:
+        return self.filter(status=Import.Status.READY, purpose=Import.Purpose.REFERENCE)
+
+    def stranded(self) -> Self:
+        """Those that will never become ready."""
+        return self.filter(
+            Q(status=Import.Status.LOADING, job__state__in=["failed", "cancelled"])
+            | Q(status=Import.Status.DRAFT, created_at__lt=timezone.now() - DRAFT_LIFE)
+        )
+
+    def sentence_total(self) -> int:
+        return self.aggregate(total=models.Sum("sentence_count", default=0))["total"]
+
+
+class Import(Record):
+    """Files brought in together. Their rows are written in batches, and count only once the status is ready."""
+
+    class Status(models.TextChoices):
+        DRAFT = "draft", _("Waiting for you to check the columns")
+        LOADING = "loading", _("Importing")
+        READY = "ready", _("Imported")
+        ABANDONED = "abandoned", _("Not imported")
+        ERASED = "erased", _("Erased")
+
+    class Purpose(models.TextChoices):
+        CORPUS = "corpus", _("Text to label and extract from")
+        REFERENCE = "reference", _("Reference text, for training only")
+
+    name = models.CharField(max_length=255)
+    purpose = models.CharField(max_length=16, choices=Purpose, default=Purpose.CORPUS)
+    status = models.CharField(max_length=16, choices=Status, default=Status.DRAFT)
+    job = models.OneToOneField("annotator.Job", models.SET_NULL, null=True, related_name="started_import")
+    needs_purge = models.BooleanField(default=False)
+
+    # What it holds now. The range of ids lets a random sample be drawn without a scan.
+    sentence_count = models.BigIntegerField(default=0)
+    first_sentence_id = models.BigIntegerField(default=0)
+    last_sentence_id = models.BigIntegerField(default=0)
+
+    objects = ImportQuerySet.as_manager()
+
+    @property
+    def upload_folder(self) -> Path:
+        return self.project.folder / "uploads" / str(self.pk)
+
+
+class ImportedFile(models.Model):
+    """One file of an import, and its line of the report."""
+
+    imported_in = models.ForeignKey(Import, models.CASCADE, related_name="files")
+    name = models.CharField(max_length=255)
+    path = models.TextField()
+    previews = models.JSONField(default=list)  # The tables whose columns the user may correct.
+    columns = models.JSONField(null=True)  # Sheet name -> the chosen columns; null takes the proposal.
+
+    documents = models.BigIntegerField(default=0)
+    sentences = models.BigIntegerField(default=0)
+    labels = models.BigIntegerField(default=0)
+    duplicates = models.BigIntegerField(default=0)
+    skipped_count = models.BigIntegerField(default=0)
+    skipped = models.JSONField(default=list)  # [{source, error, rows}], one entry for each reason.
+    error = models.JSONField(null=True)
+
+    class Meta:
+        ordering = ["id"]

@@ -1,0 +1,65 @@
+from pathlib import Path
+
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from annotator.models.base import Record
+from annotator.models.projects import Project
+
+
+class TrainedModel(Record):
+    """A model never changes once made. Its row stays, for the labels that name it, after its files are pruned."""
+
+    class Source(models.TextChoices):
+        LABELS = "labels", _("Labels")
+        AUTOMATIC = "automatic", _("Automatic labels")
+        SIMILARITY = "similarity", _("Survey against corpus")
+        MIXED = "mixed", _("Labels, survey and corpus")
+
+    number = models.PositiveIntegerField()
+    method = models.CharField(max_length=32)
+    source = models.CharField(max_length=16, choices=Source)
+    preset = models.CharField(max_length=16, blank=True)
+    seed = models.PositiveIntegerField()
+    threshold = models.FloatField()
+    trained_on = models.PositiveIntegerField()
+    labels_through = models.BigIntegerField(default=0)  # The newest label that it could have seen.
+    seconds = models.FloatField()
+    figures = models.JSONField(null=True)  # `extractor.metrics.score` on the validation labels.
+    notes = models.JSONField(default=dict)
+    folder_name = models.CharField(max_length=32, blank=True)  # Blank once pruned.
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "number"], name="one_model_per_number")]
+
+    @property
+    def folder(self) -> Path:
+        return self.project.folder / "models" / self.folder_name
+
+    @property
+    def can_extract(self) -> bool:
+        return bool(self.folder_name) and self.source != self.Source.SIMILARITY
+
+
+class Clue(models.Model):
+    class State(models.TextChoices):
+        PROPOSED = "proposed", _("Proposed")
+        ACCEPTED = "accepted", _("Accepted")
+        REJECTED = "rejected", _("Rejected")
+
+    project = models.ForeignKey(Project, models.CASCADE, db_index=False)
+    text = models.CharField(_("Clue expression"), max_length=100)
+    state = models.CharField(max_length=16, choices=State)
+    entropy = models.FloatField(null=True)
+    count = models.PositiveIntegerField(null=True)
+    examples = models.JSONField(default=list)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "text"], name="one_row_per_clue")]
+
+
+class UserWord(models.Model):
+    """An entry of the user dictionary."""
+
+    project = models.ForeignKey(Project, models.CASCADE)
+    text = models.TextField()

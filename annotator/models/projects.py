@@ -1,0 +1,91 @@
+from pathlib import Path
+
+from django.conf import settings
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from annotator.models.base import Record
+
+
+class Role(models.TextChoices):
+    """In rising order: each role can do all that the one before it can."""
+
+    ANNOTATOR = "annotator", _("Annotator")
+    REVIEWER = "reviewer", _("Reviewer")
+    OWNER = "owner", _("Owner")
+
+
+class Strategy(models.TextChoices):
+    """Why a sentence was put before a person."""
+
+    UNCERTAIN = "uncertain", _("Sentences that the model is unsure of")
+    WATCHERS = "watchers", _("Sentences that resemble Economy Watchers comments")
+    RANDOM = "random", _("Sentences at random")
+    VALIDATION = "validation", _("The random share, kept for measuring")
+    DIRECT = "direct", _("Chosen by the person")
+    IMPORTED = "imported", _("Imported")
+
+
+class Project(models.Model):
+    STRATEGIES = [(s.value, s.label) for s in (Strategy.UNCERTAIN, Strategy.WATCHERS, Strategy.RANDOM)]
+    ANALYSERS = [("janome", "janome"), ("mecab", _("MeCab (faster, for large corpora)"))]
+
+    name = models.CharField(_("Name"), max_length=100)
+    created_at = models.DateTimeField(default=timezone.now)
+    is_demo = models.BooleanField(default=False)
+
+    guideline = models.TextField(
+        _("Guideline"), blank=True, max_length=50_000
+    )  # Blank means the standard one.
+    show_suggestions = models.BooleanField(_("Show the model's suggestion while labelling"), default=True)
+    strategy = models.CharField(
+        _("What the queue serves"), max_length=16, choices=STRATEGIES, default=Strategy.UNCERTAIN
+    )
+    random_percent = models.PositiveSmallIntegerField(
+        _("Random share (%)"),
+        default=20,
+        validators=[MinValueValidator(5), MaxValueValidator(50)],
+        help_text=_(
+            "These sentences come with no suggestion and are never trained on: they measure the models."
+        ),
+    )
+    analyser = models.CharField(_("Word analyser"), max_length=16, choices=ANALYSERS, default="janome")
+    clue_filter = models.BooleanField(_("Keep only sentences with a clue expression"), default=False)
+    short_filter = models.BooleanField(_("Drop sentences of five content words or fewer"), default=False)
+
+    model = models.ForeignKey("annotator.TrainedModel", models.SET_NULL, null=True, related_name="+")
+    model_pinned = models.BooleanField(default=False)
+    retrained_through = models.BigIntegerField(default=0)  # The newest label when a retrain was last started.
+
+    role: str  # The role of the user for whom `access` fetched this project.
+
+    @property
+    def folder(self) -> Path:
+        return Path(settings.MEDIA_ROOT) / str(self.pk)
+
+    def allows(self, role: Role) -> bool:
+        return Role.values.index(self.role) >= Role.values.index(role)
+
+
+class Membership(models.Model):
+    project = models.ForeignKey(Project, models.CASCADE)
+    user = models.ForeignKey("annotator.User", models.CASCADE)
+    role = models.CharField(max_length=16, choices=Role)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "user"], name="one_role_per_project")]
+
+
+class Event(Record):
+    """The log of acts that cannot be taken back."""
+
+    class Action(models.TextChoices):
+        ERASE_IMPORT = "erase-import", _("Erased an import")
+        ERASE_COMPANY = "erase-company", _("Erased a company")
+        MERGE_COMPANIES = "merge-companies", _("Merged two companies")
+
+    action = models.CharField(max_length=32, choices=Action)
+    subject = models.CharField(max_length=500)
+    details = models.JSONField(default=dict)

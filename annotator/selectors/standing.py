@@ -1,0 +1,50 @@
+"""Where a project stands."""
+
+from typing import Any
+
+from django.db.models import Count
+
+from annotator.models import Import, Job, Label, Project, Strategy, TrainedModel
+from extractor.sentences import LABELS
+
+
+def _by_value(labels: Any) -> dict[str, int]:
+    counts = dict(labels.values_list("value").annotate(total=Count("*")).order_by())
+    return {label: counts.get(label, 0) for label in LABELS}
+
+
+def overview(project: Project) -> dict[str, Any]:
+    labels = _by_value(Label.objects.standing(project))
+    return {
+        "sentences": Import.objects.filter(project=project).corpus().sentence_total(),
+        "labels": labels,
+        "label_total": sum(labels.values()),
+    }
+
+
+def comparison(project: Project) -> list[TrainedModel]:
+    """The newest models that were trained, and measured, on the very same labels."""
+    models = TrainedModel.objects.filter(
+        project=project, source=TrainedModel.Source.LABELS, figures__isnull=False
+    )
+    rounds = models.values("labels_through").annotate(size=Count("*")).filter(size__gt=1)
+    newest = rounds.order_by("-labels_through").values("labels_through")[:1]
+    return list(models.filter(labels_through__in=newest).order_by("number"))
+
+
+def watchers_path(project: Project) -> dict[str, Any]:
+    """The steps of Kondo et al.'s section 2.2.3, with the count that survives each."""
+    imports = Import.objects.filter(project=project)
+    models = TrainedModel.objects.filter(project=project).order_by("number")
+    similarity = models.filter(source=TrainedModel.Source.SIMILARITY).last()
+    final = models.filter(source=TrainedModel.Source.MIXED).last()
+    ranked = Job.objects.filter(project=project, kind=Job.Kind.REFILL, result__strategy=Strategy.WATCHERS)
+    return {
+        "reference_sentences": imports.reference().sentence_total(),
+        "corpus_sentences": imports.corpus().sentence_total(),
+        "similarity": similarity and {"model": similarity.number, **similarity.notes},
+        "ranking": ranked.order_by("id").values_list("result", flat=True).last(),
+        "is_queued": project.strategy == Strategy.WATCHERS,
+        "labels": _by_value(Label.objects.standing(project).filter(strategy=Strategy.WATCHERS)),
+        "final": final and {"model": final.number, "figures": final.figures, **final.notes},
+    }

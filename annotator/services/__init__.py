@@ -1,0 +1,1 @@
+"""Every write, one module a workflow. Pages, the API, commands and tasks all call these."""

@@ -1,0 +1,24 @@
+"""Insert rows by the thousand, several times faster than `bulk_create`."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from django.db import connection, models
+
+
+def insert(table: type[models.Model], fields: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+    """Values go to the driver as they are, and rows get rising ids in the order given."""
+    quote = connection.ops.quote_name
+    column_of = {field.name: field.column for field in table._meta.fields}
+    target = f"{quote(table._meta.db_table)} ({', '.join(quote(str(column_of[name])) for name in fields)})"
+    with connection.cursor() as cursor, connection.wrap_database_errors:
+        if connection.vendor == "postgresql":
+            with cursor.copy(f"COPY {target} FROM STDIN") as copy:
+                for row in rows:
+                    copy.write_row(row)
+        else:
+            cursor.executemany(f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(fields))})", list(rows))
+
+
+def newest_id(table: type[models.Model]) -> int:
+    return table._default_manager.aggregate(newest=models.Max("id", default=0))["newest"]

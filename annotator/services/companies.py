@@ -1,0 +1,104 @@
+"""Decide which company a name or a code means; rename and merge companies."""
+
+import functools
+from collections.abc import Sequence
+
+from django.db import transaction
+
+from annotator.errors import Conflict
+from annotator.models import Company, CompanyKey, Document, Event, Job, Project, User
+from annotator.services import jobs, queue
+from extractor.errors import InputError
+from extractor.text.company import company_key
+
+
+class Directory:
+    """A project's companies, in memory for the length of an import."""
+
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self.reload()
+
+    def reload(self) -> None:
+        companies = Company.objects.filter(project=self.project).only("name", "code").in_bulk()
+        keys = CompanyKey.objects.filter(project=self.project).values_list("key", "company")
+        self._by_key = {key: companies[pk] for key, pk in keys}
+
+    @staticmethod
+    @functools.lru_cache(maxsize=100_000)
+    def name_key(name: str) -> str:
+        return f"name:{key}" if (key := company_key(name)) else ""
+
+    def resolve(self, mentions: Sequence[tuple[str, str]]) -> list[int | None]:
+        """The company of each (name, code), created where it is new."""
+        new_keys: dict[str, Company] = {}
+        found = {mention: self._find(*mention, new_keys) for mention in dict.fromkeys(mentions)}
+        Company.objects.bulk_create({id(c): c for c in new_keys.values() if c.pk is None}.values())
+        CompanyKey.objects.bulk_create(
+            CompanyKey(project=self.project, key=key, company=company) for key, company in new_keys.items()
+        )
+        return [company.pk if (company := found[mention]) else None for mention in mentions]
+
+    def _find(self, name: str, code: str, new_keys: dict[str, Company]) -> Company | None:
+        """A code wins over a name: it finds a renamed company, and tells namesakes apart."""
+        name_key, code_key = self.name_key(name), code and f"code:{code}"
+        if not name_key and not code_key:
+            return None
+        company = self._by_key.get(code_key)
+        if company is None:
+            company = self._by_key.get(name_key)
+            if company is None or (code and company.code):
+                company = Company(project=self.project, name=name or code, code=code)
+        self._complete(company, name, code)
+        for key in filter(None, (name_key, code_key)):
+            if key not in self._by_key:
+                self._by_key[key] = new_keys[key] = company
+        return company
+
+    @staticmethod
+    def _complete(company: Company, name: str, code: str) -> None:
+        """A company first met by only its name, or only its code, learns the other."""
+        known = (company.name, company.code)
+        company.code = company.code or code
+        if name and company.name == company.code:
+            company.name = name
+        if company.pk and known != (company.name, company.code):
+            company.save(update_fields=["name", "code"])
+
+
+def _wait_for_imports(project: Project) -> None:
+    if jobs.active().filter(project=project, lane=Job.Lane.FILES).exists():
+        raise Conflict("Companies cannot be changed while an import or an erasure is under way.")
+
+
+@transaction.atomic
+def rename(*, company: Company, name: str) -> None:
+    """The old name still leads to the company in later imports."""
+    _wait_for_imports(company.project)
+    key, _ = CompanyKey.objects.get_or_create(
+        project=company.project, key=Directory.name_key(name), defaults={"company": company}
+    )
+    if key.company != company and not (company.code and key.company.code):
+        raise Conflict("Another company has this name. Merge the two instead.")
+    company.name = name
+    company.save(update_fields=["name"])
+    queue.redraw_cards(company.project)
+
+
+@transaction.atomic
+def merge(*, company: Company, into: Company, user: User) -> None:
+    _wait_for_imports(company.project)
+    if company == into or company.project_id != into.project_id:
+        raise InputError("Choose another company of the same project.")
+    Document.objects.filter(company=company).update(company=into)
+    CompanyKey.objects.filter(company=company).update(company=into)
+    into.code, into.keywords = into.code or company.code, None
+    into.save(update_fields=["code", "keywords"])
+    Event.objects.create(
+        project=into.project,
+        user=user,
+        action=Event.Action.MERGE_COMPANIES,
+        subject=f"{company.name} → {into.name}",
+    )
+    company.delete()
+    queue.redraw_cards(into.project)

@@ -1,0 +1,167 @@
+"""Erase an import or a company, and clear away what failed imports leave. Rows go in short transactions."""
+
+import shutil
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from django.db import transaction
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
+
+from annotator.errors import Conflict
+from annotator.models import (
+    Audit,
+    Clue,
+    Company,
+    Document,
+    Event,
+    GoldSet,
+    Import,
+    Job,
+    Label,
+    Project,
+    QueueItem,
+    Sentence,
+    User,
+)
+from annotator.services import bulk, jobs, queue
+
+BATCH_ROWS = 2000
+
+
+class Mark(NamedTuple):
+    """A point in time, as the newest ids."""
+
+    document: int = 0
+    sentence: int = 0
+    label: int = 0
+
+    @classmethod
+    def now(cls) -> Self:
+        return cls(*map(bulk.newest_id, (Document, Sentence, Label)))
+
+
+def _sentences_of(target: Import | Company) -> QuerySet[Sentence]:
+    if isinstance(target, Import):
+        return Sentence.objects.filter(imported_in=target)
+    return Sentence.objects.filter(document__company=target)
+
+
+def _gold_sets_holding(project: Project, sentences: QuerySet[Sentence]) -> list[GoldSet]:
+    gold_sets = list(GoldSet.objects.filter(project=project, is_withdrawn=False))
+    ids = np.fromiter(sentences.values_list("id", flat=True).iterator(20_000), np.int64) if gold_sets else ()
+    return [gold for gold in gold_sets if np.isin(np.frombuffer(gold.sentence_ids, "<i8"), ids).any()]
+
+
+def _audits_holding(project: Project, sentences: QuerySet[Sentence]) -> QuerySet[Audit]:
+    return Audit.objects.filter(project=project, is_withdrawn=False, items__sentence__in=sentences).distinct()
+
+
+def impact(target: Import | Company) -> dict[str, Any]:
+    """What would go with it."""
+    sentences = _sentences_of(target)
+    going = Q(sentence__in=sentences) | (Q(imported_in=target) if isinstance(target, Import) else Q())
+    labels = Label.objects.filter(going, project=target.project, is_current=True)
+    groups = labels.values("value", person=F("user__username")).annotate(count=Count("*"))
+    return {
+        "documents": target.document_set.count(),
+        "sentences": sentences.count(),
+        "labels": list(groups.order_by("person", "value")),
+        "gold_sets": [gold.number for gold in _gold_sets_holding(target.project, sentences)],
+        "audits": [audit.pk for audit in _audits_holding(target.project, sentences)],
+    }
+
+
+def _withdraw(project: Project, sentences: QuerySet[Sentence]) -> None:
+    """Retire everything that holds a copy of this text, or a figure that rests on it."""
+    gold_sets = _gold_sets_holding(project, sentences)
+    audits = list(_audits_holding(project, sentences))
+    with transaction.atomic():
+        queue.lock(project)
+        GoldSet.objects.filter(pk__in=[gold.pk for gold in gold_sets]).update(is_withdrawn=True)
+        Audit.objects.filter(pk__in=[audit.pk for audit in audits]).update(is_withdrawn=True)
+        QueueItem.objects.filter(Q(audit__in=audits) | Q(sentence__in=sentences), project=project).delete()
+        Clue.objects.filter(project=project).update(examples=[])
+    for gold in GoldSet.objects.filter(project=project, is_withdrawn=True).defer("sentence_ids"):
+        gold.path.unlink(missing_ok=True)
+
+
+def erase_import(*, target: Import, user: User) -> Job:
+    """Its text is out of sight at once; a job then deletes the rows."""
+    if target.status == Import.Status.LOADING and target.job and target.job.is_active:
+        raise Conflict("This import is still running. Cancel it instead.")
+    was_ready = target.status == Import.Status.READY
+    details = impact(target)
+    with transaction.atomic():
+        status = Import.Status.ERASED if was_ready else Import.Status.ABANDONED
+        unchanged = Import.objects.filter(pk=target.pk, status=target.status).exclude(
+            status=Import.Status.ERASED
+        )
+        if unchanged.update(status=status, needs_purge=True, sentence_count=0) and was_ready:
+            _log(Event.Action.ERASE_IMPORT, target, user, details)
+        job = jobs.submit(project=target.project, kind=Job.Kind.PURGE, user=user)
+    _withdraw(target.project, _sentences_of(target))
+    return job
+
+
+def erase_company(*, target: Company, user: User) -> Job:
+    details = impact(target)
+    with transaction.atomic():
+        _log(Event.Action.ERASE_COMPANY, target, user, details)
+        return jobs.submit(
+            project=target.project, kind=Job.Kind.ERASE_COMPANY, user=user, company_id=target.pk
+        )
+
+
+def _log(action: Event.Action, target: Import | Company, user: User, details: dict[str, Any]) -> None:
+    Event.objects.create(
+        project=target.project, user=user, action=action, subject=target.name, details=details
+    )
+
+
+def run_purge(run: jobs.Run) -> None:
+    purge_leftovers(run)
+    run.finish()
+
+
+def purge_leftovers(run: jobs.Run) -> None:
+    imports = Import.objects.filter(project=run.project)
+    imports.stranded().update(status=Import.Status.ABANDONED, needs_purge=True)
+    for dead in imports.filter(needs_purge=True):
+        if dead.status == Import.Status.ERASED:
+            _withdraw(run.project, _sentences_of(dead))
+            dead.files.update(skipped=[])  # A reason may quote the text.
+        remove_rows(run, dead)
+        shutil.rmtree(dead.upload_folder, ignore_errors=True)
+        dead.files.update(previews=[], documents=0, sentences=0, labels=0, duplicates=0)
+        imports.filter(pk=dead.pk).update(needs_purge=False)
+
+
+def remove_rows(run: jobs.Run, source: Import, after: Mark = Mark()) -> None:  # noqa: B008
+    """Delete what an import has written since a mark, and the companies that only those rows named."""
+    _delete(run, Label.objects.filter(imported_in=source, id__gt=after.label))
+    _delete(run, Sentence.objects.filter(imported_in=source, id__gt=after.sentence))
+    if _delete(run, Document.objects.filter(imported_in=source, id__gt=after.document)):
+        has_documents = Exists(Document.objects.filter(company=OuterRef("pk")))
+        _delete(run, Company.objects.filter(~has_documents, project=run.project))
+
+
+def run_company_erasure(run: jobs.Run) -> None:
+    company = Company.objects.filter(pk=run.job.params["company_id"]).first()
+    if company:
+        sentences = _sentences_of(company)
+        _withdraw(run.project, sentences)
+        for source in Import.objects.filter(document__company=company).distinct():
+            _delete(run, sentences.filter(imported_in=source))
+            left = Sentence.objects.filter(imported_in=source).count()
+            Import.objects.filter(pk=source.pk, status=Import.Status.READY).update(sentence_count=left)
+        _delete(run, Document.objects.filter(company=company))
+        company.delete()
+    run.finish()
+
+
+def _delete(run: jobs.Run, rows: QuerySet[Any]) -> int:
+    deleted = 0
+    while ids := list(rows.values_list("id", flat=True)[:BATCH_ROWS]):
+        with run.writing():
+            deleted += rows.model.objects.filter(pk__in=ids).delete()[0]
+    return deleted

@@ -1,0 +1,100 @@
+"""Take files in, let the user check their columns, and start the job that loads them."""
+
+import dataclasses
+import shutil
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from django.core.files.uploadedfile import UploadedFile
+from django.db import transaction
+
+from annotator.errors import Conflict
+from annotator.models import Import, ImportedFile, Job, Project, User
+from annotator.services import jobs
+from extractor import readers
+from extractor.errors import InputError
+from extractor.readers import fields
+
+
+def draft_from_uploads(
+    *, project: Project, user: User, uploads: Sequence[UploadedFile], purpose: str
+) -> Import:
+    names = [fields.short(upload.name or "upload") for upload in uploads]
+    draft = _draft(project, user, names, purpose)
+    draft.upload_folder.mkdir(parents=True)
+    stored = []
+    for number, (name, upload) in enumerate(zip(names, uploads, strict=True)):
+        path = draft.upload_folder / str(number)
+        with path.open("wb") as copy:
+            shutil.copyfileobj(upload, copy)
+        stored.append(ImportedFile(imported_in=draft, name=name, path=str(path)))
+    ImportedFile.objects.bulk_create(stored)
+    return draft
+
+
+def draft_from_paths(*, project: Project, paths: Sequence[Path], purpose: str) -> Import:
+    """For files that are on the server already. They are read where they lie, and never deleted."""
+    names = [fields.short(path.name) for path in paths]
+    draft = _draft(project, None, names, purpose)
+    ImportedFile.objects.bulk_create(
+        ImportedFile(imported_in=draft, name=name, path=str(path.resolve()))
+        for name, path in zip(names, paths, strict=True)
+    )
+    return draft
+
+
+def _draft(project: Project, user: User | None, names: Sequence[str], purpose: str) -> Import:
+    if not names:
+        raise InputError("Choose at least one file.")
+    name = names[0] if len(names) == 1 else f"{names[0]} (+{len(names) - 1})"
+    return Import.objects.create(project=project, user=user, name=name, purpose=purpose)
+
+
+def propose_columns(*, draft: Import) -> bool:
+    """Look at the top of each table. Returns whether there is anything for the user to check."""
+    found = False
+    for file in draft.files.all():
+        with suppress(InputError):  # The import's report will give the reason.
+            file.previews = [
+                dataclasses.asdict(table) for table in readers.preview(Path(file.path), name=file.name)
+            ]
+        if file.previews:
+            file.save(update_fields=["previews"])
+            found = True
+    return found
+
+
+@transaction.atomic
+def start(
+    *, draft: Import, user: User | None, columns: Sequence[Mapping[str, Any]] = (), send: bool = True
+) -> Job:
+    """Each of `columns` names a `file` and a `table`, and gives the fields of `readers.Columns` for it.
+
+    With `send` off, no worker is called: the caller runs the job.
+    """
+    if not Import.objects.filter(pk=draft.pk, status=Import.Status.DRAFT).update(
+        status=Import.Status.LOADING
+    ):
+        raise Conflict("This import has been started already, or has expired.")
+    files = draft.files.in_bulk()
+    for choice in columns:
+        _choose_columns(files, **choice)
+    ImportedFile.objects.bulk_update([file for file in files.values() if file.columns], ["columns"])
+    draft.files.update(previews=[])  # They hold text, which must live only where an erasure reaches it.
+
+    launch = jobs.submit if send else jobs.create
+    draft.job = job = launch(project=draft.project, kind=Job.Kind.IMPORT, user=user, import_id=draft.pk)
+    draft.status = Import.Status.LOADING
+    draft.save(update_fields=["job"])
+    return job
+
+
+def _choose_columns(files: Mapping[int, ImportedFile], file: int, table: str, **chosen: int | None) -> None:
+    widths = (
+        {found["table"]: len(found["headers"]) for found in files[file].previews} if file in files else {}
+    )
+    if table not in widths or any(index is not None and index >= widths[table] for index in chosen.values()):
+        raise InputError("The columns name a file, sheet or column that the preview does not have.")
+    files[file].columns = {**(files[file].columns or {}), table: chosen}

@@ -1,0 +1,58 @@
+"""Company keywords for the labelling screen, worked out only for companies that have reached the queue."""
+
+import dataclasses
+
+from django.db.models import QuerySet
+
+from annotator.models import Company, Document, Import, Project, QueueItem
+from annotator.selectors import language, rows
+from annotator.services import queue
+from annotator.services.jobs import Run
+from extractor.rules.keywords import company_keywords
+from extractor.sentences import Sentence
+
+JOB_SENTENCES = 5000  # Keeps each job to seconds, so that a refill never waits long behind one.
+COMPANY_SENTENCES = 400
+COMPANY_DOCUMENTS = 40
+KEPT_KEYWORDS = 50
+
+
+def _lacking() -> QuerySet[QueueItem]:
+    return QueueItem.objects.filter(
+        audit=None,
+        sentence__document__company__isnull=False,
+        sentence__document__company__keywords__isnull=True,
+    )
+
+
+def projects_in_need() -> QuerySet[Project]:
+    return Project.objects.filter(pk__in=_lacking().values("project"))
+
+
+def find_keywords(run: Run) -> None:
+    next_up = _lacking().filter(project=run.project).order_by("id")
+    sentences: list[Sentence] = []
+    companies = []
+    for pk in dict.fromkeys(next_up.values_list("sentence__document__company", flat=True)):
+        companies.append(pk)
+        sentences += _recent_sentences(run.project, pk)
+        if len(sentences) >= JOB_SENTENCES:
+            break
+
+    found = company_keywords(sentences, language.analyser(run.project), progress=run.progress)
+    with run.writing():
+        for pk in companies:
+            weights = found.get(str(pk), {})
+            best = sorted(weights, key=weights.__getitem__, reverse=True)[:KEPT_KEYWORDS]
+            Company.objects.filter(pk=pk).update(keywords=best)
+        queue.redraw_cards(run.project)
+        run.finish(companies=len(companies))
+
+
+def _recent_sentences(project: Project, company: int) -> list[Sentence]:
+    visible = Import.objects.filter(project=project).corpus()
+    documents = Document.objects.filter(company=company, imported_in__in=visible).order_by("-id")
+    found = rows.of_documents(list(documents.values_list("id", flat=True)[:COMPANY_DOCUMENTS]))
+    # Every report is read from its top, where the business is described.
+    tops = sorted(found.values(), key=lambda row: row.position)[:COMPANY_SENTENCES]
+    return [dataclasses.replace(row, company=str(company)) for row in tops]

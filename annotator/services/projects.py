@@ -1,0 +1,93 @@
+"""Projects, their settings and their members."""
+
+from importlib.resources import files
+from typing import Any
+
+from django.core.files.uploadedfile import UploadedFile
+from django.db import transaction
+from django.utils import translation
+
+from annotator.errors import Conflict
+from annotator.models import Clue, Company, Invitation, Job, Membership, Project, Role, User, UserWord
+from annotator.services import jobs, leases, queue
+from extractor.rules.clues import default_clues
+from extractor.text.dictionary import MAX_BYTES, read_words
+
+QUEUE_SETTINGS = ["strategy", "random_percent", "clue_filter", "short_filter"]
+SETTINGS = ["name", "guideline", "show_suggestions", "analyser", *QUEUE_SETTINGS]
+
+
+@transaction.atomic
+def create(*, name: str, owner: User | None, **settings: Any) -> Project:
+    project = Project.objects.create(name=name, **settings)
+    project.role = Role.OWNER
+    if owner:
+        Membership.objects.create(project=project, user=owner, role=Role.OWNER)
+    Clue.objects.bulk_create(
+        Clue(project=project, text=text, state=Clue.State.ACCEPTED) for text in default_clues()
+    )
+    return project
+
+
+@transaction.atomic
+def update(*, project: Project, user: User, **changes: Any) -> None:
+    stored = Project.objects.get(pk=project.pk)
+    changed = {name for name, value in changes.items() if getattr(stored, name) != value}
+    for name, value in changes.items():
+        setattr(project, name, value)
+    project.save(update_fields=changed)
+
+    if "analyser" in changed:
+        _forget_keywords(project)
+    if any(changes[name] for name in changed & {"clue_filter", "short_filter"}):
+        jobs.submit(project=project, kind=Job.Kind.FILTERS, user=user)
+    if changed.intersection(QUEUE_SETTINGS):
+        queue.refresh(project=project)
+
+
+def guideline(project: Project) -> str:
+    return project.guideline or standard_guideline()
+
+
+def standard_guideline() -> str:
+    """Markdown, in the reader's language."""
+    return (files("annotator") / "content" / f"guideline.{translation.get_language()}.md").read_text("utf-8")
+
+
+@transaction.atomic
+def replace_dictionary(*, project: Project, file: UploadedFile | None) -> int:
+    """Make this word list the user dictionary; None empties it. Returns the number of words."""
+    words = [] if file is None else read_words(file.read(MAX_BYTES + 1))
+    UserWord.objects.filter(project=project).delete()
+    UserWord.objects.bulk_create(UserWord(project=project, text=word) for word in words)
+    _forget_keywords(project)
+    return len(words)
+
+
+def _forget_keywords(project: Project) -> None:
+    Company.objects.filter(project=project, keywords__isnull=False).update(keywords=None)
+
+
+@transaction.atomic
+def change_role(*, membership: Membership, role: str) -> None:
+    if role != Role.OWNER:
+        _step_down(membership)
+    membership.role = role
+    membership.save(update_fields=["role"])
+
+
+@transaction.atomic
+def remove_member(*, membership: Membership) -> None:
+    """Their labels stay."""
+    _step_down(membership)
+    leases.release_all(project=membership.project, user=membership.user)
+    membership.delete()
+
+
+def _step_down(membership: Membership) -> None:
+    queue.lock(membership.project)  # Or two owners could remove each other at once.
+    owners = Membership.objects.filter(project=membership.project, role=Role.OWNER)
+    if list(owners) == [membership]:
+        raise Conflict("A project needs an owner. Make someone else an owner first.")
+    # A link that they made must not let them back in.
+    Invitation.objects.filter(project=membership.project, invited_by=membership.user).delete()

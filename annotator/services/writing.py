@@ -1,0 +1,115 @@
+"""Write one batch of documents: leave out duplicates, then insert documents, sentences and labels."""
+
+from collections.abc import Sequence
+
+import orjson
+from django.db import connection
+from django.utils import timezone
+
+from annotator.models import Document, Import, ImportedFile, Label, Sentence, Strategy
+from annotator.selectors import sampling
+from annotator.services import bulk
+from annotator.services.companies import Directory
+from annotator.services.jobs import Run
+from extractor import readers
+from extractor.text.identity import digest, fold
+
+SENTENCE_FIELDS = ("imported_in", "document", "position", "text", "section", "page", "folded", "digest")
+DOCUMENT_FIELDS = ("imported_in", "company", "name", "date", "details", "fingerprint")
+LABEL_FIELDS = (
+    *("sentence", "digest", "value"),
+    *("project", "imported_in", "created_at", "is_current", "strategy", "suggestion"),
+)
+
+
+class Writer:
+    def __init__(self, run: Run, incoming: Import) -> None:
+        self.run = run
+        self.incoming = incoming
+        self.companies = Directory(run.project)
+
+    def write(self, batch: Sequence[readers.Document], report: ImportedFile) -> None:
+        folded = [[fold(sentence.text) for sentence in document.sentences] for document in batch]
+        prints = [self._fingerprint(*pair) for pair in zip(batch, folded, strict=True)]
+        ids = dict(sampling.fetch(Document.objects.values_list("fingerprint", "id"), prints, "fingerprint"))
+        new: dict[int, tuple[readers.Document, list[str]]] = {}
+        for fingerprint, document, texts in zip(prints, batch, folded, strict=True):
+            if fingerprint not in ids:
+                new.setdefault(fingerprint, (document, texts))
+
+        with self.run.writing():
+            ids |= self._insert_documents(
+                {fingerprint: document for fingerprint, (document, _) in new.items()}
+            )
+            sentences = [
+                (
+                    self.incoming.pk,
+                    ids[fingerprint],
+                    s.position,
+                    s.text,
+                    s.section,
+                    s.page,
+                    text,
+                    digest(text),
+                )
+                for fingerprint, (document, texts) in new.items()
+                for s, text in zip(document.sentences, texts, strict=True)
+            ]
+            bulk.insert(Sentence, SENTENCE_FIELDS, sentences)
+            if self.incoming.purpose == Import.Purpose.CORPUS:
+                report.labels += self._insert_labels([ids[fingerprint] for fingerprint in prints], batch)
+        report.documents += len(new)
+        report.sentences += len(sentences)
+        report.duplicates += len(batch) - len(new)
+
+    def _fingerprint(self, document: readers.Document, texts: list[str]) -> int:
+        """Blind to the file's name and encoding. It holds the project, so one index serves every project."""
+        scope = f"{self.run.project.pk} {self.incoming.purpose}"
+        company = document.code or self.companies.name_key(document.company)
+        return digest("\n".join([scope, document.identifier, company, str(document.date), *texts]))
+
+    def _insert_documents(self, documents: dict[int, readers.Document]) -> dict[int, int]:
+        """Fingerprint -> id."""
+        companies = self.companies.resolve([(d.company, d.code) for d in documents.values()])
+        before = bulk.newest_id(Document)
+        rows = (
+            (
+                self.incoming.pk,
+                company,
+                document.name,
+                document.date and document.date.isoformat(),
+                orjson.dumps(document.details).decode() if document.details else None,
+                fingerprint,
+            )
+            for (fingerprint, document), company in zip(documents.items(), companies, strict=True)
+        )
+        bulk.insert(Document, DOCUMENT_FIELDS, rows)
+        # By id alone: on a young table PostgreSQL would otherwise walk the whole import for each batch.
+        return dict(Document.objects.filter(id__gt=before).values_list("fingerprint", "id"))
+
+    def _insert_labels(self, document_ids: list[int], batch: Sequence[readers.Document]) -> int:
+        """Also for a duplicate, since the same text may come back with its labels filled in."""
+        labelled = [
+            (pk, document)
+            for pk, document in zip(document_ids, batch, strict=True)
+            if any(sentence.label for sentence in document.sentences)
+        ]
+        ids = sorted({pk for pk, _ in labelled})
+        stored: dict[int, list[tuple[int, int]]] = {}
+        in_order = Sentence.objects.order_by("document", "position").values_list("document", "id", "digest")
+        for document_id, *sentence in sampling.fetch(in_order, ids, "document"):
+            stored.setdefault(document_id, []).append(tuple(sentence))
+        current = Label.objects.filter(is_current=True).values_list("sentence", "digest", "value")
+        known = set(sampling.fetch(current, [pk for held in stored.values() for pk, _ in held], "sentence"))
+
+        given = dict.fromkeys(
+            (*place, sentence.label)
+            for pk, document in labelled
+            for place, sentence in zip(stored[pk], document.sentences, strict=True)
+            if sentence.label
+        )
+        now = connection.ops.adapt_datetimefield_value(timezone.now())
+        shared = (self.run.project.pk, self.incoming.pk, now, True, Strategy.IMPORTED.value, "")
+        rows = [(*label, *shared) for label in given if label not in known]
+        bulk.insert(Label, LABEL_FIELDS, rows)
+        return len(rows)

@@ -1,0 +1,65 @@
+"""Keep one worker process running for each lane, and take them all down on the way out."""
+
+import os
+import signal
+import subprocess
+import sys
+import threading
+from typing import Self
+
+LANES = ("files", "scoring", "training")
+RESTART_SECONDS = 2
+
+
+class Supervisor:
+    def __init__(self) -> None:
+        self._stopping = threading.Event()
+        self._workers: dict[str, subprocess.Popen[bytes]] = {}
+        self._watcher = threading.Thread(target=self._restart_the_dead, daemon=True)
+
+    def __enter__(self) -> Self:
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, signal.default_int_handler)
+        self._workers = {lane: _start(lane) for lane in LANES}
+        self._watcher.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        """Workers are killed, not asked: training may have minutes to go, and an interrupted job is run again."""
+        self._stopping.set()
+        self._watcher.join()
+        for worker in self._workers.values():
+            worker.kill()
+            worker.wait()
+
+    def wait(self) -> None:
+        while not self._stopping.wait(1):  # With no timeout, Windows would not see Ctrl-C.
+            pass
+
+    def _restart_the_dead(self) -> None:
+        while not self._stopping.wait(RESTART_SECONDS):
+            for lane, worker in self._workers.items():
+                if worker.poll() is not None:
+                    self._workers[lane] = _start(lane)
+
+
+def _start(lane: str) -> subprocess.Popen[bytes]:
+    command = [sys.executable, "-m", "annotator", "worker", "--lane", lane, "--supervised"]
+    # A group of its own keeps the terminal's Ctrl-C for the supervisor alone.
+    group = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
+    return subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True, creationflags=group)
+
+
+def stop_with_parent() -> None:
+    """In a worker: exit when the supervisor's pipe closes, which it does even if the supervisor is killed."""
+    pipe = os.dup(0)
+    with open(os.devnull) as nothing:  # noqa: PTH123
+        os.dup2(
+            nothing.fileno(), 0
+        )  # On Windows, a pending read on standard input blocks the loading of DLLs.
+
+    def wait() -> None:
+        os.read(pipe, 1)
+        os._exit(0)
+
+    threading.Thread(target=wait, daemon=True).start()

@@ -1,0 +1,46 @@
+"""The Celery side of jobs: one task, and a thread that shows that this worker is alive."""
+
+import logging
+import threading
+import time
+from typing import Any
+
+from celery.signals import worker_ready, worker_shutdown
+from django.db import close_old_connections
+
+from annotator.celery import app
+from annotator.services import housekeeping, jobs
+
+TICK_SECONDS = 2
+logger = logging.getLogger(__name__)
+_running: set[int] = set()
+
+
+@app.task(name=jobs.TASK_NAME)
+def run_job(job_id: int) -> None:
+    _running.add(job_id)
+    try:
+        jobs.run(job_id)
+    finally:
+        _running.discard(job_id)
+
+
+def _keep_house(name: str, lanes: list[str]) -> None:
+    while True:
+        try:
+            housekeeping.tick(worker=name, lanes=lanes, running=list(_running))
+        except Exception:  # Such as a database that is restarting: try again next time.
+            logger.exception("Housekeeping failed")
+            close_old_connections()
+        time.sleep(TICK_SECONDS)
+
+
+@worker_ready.connect
+def _start(sender: Any, **_: Any) -> None:
+    lanes = list(sender.app.amqp.queues.consume_from)
+    threading.Thread(target=_keep_house, args=(sender.hostname, lanes), daemon=True).start()
+
+
+@worker_shutdown.connect
+def _stop(sender: Any, **_: Any) -> None:
+    housekeeping.sign_off(worker=sender.hostname)

@@ -1,0 +1,77 @@
+"""Small helpers for the templates."""
+
+import uuid
+from typing import Any
+
+from django import template
+from django.urls import reverse
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString, mark_safe
+from markdown_it import MarkdownIt
+
+from annotator import errors
+from annotator.models import LabelValue, Role
+from annotator.services import jobs
+from extractor.rules.highlight import highlight
+
+register = template.Library()
+register.filter("explain", errors.explain)
+register.simple_tag(jobs.workers_are_running, name="workers_are_running")
+register.simple_tag(lambda: uuid.uuid4(), name="request_id")
+
+# This preset escapes raw HTML and refuses script links.
+_markdown = MarkdownIt("js-default").disable("image")
+
+
+@register.filter
+def markdown(text: str) -> SafeString:
+    return mark_safe(_markdown.render(text))
+
+
+@register.filter
+def percent(share: float | None, digits: int = 1) -> str:
+    return f"{share:.{digits}%}" if isinstance(share, int | float) else "–"
+
+
+@register.filter
+def figure(value: float | None) -> str:
+    return f"{value:.2f}" if isinstance(value, int | float) else "–"
+
+
+@register.filter
+def label_name(value: str) -> Any:
+    return LabelValue(value).label
+
+
+@register.filter
+def role_name(value: str) -> Any:
+    return Role(value).label
+
+
+@register.filter
+def mark_clue(text: str, clue: str) -> SafeString:
+    pieces = highlight(text, (clue,), ())
+    return format_html_join(
+        "", "{}", ((format_html("<mark>{}</mark>", p) if kind else p,) for p, kind in pieces)
+    )
+
+
+@register.simple_tag(takes_context=True)
+def nav_link(context: dict[str, Any], name: str, title: str) -> SafeString:
+    url = reverse(name, args=[context["project"].pk])
+    current = "page" if context["request"].path == url else "false"
+    return format_html('<a href="{}" aria-current="{}">{}</a>', url, current, title)
+
+
+@register.simple_tag(takes_context=True)
+def live(context: dict[str, Any], element_id: str, is_busy: Any, idle_seconds: int = 0) -> SafeString:
+    """The attributes of an element that redraws itself from its own page while a job runs."""
+    seconds = 1 if is_busy else idle_seconds
+    if not seconds:
+        return format_html('id="{}"', element_id)
+    return format_html(
+        'id="{0}" hx-get="{1}" hx-select="#{0}" hx-trigger="every {2}s" hx-swap="outerHTML" hx-disinherit="*"',
+        element_id,
+        context["request"].get_full_path(),
+        seconds,
+    )

@@ -1,0 +1,75 @@
+"""Searching sentences, and tidying companies."""
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.utils.translation import gettext as _
+
+from annotator import inputs
+from annotator.models import Company, Project, Role
+from annotator.selectors import search
+from annotator.services import companies, erasing
+from annotator.views.base import Request, action, page, paged, query_of, show
+
+MERGE_CANDIDATES = 10
+
+
+@page(Role.REVIEWER)
+def sentences(request: Request, project: Project) -> HttpResponse:
+    query = query_of(request)
+    found = search.with_answers(project, search.sentences(project, query))
+    return show(request, "corpus/sentences.html", project, page=paged(request, found), query=query)
+
+
+@page(Role.REVIEWER)
+def company_list(request: Request, project: Project) -> HttpResponse:
+    query = query_of(request)
+    found = paged(request, search.companies(project, query))
+    return show(request, "corpus/companies.html", project, page=found, query=query)
+
+
+@page(Role.OWNER, Company)
+def edit_company(request: Request, company: Company) -> HttpResponse:
+    query = query_of(request)
+    others = (
+        search.companies(company.project, query).exclude(pk=company.pk)[:MERGE_CANDIDATES] if query else []
+    )
+    return show(
+        request, "corpus/edit_company.html", company.project, company=company, query=query, others=others
+    )
+
+
+@action(Role.OWNER, Company)
+def rename(request: Request, company: Company) -> str:
+    companies.rename(company=company, **inputs.checked(inputs.CompanyName, request.POST))
+    return _("The company has been renamed.")
+
+
+@action(Role.OWNER, Company)
+def merge(request: Request, company: Company) -> HttpResponse:
+    into = get_object_or_404(
+        company.project.company_set, pk=inputs.checked(inputs.Merge, request.POST)["into"]
+    )
+    companies.merge(company=company, into=into, user=request.user)
+    messages.success(
+        request, _("%(name)s is now part of %(other)s.") % {"name": company.name, "other": into.name}
+    )
+    return redirect("companies", into.project_id)
+
+
+@page(Role.OWNER, Company)
+def confirm_erasure(request: Request, target: Company) -> HttpResponse:
+    context = {
+        "target": target,
+        "impact": erasing.impact(target),
+        "action": "erase-company",
+        "back": "companies",
+    }
+    return show(request, "imports/erase.html", target.project, **context)
+
+
+@action(Role.OWNER, Company)
+def erase(request: Request, target: Company) -> HttpResponse:
+    erasing.erase_company(target=target, user=request.user)
+    messages.success(request, _("%(name)s is being erased.") % {"name": target.name})
+    return redirect("companies", target.project_id)

@@ -1,0 +1,46 @@
+"""Running extractions and reading what they found."""
+
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404
+
+from annotator import inputs
+from annotator.models import Extraction, Job, Project, Role
+from annotator.services import extractions, jobs
+from annotator.views.base import Request, action, page, paged, show
+
+
+@page(Role.REVIEWER)
+def extraction_list(request: Request, project: Project) -> HttpResponse:
+    return show(
+        request,
+        "extractions/list.html",
+        project,
+        extractions=extractions.finished(project).select_related("model"),
+        models=[
+            model
+            for model in project.trainedmodel_set.exclude(folder_name="").order_by("-number")
+            if model.can_extract
+        ],
+        job=jobs.latest(project, Job.Kind.EXTRACT),
+    )
+
+
+@action(Role.REVIEWER)
+def start(request: Request, project: Project) -> None:
+    chosen = inputs.checked(inputs.ModelChoice, request.POST)["model"]
+    model = chosen and get_object_or_404(project.trainedmodel_set, pk=chosen)
+    extractions.start(project=project, user=request.user, model=model)
+
+
+@page(Role.REVIEWER, Extraction)
+def extracted(request: Request, extraction: Extraction) -> HttpResponse:
+    found = (
+        extractions.extracted(extraction).select_related("sentence__document__company").order_by("sentence")
+    )
+    return show(
+        request,
+        "extractions/detail.html",
+        extraction.project,
+        extraction=extraction,
+        page=paged(request, found),
+    )

@@ -1,0 +1,99 @@
+"""Uploading, checking columns, reading an import's report, and erasing."""
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from annotator import inputs
+from annotator.models import Import, Project, Role
+from annotator.services import erasing, imports
+from annotator.views.base import Request, action, page, paged, show
+from extractor.readers import MAX_FILE_BYTES
+
+COLUMN_NAMES = {
+    "text": gettext_lazy("Text"),
+    "company": gettext_lazy("Company"),
+    "code": gettext_lazy("Securities code"),
+    "date": gettext_lazy("Date"),
+    "label": gettext_lazy("Label"),
+    "document": gettext_lazy("Document id"),
+}
+
+
+@page(Role.OWNER)
+def import_list(request: Request, project: Project) -> HttpResponse:
+    listed = paged(request, project.import_set.select_related("job", "user").order_by("-id"))
+    return show(
+        request,
+        "imports/list.html",
+        project,
+        page=listed,
+        is_busy=any(row.job and row.job.is_active for row in listed),
+        purposes=Import.Purpose.choices,
+        max_bytes=MAX_FILE_BYTES,
+        events=project.event_set.select_related("user").order_by("-id")[:20],
+    )
+
+
+@action(Role.OWNER)
+def upload(request: Request, project: Project) -> HttpResponse:
+    data = {
+        "file": request.FILES.getlist("file"),
+        "purpose": request.POST.get("purpose", Import.Purpose.CORPUS),
+    }
+    given = inputs.checked(inputs.Upload, data)
+    draft = imports.draft_from_uploads(
+        project=project, user=request.user, uploads=given["file"], purpose=given["purpose"]
+    )
+    if not imports.propose_columns(draft=draft):
+        imports.start(draft=draft, user=request.user)
+    return redirect("import", draft.pk)
+
+
+@page(Role.OWNER, Import)
+def report(request: Request, shown: Import) -> HttpResponse:
+    files = list(shown.files.all())
+    if shown.status != Import.Status.DRAFT:
+        return show(request, "imports/report.html", shown.project, shown=shown, files=files, job=shown.job)
+    tables = [
+        {
+            "file": file,
+            **table,
+            "pickers": [(name, title, table["columns"][name]) for name, title in COLUMN_NAMES.items()],
+        }
+        for file in files
+        for table in file.previews
+    ]
+    others = [file for file in files if not file.previews]
+    return show(request, "imports/preview.html", shown.project, shown=shown, tables=tables, others=others)
+
+
+@action(Role.OWNER, Import)
+def start(request: Request, draft: Import) -> HttpResponse:
+    fields = ("file", "table", *COLUMN_NAMES)
+    tables = [
+        {name: value for name, value in zip(fields, row, strict=True) if value}
+        for row in zip(*map(request.POST.getlist, fields), strict=False)
+    ]
+    imports.start(draft=draft, user=request.user, **inputs.checked(inputs.Columns, {"columns": tables}))
+    return redirect("import", draft.pk)
+
+
+@page(Role.OWNER, Import)
+def confirm_erasure(request: Request, target: Import) -> HttpResponse:
+    context = {
+        "target": target,
+        "impact": erasing.impact(target),
+        "action": "erase-import",
+        "back": "imports",
+    }
+    return show(request, "imports/erase.html", target.project, **context)
+
+
+@action(Role.OWNER, Import)
+def erase(request: Request, target: Import) -> HttpResponse:
+    erasing.erase_import(target=target, user=request.user)
+    messages.success(request, _("%(name)s is being erased.") % {"name": target.name})
+    return redirect("imports", target.project_id)

@@ -1,0 +1,14 @@
+#!/usr/bin/env python
+"""Run a `youin` command, or any of Django's own."""
+
+import sys
+
+from annotator import cli, startup
+
+if __name__ == "__main__":
+    if sys.argv[1:2] and sys.argv[1] in cli.COMMANDS:
+        sys.exit(cli.main())
+    startup.start_django()
+    from django.core.management import execute_from_command_line
+
+    execute_from_command_line()

@@ -1,0 +1,125 @@
+// Answers on their way to the server. Each is written to localStorage before anything else happens,
+// is sent in order, and is removed only once the server has it. Sending one twice is harmless.
+
+const USER = document.body.dataset.user;
+const PREFIX = `youin:outbox:${USER}:`;
+const TIMEOUT_MS = 15000;
+const RETRY_MS = [500, 1000, 2000, 4000];
+
+const unstored = new Map(); // For a browser whose storage is full or switched off.
+const listeners = [];
+let trouble = null; // "offline" or "signed-out"
+let failures = 0;
+let isSending = false;
+let lastStamp = 0;
+
+export class Refusal extends Error {}
+
+/** POST JSON. Throws a Refusal when trying again cannot help. */
+export async function post(url, body) {
+  let problem = "offline";
+  try {
+    const response = await fetch(url, {
+      method: "POST",
+      body: JSON.stringify(body),
+      signal: AbortSignal.timeout(TIMEOUT_MS),
+      redirect: "error", // A proxy's sign-in page must not pass for a successful save.
+      headers: {
+        "Content-Type": "application/json",
+        "X-CSRFToken": document.cookie.match(/(?:^|; )csrftoken=([^;]*)/)?.[1] ?? "",
+        "X-Youin-User": USER,
+      },
+    });
+    if (response.status === 401 || response.status === 403) problem = "signed-out";
+    const isRefused = [400, 404, 409].includes(response.status);
+    if (!response.ok && !isRefused) throw new Error(response.statusText);
+    const reply = response.status === 204 ? null : await response.json();
+    problem = null;
+    if (isRefused) throw new Refusal(reply.detail ?? JSON.stringify(reply));
+    return reply;
+  } finally {
+    trouble = problem;
+    notify();
+  }
+}
+
+// crypto.randomUUID exists only on HTTPS and localhost.
+export function uuid() {
+  const digits = [...crypto.getRandomValues(new Uint8Array(32))].map((byte) => (byte % 16).toString(16));
+  return "xxxxxxxx-xxxx-4xxx-8xxx-xxxxxxxxxxxx".replace(/x/g, () => digits.pop());
+}
+
+export function add(url, body) {
+  lastStamp = Math.max(Date.now(), lastStamp + 1);
+  write(`${PREFIX}${lastStamp}:${uuid()}`, { url, body });
+  send();
+}
+
+export const pending = () => entries().filter((entry) => !entry.refusal);
+export const refused = () => entries().filter((entry) => entry.refusal);
+export const currentTrouble = () => trouble;
+export const watch = (listener) => listeners.push(listener);
+
+export function retryRefused() {
+  for (const { key, url, body } of refused()) write(key, { url, body });
+  send();
+}
+
+export function discardRefused() {
+  for (const { key } of refused()) remove(key);
+}
+
+async function send() {
+  if (isSending) return;
+  isSending = true;
+  for (let entry; (entry = pending()[0]); ) {
+    try {
+      await post(entry.url, entry.body);
+      failures = 0;
+      remove(entry.key);
+    } catch (error) {
+      if (error instanceof Refusal) write(entry.key, { ...entry, refusal: error.message });
+      else await new Promise((wake) => setTimeout(wake, RETRY_MS[failures++] ?? RETRY_MS.at(-1)));
+    }
+  }
+  isSending = false;
+}
+
+// One key an entry, so that two tabs never overwrite each other's.
+function entries() {
+  const all = new Map([...Object.entries(storage() ?? {}), ...unstored]);
+  const keys = [...all.keys()].filter((key) => key.startsWith(PREFIX)).sort();
+  return keys.map((key) => ({ ...JSON.parse(all.get(key)), key }));
+}
+
+function write(key, entry) {
+  try {
+    localStorage.setItem(key, JSON.stringify(entry));
+    unstored.delete(key);
+  } catch {
+    unstored.set(key, JSON.stringify(entry));
+  }
+  notify();
+}
+
+function remove(key) {
+  storage()?.removeItem(key);
+  unstored.delete(key);
+  notify();
+}
+
+function storage() {
+  try {
+    return localStorage;
+  } catch {
+    return null;
+  }
+}
+
+function notify() {
+  for (const listener of listeners) listener();
+}
+
+addEventListener("storage", notify);
+addEventListener("beforeunload", (event) => unstored.size && event.preventDefault());
+send();

@@ -1,0 +1,50 @@
+// On every page: say plainly what is not saved, and a few conveniences.
+
+import * as outbox from "./outbox.js";
+
+const all = (selector) => document.querySelectorAll(selector);
+const showTrouble = (name, isShown) => (document.querySelector(`[data-trouble=${name}]`).hidden = !isShown);
+
+function showOutbox() {
+  const unsaved = outbox.pending().length;
+  const refused = outbox.refused();
+  for (const name of ["offline", "signed-out"]) showTrouble(name, outbox.currentTrouble() === name);
+  showTrouble("refused", refused.length);
+  for (const part of all("[data-unsaved]")) part.textContent = unsaved;
+  for (const part of all("[data-refused]")) part.textContent = `${refused.length} (${refused[0]?.refusal})`;
+  for (const part of all("[data-saved]")) part.hidden = unsaved > 0 || refused.length > 0;
+  for (const part of all("[data-saving]")) part.hidden = !unsaved;
+}
+
+outbox.watch(showOutbox);
+showOutbox();
+document.querySelector("[data-retry]").addEventListener("click", outbox.retryRefused);
+document.querySelector("[data-discard]").addEventListener("click", outbox.discardRefused);
+document.addEventListener("htmx:afterRequest", ({ detail }) => showTrouble("request", !detail.successful));
+
+for (const button of all("[data-copy]")) {
+  button.addEventListener("click", () => {
+    document.getElementById(button.dataset.copy).select();
+    // navigator.clipboard exists only on HTTPS and localhost.
+    if (document.execCommand("copy")) button.textContent = button.dataset.copied;
+  });
+}
+
+for (const zone of all(".drop")) {
+  const input = zone.querySelector("input");
+  const checkSize = () => {
+    const bytes = [...input.files].reduce((total, file) => total + file.size, 0);
+    const isTooMuch = bytes > input.dataset.maxBytes || input.files.length > input.dataset.maxFiles;
+    input.setCustomValidity(isTooMuch ? input.dataset.tooMuch : "");
+  };
+  input.addEventListener("change", checkSize);
+  for (const name of ["dragover", "dragleave", "drop"]) {
+    zone.addEventListener(name, (event) => {
+      event.preventDefault();
+      zone.classList.toggle("over", name === "dragover");
+      if (name !== "drop") return;
+      input.files = event.dataTransfer.files;
+      checkSize();
+    });
+  }
+}

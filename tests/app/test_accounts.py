@@ -1,0 +1,104 @@
+import re
+from datetime import timedelta
+
+import pytest
+from django.test import Client
+from django.utils import timezone
+
+from annotator.models import ApiToken, Invitation, Label, Membership, User
+from annotator.services import accounts
+from extractor import InputError
+
+ACCOUNT = {"username": "newcomer", "password1": "a long enough phrase", "password2": "a long enough phrase"}
+
+
+def link_from(owner, role="annotator"):
+    return re.search(r'value="http://testserver(/join/[^"]+)"', owner.submit("members/invite/", role=role))[1]
+
+
+def test_the_first_link_makes_an_administrator_and_works_once(client):
+    link = accounts.invite_first_administrator()
+    assert client.post(link, ACCOUNT).status_code == 302
+    assert User.objects.get().is_superuser
+    assert Client().post(link, ACCOUNT | {"username": "second"}).status_code == 404
+    assert accounts.invite_first_administrator() is None
+
+
+def test_a_token_only_administrator_does_not_use_up_the_first_link():
+    accounts.issue_token(username="script", admin=True)
+    old, new = accounts.invite_first_administrator(), accounts.invite_first_administrator()
+    assert (Client().get(old).status_code, Client().get(new).status_code) == (404, 200)
+
+
+def test_an_invitation_signs_a_newcomer_up_in_its_role(owner, client):
+    client.post(link_from(owner, "reviewer"), ACCOUNT)
+    joined = Membership.objects.get(user__username="newcomer")
+    assert (joined.role, joined.user.is_superuser) == ("reviewer", False)
+    assert client.get(f"/projects/{owner.project.pk}/sentences/").status_code == 200
+
+
+def test_a_weak_password_does_not_use_the_link_up(owner, client):
+    link = link_from(owner)
+    assert client.post(link, ACCOUNT | {"password1": "1234", "password2": "1234"}).status_code == 200
+    assert client.post(link, ACCOUNT).status_code == 302
+
+
+def test_an_existing_account_can_join(owner, outsider):
+    outsider.browser.post(link_from(owner))
+    assert outsider.get("")["role"] == "annotator"
+
+
+def test_an_expired_or_revoked_link_is_dead(owner, client):
+    expired = link_from(owner)
+    Invitation.objects.update(expires_at=timezone.now() - timedelta(seconds=1))
+    revoked = owner.post("invitations/", role="owner")
+    owner.call("delete", f"/invitations/{revoked['id']}/", 204)
+    assert [client.post(link, ACCOUNT).status_code for link in (expired, revoked["url"])] == [404, 404]
+
+
+def test_a_link_made_at_the_server_carries_the_address_that_colleagues_use(owner, settings):
+    settings.BASE_URL = "http://office-pc:8000"
+    reply = owner.api.post(owner.url("invitations/"), {"role": "annotator"}, HTTP_HOST="127.0.0.1:8000")
+    assert reply.json()["url"].startswith("http://office-pc:8000/join/")
+
+
+def test_the_last_owner_cannot_leave(owner, annotator):
+    mine, theirs = (row["id"] for row in owner.get("members/")["results"])
+    owner.call("patch", f"/members/{mine}/", 409, role="reviewer")
+    owner.call("delete", f"/members/{mine}/", 409)
+    owner.call("patch", f"/members/{theirs}/", 200, role="owner")
+    link = link_from(owner, "owner")
+    annotator.call("delete", f"/members/{mine}/", 204)
+    assert owner.browser.post(link).status_code == 404
+
+
+def test_labels_outlive_their_author(project, annotator):
+    annotator.label_all(3)
+    annotator.user.delete()
+    assert Label.objects.filter(is_current=True).count() == 3
+
+
+def test_tokens_are_stored_hashed_and_stop_with_the_account(client):
+    token = accounts.issue_token(username="script")
+    assert token not in str(list(ApiToken.objects.values()))
+    assert client.get("/api/projects/", headers={"Authorization": f"Token {token}"}).status_code == 200
+    User.objects.update(is_active=False)
+    assert client.get("/api/projects/", headers={"Authorization": f"Token {token}"}).status_code == 401
+
+
+def test_a_user_name_is_checked():
+    with pytest.raises(InputError):
+        accounts.issue_token(username="two words")
+
+
+def test_a_new_project_belongs_to_its_maker_and_has_the_default_settings(outsider):
+    made = outsider.api.post("/api/projects/", {"name": "新規"}, format="multipart").json()
+    assert (made["role"], made["show_suggestions"], made["clue_filter"]) == ("owner", True, False)
+    assert [row["name"] for row in outsider.get("/projects/")["results"]] == ["新規"]
+
+
+def test_a_page_cannot_send_its_answers_as_whoever_signed_in_later(project, annotator, owner):
+    def ask(author):
+        return annotator.browser.post(annotator.url("next/"), headers={"X-Youin-User": str(author.user.pk)})
+
+    assert (ask(annotator).status_code, ask(owner).status_code) == (200, 401)

@@ -1,0 +1,179 @@
+"""Every route, as everyone. A route that is not listed here fails the test."""
+
+import re
+
+import pytest
+from django.core.management import call_command
+from django.db import transaction
+from django.test import Client
+from django.urls import URLResolver, get_resolver
+
+from annotator import models
+
+PUBLIC = ["sign-in/", "sign-out/", "join/<slug:secret>/", "language/"]
+SIGNED_IN = ["", "projects/new/", "api/projects/", "api/methods/", "api/schema/"]
+
+# The least role that may GET, and the least that may write: annotator, reviewer, owner, or - for nobody.
+IN_PROJECT = {
+    "projects/ID/": "aa",
+    "projects/ID/label/": "aa",
+    "projects/ID/my-labels/": "aa",
+    "projects/ID/my-labels/change/": "-a",
+    "projects/ID/imports/": "oo",
+    "projects/ID/imports/new/": "-o",
+    "projects/ID/sentences/": "rr",
+    "projects/ID/companies/": "rr",
+    "projects/ID/models/": "rr",
+    "projects/ID/models/train/": "-o",
+    "projects/ID/models/automatic/": "-o",
+    "projects/ID/models/pin/": "-o",
+    "projects/ID/watchers/": "oo",
+    "projects/ID/watchers/similarity/": "-o",
+    "projects/ID/watchers/queue/": "-o",
+    "projects/ID/watchers/final/": "-o",
+    "projects/ID/clues/": "rr",
+    "projects/ID/clues/search/": "-r",
+    "projects/ID/clues/new/": "-r",
+    "projects/ID/extractions/": "rr",
+    "projects/ID/extractions/new/": "-r",
+    "projects/ID/audits/": "rr",
+    "projects/ID/audits/new/": "-r",
+    "projects/ID/gold-sets/": "rr",
+    "projects/ID/gold-sets/new/": "-r",
+    "projects/ID/members/": "oo",
+    "projects/ID/members/invite/": "-o",
+    "projects/ID/settings/": "oo",
+    "projects/ID/settings/filters/": "-o",
+    "projects/ID/settings/dictionary/": "-o",
+    "projects/ID/settings/dictionary/clear/": "-o",
+    "imports/ID/": "oo",
+    "imports/ID/start/": "-o",
+    "imports/ID/impact/": "oo",
+    "imports/ID/erase/": "-o",
+    "companies/ID/edit/": "oo",
+    "companies/ID/rename/": "-o",
+    "companies/ID/merge/": "-o",
+    "companies/ID/impact/": "oo",
+    "companies/ID/erase/": "-o",
+    "jobs/ID/cancel/": "-o",
+    "clues/ID/judge/": "-r",
+    "extractions/ID/": "rr",
+    "audits/ID/": "rr",
+    "audits/ID/review/": "rr",
+    "members/ID/role/": "-o",
+    "members/ID/remove/": "-o",
+    "invitations/ID/revoke/": "-o",
+    "api/projects/ID/": "ao",
+    "api/projects/ID/next/": "-a",
+    "api/projects/ID/labels/": "aa",
+    "api/projects/ID/later/": "-a",
+    "api/projects/ID/comments/": "-a",
+    "api/projects/ID/guideline/": "a-",
+    "api/projects/ID/events/": "o-",
+    "api/projects/ID/members/": "o-",
+    "api/projects/ID/invitations/": "oo",
+    "api/projects/ID/imports/": "oo",
+    "api/projects/ID/sentences/": "r-",
+    "api/projects/ID/companies/": "r-",
+    "api/projects/ID/models/": "ro",
+    "api/projects/ID/models/automatic/": "-o",
+    "api/projects/ID/pinned-model/": "-o",
+    "api/projects/ID/watchers/": "o-",
+    "api/projects/ID/watchers/similarity/": "-o",
+    "api/projects/ID/watchers/final/": "-o",
+    "api/projects/ID/jobs/": "r-",
+    "api/projects/ID/clues/": "rr",
+    "api/projects/ID/clue-searches/": "-r",
+    "api/projects/ID/filter-measurements/": "-o",
+    "api/projects/ID/dictionary/": "oo",
+    "api/projects/ID/extractions/": "rr",
+    "api/projects/ID/audits/": "rr",
+    "api/projects/ID/gold-sets/": "rr",
+    "api/members/ID/": "-o",
+    "api/invitations/ID/": "-o",
+    "api/imports/ID/": "oo",
+    "api/imports/ID/start/": "-o",
+    "api/imports/ID/impact/": "o-",
+    "api/companies/ID/": "ro",
+    "api/companies/ID/merge/": "-o",
+    "api/companies/ID/impact/": "o-",
+    "api/jobs/ID/": "r-",
+    "api/jobs/ID/cancel/": "-o",
+    "api/clues/ID/": "-r",
+    "api/extractions/ID/export.jsonl": "r-",
+    "api/audits/ID/": "r-",
+    "api/gold-sets/ID/export.jsonl": "r-",
+}
+TABLES = {
+    "projects": models.Project,
+    "imports": models.Import,
+    "companies": models.Company,
+    "jobs": models.Job,
+    "clues": models.Clue,
+    "extractions": models.Extraction,
+    "audits": models.Audit,
+    "gold-sets": models.GoldSet,
+    "members": models.Membership,
+    "invitations": models.Invitation,
+}
+
+
+def routes(patterns=None, prefix=""):
+    for pattern in patterns or get_resolver().url_patterns:
+        route = prefix + str(pattern.pattern).replace("<int:pk>", "ID")
+        yield from routes(pattern.url_patterns, route) if isinstance(pattern, URLResolver) else [route]
+
+
+@pytest.fixture
+def addresses(trained, owner):
+    owner.run("extractions/")
+    for path, body in (("audits/", {"size": 3}), ("gold-sets/", {}), ("invitations/", {"role": "annotator"})):
+        owner.post(path, **body)
+    first = {name: str(table.objects.earliest("id").pk) for name, table in TABLES.items()}
+    return {
+        route: "/" + route.replace("ID", first[re.search(r"([\w-]+)/ID", route)[1]]) for route in IN_PROJECT
+    }
+
+
+def is_let_in(client, verbs, address):
+    statuses = set()
+    for verb in verbs:
+        with transaction.atomic():
+            response = getattr(client, verb)(address)
+            transaction.set_rollback(True)
+        is_sent_away = response.status_code == 302 and response["Location"].startswith("/sign-in/")
+        statuses.add(401 if is_sent_away else response.status_code)
+    return bool(statuses - {401, 403, 404, 405})
+
+
+def test_every_route_is_listed():
+    assert sorted(routes()) == sorted([*PUBLIC, *SIGNED_IN, *IN_PROJECT])
+
+
+def test_each_role_gets_just_as_far_as_it_should(addresses, owner, reviewer, annotator, outsider):
+    # Erasing deletes files, which no rollback brings back, so reads go first.
+    visitors = [
+        (Client(), ""),
+        (outsider.browser, ""),
+        (annotator.browser, "a"),
+        (reviewer.browser, "ar"),
+        (owner.browser, "aro"),
+    ]
+    wrong = [
+        (route, verbs[0], roles)
+        for place, verbs in enumerate([["get"], ["post", "put", "patch", "delete"]])
+        for route, least in IN_PROJECT.items()
+        for client, roles in visitors
+        if is_let_in(client, verbs, addresses[route]) != (least[place] in roles)
+    ]
+    assert wrong == []
+
+
+@pytest.mark.parametrize("route", SIGNED_IN)
+def test_a_stranger_gets_nothing(client, route):
+    assert not is_let_in(client, ["get", "post"], f"/{route}")
+
+
+def test_the_schema_is_valid(tmp_path):
+    call_command("spectacular", "--validate", "--fail-on-warn", "--file", tmp_path / "schema.yml")
+    assert "/api/projects/{id}/next/" in (tmp_path / "schema.yml").read_text()

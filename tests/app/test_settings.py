@@ -1,0 +1,39 @@
+FORM = {
+    "name": "改名",
+    "strategy": "uncertain",
+    "random_percent": 20,
+    "analyser": "janome",
+    "show_suggestions": "on",
+}
+
+
+def test_the_guideline_is_the_standard_one_until_the_owner_writes_another(project, owner, annotator):
+    standard = annotator.get("guideline/")["markdown"]
+    owner.submit("settings/", guideline=standard.replace("\n", "\r\n"), **FORM)
+    assert owner.get("")["guideline"] == ""
+
+    owner.submit(
+        "settings/", guideline="## 当行の基準\n<script>alert(1)</script> [x](javascript:alert(1))", **FORM
+    )
+    page = annotator.page("label/")
+    assert "<h2>当行の基準</h2>" in page
+    assert "<script>alert" not in page
+    assert 'href="javascript' not in page
+
+
+def test_a_bad_setting_is_shown_and_changes_nothing(project, owner):
+    assert "errorlist" in owner.submit("settings/", **FORM | {"random_percent": 90})
+    assert owner.get("")["name"] == "面談記録"
+    owner.call("patch", "", 400, strategy="validation")
+
+
+def test_pages_are_in_the_browsers_language_and_can_be_switched(project, annotator):
+    def screen(language):
+        return annotator.browser.get(
+            annotator.url("label/", root=""), headers={"Accept-Language": language}
+        ).text
+
+    assert "元に戻す" in screen("ja")
+    assert "Undo" in screen("en-US")
+    annotator.browser.post("/language/", {"language": "ja"})
+    assert "元に戻す" in screen("en-US")

@@ -1,0 +1,102 @@
+"""The commands, as real processes."""
+
+import json
+import threading
+import uuid
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+
+import psutil
+import pytest
+
+from tests import notes
+from tests.server import Client, Server, wait_for
+
+
+def workers(server):
+    return psutil.Process(server.process.pid).children(recursive=True)
+
+
+def is_gone(process):
+    return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
+
+
+@pytest.fixture(scope="module")
+def admin(server):
+    return server.client("admin")
+
+
+@pytest.mark.parametrize("how", ["ctrl-c", "kill"])
+def test_the_demo_starts_and_stopping_leaves_no_process(tmp_path, how):
+    with Server(tmp_path, "--demo") as demo:
+        client = demo.client("visitor")
+        (project,) = client.get("projects/")["results"]
+        assert client.post(f"projects/{project['id']}/next/")[0]["company"].startswith("【架空】")
+        children = workers(demo)
+        assert len(children) == 3
+        if how == "kill":
+            demo.process.kill()
+        else:
+            assert demo.stop() == 0
+        wait_for(lambda: all(map(is_gone, children)), 30)
+        assert "Traceback" not in demo.log.read_text()
+
+
+def test_a_port_in_use_is_said_plainly(server):
+    second = server.youin("serve", "--port", server.port)
+    assert (second.returncode, second.stderr.startswith("youin: Cannot listen")) == (1, True)
+
+
+def test_a_worker_that_dies_is_replaced(server, admin):
+    next(worker for worker in workers(server) if "files" in worker.cmdline()).kill()
+    project = admin.post("projects/", name="再起動")["id"]
+    assert (
+        admin.finish(admin.upload(project, "n.jsonl", notes.jsonl(notes.rows(2))))["result"]["sentences"]
+        == 12
+    )
+
+
+def test_the_import_command_reads_folders_and_reports(server, admin, tmp_path):
+    (tmp_path / "inner").mkdir()
+    (tmp_path / "inner" / "notes.jsonl").write_bytes(notes.jsonl(notes.rows(2)))
+    (tmp_path / "broken.pdf").write_bytes(b"not a PDF")
+    assert "--create" in server.youin("import", tmp_path, "--project", "取り込み").stderr
+
+    done = server.youin("import", tmp_path, "--project", "取り込み", "--create")
+    assert (done.returncode, done.stderr.startswith("broken.pdf: ")) == (1, True)
+    assert "2 documents, 12 sentences" in done.stdout
+    again = server.youin("import", tmp_path / "inner", "--project", "取り込み")
+    assert (again.returncode, "2 duplicate" in again.stdout) == (0, True)
+    assert (tmp_path / "inner" / "notes.jsonl").exists()
+
+
+def test_people_who_label_at_once_never_share_a_sentence_nor_lose_a_label(server, admin):
+    project = admin.post("projects/", name="同時")["id"]
+    admin.finish(admin.upload(project, "n.jsonl", notes.jsonl(notes.rows(50))))
+
+    def work(client):
+        seen = []
+        while cards := client.post(f"projects/{project}/next/"):
+            seen.append(client.label(project, cards[0]["id"], "wrong")["sentence"])
+        return seen
+
+    with ThreadPoolExecutor() as pool:
+        clients = [server.client(f"person{number}") for number in range(4)]
+        seen = Counter(sentence for done in pool.map(work, clients) for sentence in done)
+    assert (len(seen), set(seen.values())) == (300, {1})
+    assert admin.post(f"projects/{project}/gold-sets/")["size"] == 300
+
+
+def test_copies_of_a_request_that_arrive_together_save_once(server, admin):
+    project = admin.post("projects/", name="重複")["id"]
+    admin.finish(admin.upload(project, "n.jsonl", notes.jsonl(notes.rows(1))))
+    card = admin.post(f"projects/{project}/next/")[0]
+    body = json.dumps({"sentence": card["id"], "label": "factor", "request_id": str(uuid.uuid4())})
+    together = threading.Barrier(6)
+
+    def send(_):
+        together.wait()
+        return Client(server.port, admin.token).send("POST", f"projects/{project}/labels/", body)
+
+    with ThreadPoolExecutor(6) as pool:
+        assert len(set(pool.map(send, range(6)))) == 1

@@ -1,0 +1,127 @@
+"""A real `youin serve`, with its workers, on a database of its own."""
+
+import http.client
+import json
+import os
+import re
+import signal
+import socket
+import subprocess
+import sys
+import time
+import uuid
+from contextlib import contextmanager
+from urllib.parse import urlsplit
+
+import psycopg
+
+
+def wait_for(probe, seconds=180):
+    deadline = time.monotonic() + seconds
+    while not (found := probe()):
+        assert time.monotonic() < deadline, "Timed out"
+        time.sleep(0.1)
+    return found
+
+
+@contextmanager
+def scratch_environment(folder):
+    """The variables for an installation in this folder. On PostgreSQL, it gets a database that is dropped after."""
+    environment = os.environ | {
+        "YOUIN_DATA_DIR": str(folder / "data"),
+        "DJANGO_SETTINGS_MODULE": "annotator.settings",
+    }
+    if not (url := os.environ.get("YOUIN_DATABASE_URL")):
+        yield environment
+        return
+    name = f"youin_scratch_{uuid.uuid4().hex}"
+    with psycopg.connect(url, autocommit=True) as admin:
+        admin.execute(f"CREATE DATABASE {name}")
+        try:
+            yield environment | {"YOUIN_DATABASE_URL": urlsplit(url)._replace(path=f"/{name}").geturl()}
+        finally:
+            admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+class Server:
+    def __init__(self, folder, *arguments, command="serve"):
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            self.port = probe.getsockname()[1]
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.log = folder / "server.log"
+        self._command = [sys.executable, "-m", "annotator", command, "--port", str(self.port), *arguments]
+        self._scratch = scratch_environment(folder)
+
+    def __enter__(self):
+        self.environment = self._scratch.__enter__()
+        self.start()
+        return self
+
+    def __exit__(self, *error):
+        self.stop()
+        self._scratch.__exit__(*error)
+
+    def start(self):
+        with self.log.open("w") as log:
+            self.process = subprocess.Popen(self._command, env=self.environment, stdout=log, stderr=log)
+        wait_for(lambda: "is running" in self.log.read_text() or self.process.poll() is not None)
+        assert self.process.poll() is None, self.log.read_text()
+
+    def stop(self):
+        self.process.send_signal(signal.SIGINT)
+        return self.process.wait(60)
+
+    def first_link(self):
+        return wait_for(lambda: re.search(r"http\S+/join/\S+", self.log.read_text()))[0]
+
+    def youin(self, *arguments):
+        command = [sys.executable, "-m", "annotator", *map(str, arguments)]
+        return subprocess.run(command, env=self.environment, capture_output=True, encoding="utf-8")
+
+    def client(self, name):
+        return Client(self.port, self.youin("token", name, "--admin").stdout.strip())
+
+
+class Client:
+    """The API over one kept-alive connection."""
+
+    def __init__(self, port, token):
+        self.connection = http.client.HTTPConnection("127.0.0.1", port, timeout=300)
+        self.token = token
+
+    def send(self, verb, path, body=None, content_type="application/json"):
+        headers = {
+            "Authorization": f"Token {self.token}",
+            "Content-Type": content_type,
+            "Accept-Language": "en",
+        }
+        self.connection.request(verb, f"/api/{path}", body, headers)
+        response = self.connection.getresponse()
+        content = response.read()
+        assert response.status < 300, (response.status, content[:500])
+        return content
+
+    def get(self, path):
+        return json.loads(self.send("GET", path))
+
+    def post(self, path, **body):
+        return json.loads(self.send("POST", path, json.dumps(body).encode()))
+
+    def label(self, project, sentence, label):
+        return self.post(
+            f"projects/{project}/labels/", sentence=sentence, label=label, request_id=str(uuid.uuid4())
+        )
+
+    def upload(self, project, name, content):
+        edge = uuid.uuid4().hex
+        head = f'--{edge}\r\nContent-Disposition: form-data; name="file"; filename="{name}"\r\n\r\n'
+        body = head.encode() + content + f"\r\n--{edge}--\r\n".encode()
+        return json.loads(
+            self.send("POST", f"projects/{project}/imports/", body, f"multipart/form-data; boundary={edge}")
+        )
+
+    def finish(self, job, seconds=180):
+        wait_for(lambda: self.get(f"jobs/{job['id']}/")["state"] not in ("queued", "running"), seconds)
+        job = self.get(f"jobs/{job['id']}/")
+        assert job["state"] == "done", job
+        return job
