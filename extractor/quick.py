@@ -1,0 +1,49 @@
+"""The quick learner: it corrects a model's scores by the labels that the model has not yet learnt."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy import sparse
+from scipy.special import softmax
+
+from extractor.characters import character_vectors
+from extractor.residual import fit_residual, logits_of, one_hot
+from extractor.sentences import Sentence
+
+_PENALTY = 0.1
+_LOGIT_SCALE = 0.03
+_CONSTANT = 0.15
+
+
+class Corrector:
+    """A model's scores for some sentences, ready to be corrected by the labels of any of them."""
+
+    def __init__(self, sentences: Sequence[Sentence], scores: np.ndarray) -> None:
+        self._sentences, self._logits = sentences, logits_of(scores)
+        # With the logits as features, it can trust the model less, or move a whole class to another.
+        overall = np.pad(self._logits * _LOGIT_SCALE, ((0, 0), (0, 1)), constant_values=_CONSTANT)
+        self._features = sparse.hstack([character_vectors(sentences), sparse.csr_array(overall)], "csr")
+
+    def scores(self, taught: Sequence[int], asked: Sequence[int]) -> np.ndarray:
+        """Probabilities for the rows `asked`, after learning the labels of the rows `taught`."""
+        known, wanted = np.asarray(taught, np.intp), np.asarray(asked, np.intp)
+        logits = self._logits[wanted]
+        if len(known):
+            targets = one_hot(self._sentences[row] for row in taught)
+            weights = fit_residual(self._features[known], self._logits[known], targets, _PENALTY)
+            logits = logits + self._features[wanted] @ weights
+        return softmax(logits, axis=1)
+
+
+def correct(
+    labelled: Sequence[Sentence],
+    labelled_scores: np.ndarray,
+    pool: Sequence[Sentence],
+    pool_scores: np.ndarray,
+) -> np.ndarray:
+    """Better probabilities (len(pool), 3). The scores come from a model that never saw these labels."""
+    if not (labelled and pool):
+        return pool_scores
+    sentences = [*labelled, *pool]
+    corrector = Corrector(sentences, np.vstack([labelled_scores, pool_scores]))
+    return corrector.scores(range(len(labelled)), range(len(labelled), len(sentences)))

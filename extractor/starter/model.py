@@ -1,0 +1,31 @@
+"""The starter: ordinary members, whose votes a learned stack combines with those of the neighbours."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+import numpy as np
+
+from extractor.model_state import Extensible
+from extractor.progress import Progress
+from extractor.sentences import Sentence
+from extractor.starter.stack import apply_stack, pooled
+from extractor.tensors import State
+
+STARTER = "starter"
+
+
+@dataclass(eq=False, kw_only=True)
+class Starter(Extensible):
+    stack: np.ndarray = field(repr=False)
+
+    def _predict(self, sentences: Sequence[Sentence], progress: Progress) -> np.ndarray:
+        votes = self.score_alone(sentences, progress).by_member
+        return apply_stack(self.stack, pooled(votes, self.shares), sentences)
+
+    def state(self) -> State:
+        return super().state() | {"stack": self.stack}
+
+    @classmethod
+    def restore(cls, manifest: dict[str, Any], state: State, **more: Any) -> Self:
+        return super().restore(manifest, state, stack=state["stack"], **more)

@@ -1,0 +1,158 @@
+"""What validation labels say about a model, and what a model says about the labels."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, Literal
+
+import numpy as np
+
+from extractor.examples import labels_of
+from extractor.progress import Progress, portion, silent
+from extractor.quick import Corrector
+from extractor.residual import one_hot
+from extractor.sentences import FACTOR, LABELS, Sentence
+from extractor.splits import folds
+from extractor.starter import load_starter
+
+Comparison = Literal["better", "level", "worse", "unchecked"]
+
+_DRAWS = 4_000
+_SIGNIFICANCE = 0.05
+_FEWEST_OF_A_KIND = 10
+_THRESHOLDS = np.arange(1, 50) / 50
+_SMALLEST_STEP, _MOST_STEPS = 20, 8
+_WORTHWHILE_GAIN = 0.03
+_FEWEST_TO_LEVEL_OFF = {"labels": 300, "factors": 30}
+_FOLDS = 5
+_LEAST_CONFIDENCE = 0.7
+
+
+def _factors(labels: Sequence[str]) -> np.ndarray:
+    return np.array([label == FACTOR for label in labels], bool)
+
+
+def _too_few(factors: np.ndarray) -> bool:
+    return min(factors.sum(), (~factors).sum()) < _FEWEST_OF_A_KIND
+
+
+def _f1(hits: Any, claimed: Any, present: Any) -> Any:
+    return 2 * hits / np.maximum(claimed + present, 1)
+
+
+def _cells(factors: np.ndarray, new: np.ndarray, old: np.ndarray) -> np.ndarray:
+    """Counts [is a factor, the new model says so, the old model says so]: all that F1 depends on."""
+    return np.bincount(4 * factors + 2 * new + old, minlength=8).reshape(2, 2, 2)
+
+
+def _f1_of_both(cells: np.ndarray) -> tuple[Any, Any]:
+    """The new model's F1 and the old one's, from cells (..., 2, 2, 2)."""
+    new, old = (
+        _f1(table[..., 1, 1], table[..., 1].sum(axis=-1), table[..., 1, :].sum(axis=-1))
+        for table in (cells.sum(axis=-1), cells.sum(axis=-2))
+    )
+    return new, old
+
+
+def compare(truth: Sequence[str], new: Sequence[str], old: Sequence[str]) -> Comparison:
+    """A paired randomisation test of factor F1, one-sided at 5% each way.
+
+    If the models were equally good, each sentence that they disagree on could as well have gone the other way.
+    """
+    factors = _factors(truth)
+    if _too_few(factors):
+        return "unchecked"
+    cells = _cells(factors, _factors(new), _factors(old))
+    swapped, disputed = np.tile(cells, (_DRAWS, 1, 1, 1)), cells[:, 1, 0] + cells[:, 0, 1]
+    swapped[:, :, 1, 0] = np.random.default_rng(0).binomial(disputed, 0.5, (_DRAWS, 2))
+    swapped[:, :, 0, 1] = disputed - swapped[:, :, 1, 0]
+    gain, by_chance = np.subtract(*_f1_of_both(cells)), np.subtract(*_f1_of_both(swapped))
+    if np.mean(by_chance >= gain) < _SIGNIFICANCE:
+        return "better"
+    return "worse" if np.mean(by_chance <= gain) < _SIGNIFICANCE else "level"
+
+
+def precision_recall(truth: Sequence[str], p_factor: Sequence[float] | np.ndarray) -> list[dict[str, float]]:
+    """A point for each threshold from 0.02 to 0.98 that extracts anything. With no factors, there are none."""
+    factors, scores = _factors(truth), np.asarray(p_factor)
+    present, points = int(factors.sum()), []
+    for threshold in _THRESHOLDS.tolist():
+        taken = scores >= threshold
+        hits, claimed = int((taken & factors).sum()), int(taken.sum())
+        if claimed and present:
+            figures = {"precision": hits / claimed, "recall": hits / present}
+            points.append({"threshold": threshold, **figures, "f1": float(_f1(hits, claimed, present))})
+    return points
+
+
+def _resampled(factors: np.ndarray, new: np.ndarray, old: np.ndarray, seed: int) -> tuple[Any, Any]:
+    """Both F1s in each draw of a paired Bayesian bootstrap, whose prior keeps a perfect score uncertain."""
+    counts = _cells(factors, new, old) + 0.25
+    return _f1_of_both(np.random.default_rng(seed).gamma(counts, size=(_DRAWS, 2, 2, 2)))
+
+
+def learning_curve(
+    training: Sequence[Sentence],
+    validation: Sequence[Sentence],
+    *,
+    seed: int = 0,
+    progress: Progress = silent,
+) -> dict[str, Any]:
+    """Factor F1, with 95% intervals, as the quick learner corrects the starter by ever more of `training`.
+
+    Each point has twice the labels of the one before, and the verdict is about the last doubling.
+    """
+    factors = _factors(labels_of(validation))
+    if _too_few(factors):
+        return {"points": [], "verdict": "too-few"}
+    starter, sentences = load_starter(), [*training, *validation]
+    corrector = Corrector(sentences, starter.predict(sentences, portion(progress, 0, 0.6)))
+    halves = (math.ceil(len(training) / 2**step) for step in range(1, _MOST_STEPS))
+    sizes = sorted({0, len(training), *(size for size in halves if size >= _SMALLEST_STEP)})
+    points, found = [], []
+    for size in sizes:
+        scores = corrector.scores(range(size), range(len(training), len(sentences)))
+        found.append(scores[:, 0] >= starter.threshold)
+        f1 = float(_f1_of_both(_cells(factors, found[-1], found[-1]))[0])
+        low, high = np.quantile(_resampled(factors, found[-1], found[-1], seed)[0], [0.025, 0.975]).tolist()
+        points.append({"labels": size, "f1": f1, "low": min(low, f1), "high": max(high, f1)})
+        progress(0.6 + 0.4 * len(points) / len(sizes))
+    return {"points": points, "verdict": _verdict(factors, found, len(training), seed)}
+
+
+def _verdict(factors: np.ndarray, found: list[np.ndarray], labels: int, seed: int) -> str:
+    """`levelled` needs evidence that the gain is small, not merely a lack of evidence that there is one."""
+    if not labels:
+        return "too-few"
+    gains = np.subtract(*_resampled(factors, found[-1], found[-2], seed))
+    low, high = np.quantile(gains, [_SIGNIFICANCE, 1 - _SIGNIFICANCE])
+    if low > 0:
+        return "improving"
+    enough = labels >= _FEWEST_TO_LEVEL_OFF["labels"] and factors.sum() >= _FEWEST_TO_LEVEL_OFF["factors"]
+    return "levelled" if enough and high < _WORTHWHILE_GAIN else "too-few"
+
+
+def disputed(
+    sentences: Sequence[Sentence], *, seed: int = 0, progress: Progress = silent
+) -> list[tuple[int, str, float]]:
+    """Row, suggested label and its probability, for labels that look mistaken, the most doubtful first.
+
+    Confident learning (Northcutt et al. 2021): each company is scored by the starter as corrected by the
+    other companies' labels, and a label counts as suggested where it is as likely as it usually is when given.
+    """
+    if not sentences:
+        return []
+    given = one_hot(sentences)
+    corrector = Corrector(sentences, load_starter().predict(sentences, portion(progress, 0, 0.5)))
+    numbered = [replace(sentence, position=row) for row, sentence in enumerate(sentences)]
+    scores = np.zeros(given.shape)
+    for done, split in enumerate(folds(numbered, _FOLDS, seed), 1):
+        taught, asked = ([sentence.position for sentence in part] for part in split)
+        scores[asked] = corrector.scores(taught, asked)
+        progress(0.5 + 0.5 * done / _FOLDS)
+    usual = (scores * given).sum(axis=0) / np.maximum(given.sum(axis=0), 1)
+    suggested, confidence = scores.argmax(axis=1), scores.max(axis=1)
+    sure = confidence >= np.maximum(usual, _LEAST_CONFIDENCE)[suggested]
+    rows = np.flatnonzero(sure & (suggested != given.argmax(axis=1)))
+    rows = rows[np.argsort((scores * given).sum(axis=1)[rows], kind="stable")]
+    return [(row, LABELS[suggested[row]], float(confidence[row])) for row in rows.tolist()]
