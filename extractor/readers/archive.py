@@ -74,8 +74,9 @@ def _entries(archive: zipfile.ZipFile, archive_name: str) -> list[_Entry]:
     entries: dict[object, _Entry] = {}
     # macOS stores が as two characters.
     names = [unicodedata.normalize("NFC", name) for name in zips.member_names(archive)]
+    clutter = packages.clutter(names)
     for member, name, package in zip(archive.infolist(), names, packages.group(names), strict=True):
-        if name.endswith("/") or packages.is_clutter(name):
+        if name.endswith("/") or name in clutter:
             continue
         if package:
             publisher, folder = package

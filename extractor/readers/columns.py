@@ -1,7 +1,7 @@
 """Which column holds what, judged by the headers and by the first rows."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 from extractor.errors import InputError
 from extractor.readers import fields
@@ -36,6 +36,7 @@ _PATTERNS = {field: [re.compile(pattern or "(?!)") for pattern in pair] for fiel
 _OTHER_DATES = re.compile(
     "更新|次回|予定|期限|期日|生年|設立|創業|決算|完了|出力|取引開始|update|due|next|birth|created_at"
 )
+_GOLD_SET_EXTRAS = ("id", "before", "after", "decided_by", "votes", "strategy", "annotators", "split")
 _NUMBERED = re.compile("コード|番号|code|id|no")
 _DECORATION = re.compile(r"\([^()]{0,20}\)|【[^【】]{0,10}】(?=.)|[\s_\-.*※:【】]")
 _JAPANESE = re.compile(f"[{JAPANESE}]")
@@ -81,12 +82,33 @@ def propose(headers: Cells, rows: Sequence[Cells]) -> dict[str, int]:
     if any("銘柄" in header for header in headers):  # Elsewhere a bare コード is a customer's or a product's.
         headers = ["証券コード" if header == "コード" else header for header in headers]
     chosen: dict[str, int] = {}
-    for field in _PATTERNS:
+    if _are_sentence_rows(headers, rows):  # Our own names hold even for a column that starts empty.
+        chosen = {field: headers.index(field) for field in _PATTERNS if field in headers}
+        free = {i: cells for i, cells in free.items() if headers[i] not in (*chosen, *_GOLD_SET_EXTRAS)}
+    for field in [field for field in _PATTERNS if field not in chosen]:
         scores = {index: _score(field, headers[index], cells) for index, cells in free.items()}
         if any(scores.values()):
             chosen[field] = max(scores, key=scores.__getitem__)
             del free[chosen[field]]
     return chosen
+
+
+def _are_sentence_rows(headers: Cells, rows: Sequence[Cells]) -> bool:
+    if not {"document", "position", "text"} <= set(headers):
+        return False
+    index = headers.index("position")
+    return _share([row[index] for row in rows if index < len(row)], _AGREES["position"]) >= 0.5
+
+
+def other_prose(headers: Cells, rows: Sequence[Cells], taken: Collection[int]) -> list[int]:
+    """The columns not yet taken that hold sentences too, such as 所感 beside 面談内容."""
+
+    def holds_prose(index: int) -> bool:
+        cells = [row[index] for row in rows if index < len(row) and not fields.is_blank(row[index])]
+        sentences = _share(cells, lambda cell: "。" in cell or (len(cell) >= 10 and _PROSE.search(cell)))
+        return sentences >= (0.2 if header_rank("text", headers[index]) else 0.5)
+
+    return [index for index in range(len(headers)) if index not in taken and holds_prose(index)]
 
 
 def _score(field: str, header: str, cells: Cells) -> float:

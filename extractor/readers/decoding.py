@@ -61,7 +61,9 @@ def decode(data: bytes) -> str:
 
 
 def _encoding(data: bytes) -> str:
-    best = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0).best()
+    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0)
+    # A few words of UTF-8 can score better as Shift_JIS, which is all but never valid UTF-8 itself.
+    best = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
     if best is None:
         raise InputError(
             "The file is not text in UTF-8, UTF-16, Shift_JIS or EUC-JP, or it is damaged. "

@@ -14,6 +14,7 @@ from extractor.readers.decoding import TextFile
 from extractor.readers.documents import Document, Skipped, Source, TablePreview
 from extractor.readers.limits import MAX_LINE_CHARACTERS
 from extractor.readers.table import Record, Table
+from extractor.text.cells import unprotect
 
 csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_CHARACTERS))
 
@@ -55,13 +56,13 @@ def _open(file: TextFile, name: str) -> Table:
     return Table("", partial(_records, file, max(votes, key=votes.__getitem__)))
 
 
-def _regular_rows(head: str, delimiter: str) -> int:
-    """How many of the first rows a delimiter cuts into the same number of cells, where most of them agree."""
+def _regular_rows(head: str, delimiter: str) -> float:
+    """The share of the first rows that a delimiter cuts into the same number of cells, if most agree."""
     records = islice(filter(None, csv.reader(io.StringIO(head, newline=""), delimiter=delimiter)), 100)
     widths = Counter(map(len, records))
     count = max((count for width, count in widths.items() if width > 1), default=0)
     # Title rows have one cell. Commas are common in prose, and the other delimiters are not.
-    return count if count > widths[1] or (count > 1 and delimiter != ",") else 0
+    return count / widths.total() if count > widths[1] or (count > 1 and delimiter != ",") else 0
 
 
 def _records(file: TextFile, delimiter: str, progress: Progress) -> Iterator[Record]:
@@ -71,7 +72,7 @@ def _records(file: TextFile, delimiter: str, progress: Progress) -> Iterator[Rec
         try:
             for record in reader:
                 done = reader.line_num
-                yield record
+                yield list(map(unprotect, record)) if "'" in "".join(record) else record
             return
         except csv.Error:
             done += 1

@@ -31,11 +31,13 @@ class Document:
 
 @dataclass(slots=True)
 class Skipped:
-    """A row, sheet or archive member that could not be used, and why."""
+    """A row, column, sheet or archive member that was not used, and why."""
 
     source: str
     error: InputError
     row: int | None = None
+    is_notice: bool = False
+    """Whether nothing is wrong with the file, though a part of it was not read."""
 
     def located(self) -> InputError:
         """The error with its place in front, for a command line."""

@@ -1,5 +1,6 @@
 """The way in: files and folders to documents and sentences."""
 
+import logging
 import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -67,6 +68,8 @@ def read_sentences(
                 yield from item.sentences
             elif on_skip:
                 on_skip(item)
+            elif item.is_notice:
+                logging.getLogger(__name__).warning("%s", item.located())
             else:
                 raise item.located()
 
@@ -97,6 +100,7 @@ def find_files(paths: Iterable[str | Path]) -> list[Path]:
 def _folder_files(folder: Path) -> Iterator[Path]:
     files = sorted(file for file in folder.rglob("*") if file.is_file())
     names = [file.relative_to(folder).as_posix() for file in files]
+    clutter = packages.clutter(names)
     for file, name, package in zip(files, names, packages.group(names), strict=True):
-        if not packages.is_clutter(name) and (not package or packages.is_narrative(name, package[0])):
+        if name not in clutter and (not package or packages.is_narrative(name, package[0])):
             yield file

@@ -16,12 +16,14 @@ _CLUTTER = re.compile(
     r"(?:^|/)(?:\.(?!\.?/)|~\$|__MACOSX/|(?:Thumbs\.db|desktop\.ini|XbrlSearchDlInfo\.csv)$)|XBRL_TO_CSV/jpaud",
     re.IGNORECASE,
 )
+_DATASET_SPLIT = re.compile(r"(.*/|)data/(?:train|validation|test)\.jsonl")
 _INDEXES = ("index.txt", "manifest.xml")
 
 
-def is_clutter(name: str) -> bool:
-    """Hidden files, lock files, and what EDINET packs beside a filing."""
-    return bool(_CLUTTER.search(name))
+def clutter(names: list[str]) -> set[str]:
+    """Hidden files, lock files, what EDINET packs beside a filing, and the card of a dataset."""
+    cards = {f"{match[1]}README.md" for match in map(_DATASET_SPLIT.fullmatch, names) if match}
+    return {name for name in names if name in cards or _CLUTTER.search(name)}
 
 
 def group(names: list[str]) -> list[tuple[str, str] | None]:

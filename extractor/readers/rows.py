@@ -93,9 +93,11 @@ def _sentence(values: Sequence[str], identifier: str) -> tuple[Sentence, bool]:
     """A row as one sentence, and whether it has a place in a document."""
     text, _, position, company, code, date, label, section, page = values
     text = clean(text)
-    if text.isspace() or (len(text) <= 8 and not _KANA_OR_KANJI.search(text) and fields.is_blank(text)):
-        raise InputError("The row has no text.")
     place = fields.read_number(position) if position and identifier else None
+    # A "-" or "N/A" stands for no text, unless someone has placed and labelled it as a sentence.
+    doubtful = len(text) <= 8 and not (label and place is not None) and not _KANA_OR_KANJI.search(text)
+    if not text or text.isspace() or (doubtful and fields.is_blank(text)):
+        raise InputError("The row has no text.")
     sentence = Sentence(
         text,
         identifier,

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import asdict
 from functools import partial
-from itertools import islice, zip_longest
+from itertools import chain, islice, zip_longest
 from operator import itemgetter
 
 from extractor.errors import InputError
@@ -64,9 +64,23 @@ class Table:
 
     def read(self, source: str, chosen: Columns | None, progress: Progress) -> Iterator[Document | Skipped]:
         layout = self._layout(chosen)
-        return rows.documents(
+        documents = rows.documents(
             source, partial(self._rows, layout), partial(self._identifiers, layout), progress
         )
+        return documents if chosen else chain(self._unread_columns(source), documents)
+
+    def _unread_columns(self, source: str) -> Iterator[Skipped]:
+        if "label" in self.proposal or "position" in self.proposal:
+            return  # Beside a sentence or a labelled text, other prose is its context or a remark on it.
+        for index in columns.other_prose(self.headers, self.sample, self.proposal.values()):
+            text = self.proposal["text"]
+            error = InputError(
+                "Column “%(unread)s” also holds sentences, but only “%(read)s” was read. "
+                "To add them, import the file again and choose that column as the text.",
+                unread=self.headers[index] or index + 1,
+                read=self.headers[text] or text + 1,
+            )
+            yield Skipped(source, error, is_notice=True)
 
     def _layout(self, chosen: Columns | None) -> dict[str, int]:
         layout = self.proposal

@@ -18,6 +18,16 @@ def test_every_way_of_saving_a_list_gives_the_same_words(text, encoding):
     assert read_words(text.encode(encoding)) == ["貸倒引当金", "M&A", "のれん償却"]
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "cp932", "euc-jp"])
+@pytest.mark.parametrize("word", ["営業損失", "営業活動", "物流", "連結業績", "のれん", "β版"])
+def test_a_single_word_is_never_garbled(word, encoding):
+    try:
+        assert read_words(f"{word}\n".encode(encoding)) == [word]
+    except InputError as error:
+        assert encoding == "euc-jp"
+        assert "save it as UTF-8" in str(error)
+
+
 @pytest.mark.parametrize(
     ("data", "message"),
     [

@@ -5,7 +5,7 @@ import pytest
 import xlwt
 
 from extractor.errors import InputError
-from extractor.readers import Columns, preview, read
+from extractor.readers import Columns, preview, read, read_sentences
 from tests.extractor.readers.samples import documents, members, outcome, save, texts, xlsx, zipped
 
 HEADER = "取引先名,訪問日,担当者,面談内容\n"
@@ -69,6 +69,23 @@ def test_the_preview_proposes_columns_and_the_user_overrules_it(tmp_path):
     ]
     with pytest.raises(InputError, match="no column 10"):
         list(read(path, name="記録.csv", columns={"": Columns(text=9)}))
+
+
+def test_a_second_column_of_prose_is_reported_unless_the_user_chose(tmp_path, caplog):
+    content = (
+        "会社名,住所,面談内容,所感\n甲,港区芝の一丁目,円安で輸出が伸び、増収となった。,来期も堅調だろう。\n"
+    )
+    path = save(tmp_path, "a.csv", content)
+    found, (skipped,) = outcome(path)
+    assert skipped.error.values == {"unread": "所感", "read": "面談内容"}
+    assert [sentence.text for sentence in read_sentences([path])] == texts(found)
+    assert "所感" in caplog.text
+    assert texts(documents(path, columns={"": Columns(text=3)})) == ["来期も堅調だろう。"]
+
+
+def test_delimiters_inside_quoted_cells_do_not_count(tmp_path):
+    content = '会社名,本文\n甲,"増収;円安\n減益;原料高\n増配;好調\n減配;不調"\n'
+    assert [document.company for document in documents(save(tmp_path, "a.csv", content))] == ["甲"]
 
 
 def test_only_a_securities_code_is_taken_for_one(tmp_path):
