@@ -9,7 +9,10 @@ from extractor.audits.plans import MEASURES, Figures, Plan, Sample, Scored, chec
 from extractor.audits.strata import stratify
 from extractor.statistics import UNDEFINED, Interval
 
-_DRAWS = 2000
+_DRAWS = 1000
+_PRIORS = (0.5, 0.001)
+"""Jeffreys' prior adds half a factor to each stratum. Over several strata that hold none, this alone puts
+recall too low, so an interval spans the posterior under next to no prior as well."""
 
 
 def draw_stratified(methods: Sequence[Scored], size: int, seed: int) -> Plan:
@@ -43,19 +46,20 @@ def figures(design: dict[str, Any], sample: Sample, correct: np.ndarray) -> Figu
 def _totals(design: dict[str, Any], sample: Sample, correct: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """How many of each stratum's sentences are in the domain, and how many of those are correct.
 
-    Both have shape (strata, 1 + draws): the estimate, which is NaN for a stratum with no verdict, and then
-    draws from the posterior under Jeffreys' prior. Only the sentences that nobody has read are uncertain.
+    Both have shape (strata, 1 + all draws): the estimate, which is NaN for a stratum with no verdict, and then
+    draws from the posterior under each prior. Only the sentences that nobody has read are uncertain.
     """
     populations = np.array([[stratum["population"]] for stratum in design["strata"]])
     read, inside, hits = (
         np.bincount(sample.group[which], minlength=len(populations))[:, None]
         for which in (slice(None), sample.inside, sample.inside & correct)
     )
-    chance, shape = np.random.default_rng(0), (len(populations), _DRAWS)
+    chance, shape = np.random.default_rng(0), (len(populations), len(_PRIORS) * _DRAWS)
+    prior = np.repeat(_PRIORS, _DRAWS)
     unread = np.broadcast_to(populations - read, shape)
     if not sample.inside.all():
-        unread = chance.binomial(unread, chance.beta(inside + 0.5, read - inside + 0.5, shape))
-    unread_hits = chance.binomial(unread, chance.beta(hits + 0.5, inside - hits + 0.5, shape))
+        unread = chance.binomial(unread, chance.beta(inside + prior, read - inside + prior, shape))
+    unread_hits = chance.binomial(unread, chance.beta(hits + prior, inside - hits + prior, shape))
     scale = populations / np.where(read, read, np.nan)
     return np.hstack([inside * scale, inside + unread]), np.hstack([hits * scale, hits + unread_hits])
 
@@ -63,5 +67,5 @@ def _totals(design: dict[str, Any], sample: Sample, correct: np.ndarray) -> tupl
 def _interval(values: np.ndarray) -> Interval:
     if np.isnan(estimate := float(values[0])):
         return UNDEFINED
-    low, high = np.nanquantile(values[1:], [0.025, 0.975]).tolist()
-    return Interval(estimate, min(low, estimate), max(high, estimate))
+    ends = np.nanquantile(values[1:].reshape(len(_PRIORS), -1), [0.025, 0.975], axis=1)
+    return Interval(estimate, min(float(ends.min()), estimate), max(float(ends.max()), estimate))
