@@ -19,10 +19,25 @@ from tests.extractor.gold.invented import FACTS, gold_row
 from tests.extractor.readers.samples import jsonl, save
 
 FORMS = ["jsonl", "csv", "xlsx", "zip", "folder"]
-COLUMNS = (
-    "id document company position text label code date section page "
-    "before after decided_by votes strategy annotators split"
-).split()
+COLUMNS = [
+    "id",
+    "document",
+    "company",
+    "position",
+    "text",
+    "label",
+    "code",
+    "date",
+    "section",
+    "page",
+    "before",
+    "after",
+    "decided_by",
+    "votes",
+    "strategy",
+    "annotators",
+    "split",
+]
 AWKWARD = [
     *"=+-@'＝－\t\n\",;| 　\\",
     *["円安で増収。", "①㈱髙𠮷", "007", "1-2", "1E5", "2024/4/1", "N/A", "本文", "text", "http://例.jp"],
