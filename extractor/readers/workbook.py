@@ -27,6 +27,8 @@ def read(source: Source) -> Iterator[Document | Skipped]:
 def _sheets(source: Source) -> Iterator[Document | Skipped]:
     with _open(source, whole=True) as workbook:
         names = _worksheets(workbook)
+        unread: dict[str, InputError] = {}
+        has_text = False
         for index, name in enumerate(names):
             chosen = source.columns.get(name)
             if chosen and chosen.text is None:
@@ -39,8 +41,12 @@ def _sheets(source: Source) -> Iterator[Document | Skipped]:
             except InputError as error:
                 if len(names) == 1:
                     raise
-                items = iter([Skipped(place, error)])
-            yield from items
+                unread[place] = error
+            else:
+                has_text |= not table.is_empty
+                yield from items
+        # A sheet of figures beside a sheet of text is ordinary.
+        yield from (Skipped(place, error, is_notice=has_text) for place, error in unread.items())
 
 
 def preview(source: Source) -> list[TablePreview]:

@@ -23,6 +23,7 @@ _LEGAL_FORMS = {
 # Banks also write 株)山田 and 山田(株, with the outer bracket left off.
 _ABBREVIATION = re.compile("|".join(map(re.escape, _LEGAL_FORMS)) + r"|^[株有]\)|\([株有]$")
 _DASHES = str.maketrans(dict.fromkeys("‐‑‒–—―−", "-"))
+_THOUSANDS = re.compile(r"(?<=\d)[,. ](?=\d{3})")  # A spreadsheet may format a code as a number.
 _CODE = re.compile(r"([0-9][0-9A-Z][0-9][0-9A-Z])(?:[0-9]|\.T|\.0)?")
 
 
@@ -38,5 +39,5 @@ def _spell_out(match: re.Match[str]) -> str:
 
 def securities_code(text: str) -> str:
     """The four characters of a code such as 7203, ７２０３, 72030 or 130A; "" for anything else."""
-    match = _CODE.fullmatch(normalise(text).upper().replace(",", ""))
+    match = _CODE.fullmatch(_THOUSANDS.sub("", normalise(text).upper()))
     return match.group(1) if match else ""

@@ -91,6 +91,7 @@ def test_delimiters_inside_quoted_cells_do_not_count(tmp_path):
 def test_only_a_securities_code_is_taken_for_one(tmp_path):
     content = "顧客コード,コード,{},本文\n1234,2345,72030,円安で増収。\n"
     assert documents(save(tmp_path, "a.csv", content.format("証券コード")))[0].code == "7203"
+    assert documents(save(tmp_path, "a.csv", "証券コード,本文\n7 203,円安で増収。\n"))[0].code == "7203"
     assert documents(save(tmp_path, "a.csv", content.format("店番")))[0].code == ""
 
 
@@ -137,6 +138,7 @@ def test_each_sheet_is_read_or_reported(tmp_path):
     assert summary(found) == EXPECTED
     assert found[0].name == "a.xlsx/記録:4"
     assert [skip.source for skip in skipped] == ["a.xlsx/残高"]
+    assert [sentence.text for sentence in read_sentences([path])] == texts(found)
     assert [(table.table, table.columns.text) for table in preview(path)] == [("残高", None), ("記録", 3)]
     assert summary(documents(path, columns={"残高": Columns(text=None)})) == EXPECTED
 
