@@ -7,6 +7,7 @@ import multiprocessing
 import os
 import tempfile
 import time
+from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from itertools import cycle, islice
@@ -21,6 +22,9 @@ from extractor.text.normalise import normalise
 from extractor.text.split import split
 
 PARTS = ("samples", "recall", "watchers", "speed")
+ENCODINGS = {".csv": "cp932", ".jsonl": "utf-8"}
+MOST_TIMES_BARE_PARSING = {".csv": 20, ".jsonl": 10}
+"""Reading also finds columns, splits and checks. These are twice what was measured, to catch a slide on any machine."""
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -111,7 +115,7 @@ def watchers(folder: Path) -> bool:
 
 
 def speed(corpus: Path, rows: int) -> bool:
-    """Sentences a second of CPU and peak memory, each file in a process of its own."""
+    """CPU time against the standard library's bare parsing, and peak memory in a process of its own."""
     with corpus.open(encoding="utf-8") as file:
         texts = [json.loads(line)["text"] for line in file]
     met = True
@@ -121,21 +125,20 @@ def speed(corpus: Path, rows: int) -> bool:
             write_rows(path, texts, rows)
             with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
                 sentences, seconds, megabytes = watched_read(pool, path)
+            ratio = seconds / timed_parse(path)
             path.unlink()
             print(
                 f"{name}: {rows / seconds:,.0f} rows and {sentences / seconds:,.0f} sentences a second, "
-                f"{megabytes:.0f} MB at most"
+                f"{ratio:.1f} times as long as bare parsing, {megabytes:.0f} MB at most"
             )
-            met &= sentences / seconds >= 120_000 and megabytes < 500
+            met &= ratio <= MOST_TIMES_BARE_PARSING[path.suffix] and megabytes < 500
     return met
 
 
 def write_rows(path: Path, texts: list[str], count: int) -> None:
     """Survey comments as notes with an id, a company and a date, or as the sentence rows of a gold set."""
     placed = path.stem == "sentences"
-    with path.open(
-        "w", encoding="cp932" if path.suffix == ".csv" else "utf-8", errors="replace", newline=""
-    ) as file:
+    with path.open("w", encoding=ENCODINGS[path.suffix], errors="replace", newline="") as file:
         writer = csv.writer(file)
         for index, text in enumerate(islice(cycle(texts), count)):
             note = index // 10 if placed else index
@@ -166,3 +169,10 @@ def timed_read(path: Path) -> tuple[int, float]:
     start = time.process_time()
     sentences = sum(len(item.sentences) for item in read(path) if isinstance(item, Document))
     return sentences, time.process_time() - start
+
+
+def timed_parse(path: Path) -> float:
+    start = time.process_time()
+    with path.open(encoding=ENCODINGS[path.suffix], newline="") as file:
+        deque(csv.reader(file) if path.suffix == ".csv" else map(json.loads, file), maxlen=0)
+    return time.process_time() - start
