@@ -74,6 +74,8 @@ def train_on_split(
         chosen,
         seed,
     )
+    if not any(lesson.training.words):
+        raise InputError("The labelled sentences hold no words. Check that the text column is the right one.")
     fitting, count = portion(progress, 0.17, 0.95), len(recipe.members)
     members = [
         Member.fit(names, lesson, portion(fitting, done / count, (done + 1) / count))

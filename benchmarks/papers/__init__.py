@@ -46,4 +46,6 @@ def run(args: argparse.Namespace) -> int:
         if name in results and (results[name]["tests"][kind]["strict"]["f1"] or 0) < target
     ]
     print("Targets missed:", ", ".join(missed) or "none")
+    if unfinished := [name for name in RUNS if name not in results]:
+        print("Not run:", ", ".join(unfinished))
     return bool(missed)

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
@@ -108,6 +109,8 @@ def enrichment(data: Data) -> Result:
     pools = {part: data.labelled(part, "notes", "tanshin", "yuho") for part in ("train", "test")}
     fit = partial(watchers.train_similarity, data.corpus("watchers"), pools["train"], analyser=MECAB)
     model, seconds = _timed(fit, pools["train"], MECAB)
+    with_clue = passes(pools["train"], MECAB, clues=default_clues())
+    pools["train, with a clue"] = list(compress(pools["train"], with_clue))
     found = {}
     for part, pool in pools.items():
         top = [pool[row] for row in np.argsort(-model.predict(pool)[:, 0], kind="stable")[:TOP]]

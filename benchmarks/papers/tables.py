@@ -49,8 +49,8 @@ def show(results: Results) -> None:
         print(*(f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *body)), "", sep="\n")
 
 
-def _joined(values: Iterable[float | None]) -> str:
-    return " / ".join("-" if value is None else f"{value:.2f}" for value in values)
+def _joined(values: Iterable[float | None], digits: int = 3) -> str:
+    return " / ".join("-" if value is None else f"{value:.{digits}f}" for value in values)
 
 
 def every_method(results: Results) -> Iterator[Row]:
@@ -93,7 +93,7 @@ def kondo(results: Results) -> Iterator[Row]:
         "recall of all factors",
     )
     for name, published in KONDO_TABLES.items():
-        yield name, *map(_joined, published), ""
+        yield name, *(_joined(group, 2) for group in published), ""
     for run, name in KONDO_RUNS.items():
         if result := results.get(run):
             truth = [label for label, _ in result["filtered"]]
@@ -102,7 +102,8 @@ def kondo(results: Results) -> Iterator[Row]:
             # As in the paper, the lenient figures judge the same extracted sentences as the strict ones.
             judged = [figures(truth, said, positive).values() for positive in ({FACTOR}, {FACTOR, RELATED})]
             shares = [extracted[label] / max(1, extracted.total()) for label in LABELS]
-            yield name, *map(_joined, (shares, *judged, [extracted[FACTOR] / result["factors"]]))
+            groups = shares, *judged, [extracted[FACTOR] / result["factors"]]
+            yield name, *(_joined(group, 2) for group in groups)
 
 
 def similarity(results: Results) -> Iterator[Row]:

@@ -31,6 +31,7 @@ def test_the_default_is_the_ensemble_on_janome_and_thirty_labels_will_do():
         ({"sentences": filings(labels=["factor"])}, "two different labels"),
         ({"sentences": [*filings(), Sentence("無印の文。")]}, "無印の文"),
         ({"validation": [Sentence("別の印。", label="yes")]}, "別の印"),
+        ({"sentences": [replace(s, text="。") for s in filings()]}, "no words"),
         ({"method": "bert"}, "no method called bert"),
         ({"preset": "best"}, "no preset called best"),
         ({"seed": -1}, "seed must be a number"),
