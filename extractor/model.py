@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from extractor.post_steps import RawScores
 from extractor.progress import Progress, portion, silent
 from extractor.sentences import LABELS, Sentence
 from extractor.settings import Settings
+from extractor.tensors import State
 from extractor.text.analyser import Analyser
 
 _SENTENCES_AT_ONCE = 1_000
@@ -73,7 +74,10 @@ class Model:
 
     def save(self, folder: str | Path) -> None:
         """Write a new folder, or replace the model in one. The folder needs no pretrained weights."""
-        manifest = {
+        write_model(Path(folder), self.manifest(), self.state())
+
+    def manifest(self) -> dict[str, Any]:
+        return {
             "method": self.method,
             "analyser": self.analyser.name,
             "user_words": self.analyser.words,
@@ -85,20 +89,21 @@ class Model:
             "settings": asdict(self.settings),
             "notes": self.notes,
         }
-        state = {
+
+    def state(self) -> State:
+        return {
             "members": [member.state() for member in self.members],
             "filter": self.filter and self.filter.state(),
         }
-        write_model(Path(folder), manifest, state)
 
-
-def load(folder: str | Path) -> Model:
-    with open_model(Path(folder)) as (manifest, state):
+    @classmethod
+    def restore(cls, manifest: dict[str, Any], state: State, **more: Any) -> Self:
+        """The reverse of `manifest` and `state`. `more` holds the fields of a subclass."""
         chosen = Settings.checked(
             {name: manifest[name] for name in ("threshold", "window", "context_weight")}
         )
-        filter_name = METHODS[manifest["method"]].filter
-        return Model(
+        filter_name = state["filter"] and METHODS[manifest["method"]].filter
+        return cls(
             method=manifest["method"],
             members=[Member.restore(member) for member in state["members"]],
             filter=part(filter_name).restore(state["filter"]) if filter_name else None,
@@ -110,7 +115,13 @@ def load(folder: str | Path) -> Model:
             window=chosen.window,
             context_weight=float(manifest["context_weight"]),
             notes=dict(manifest["notes"]),
+            **more,
         )
+
+
+def load(folder: str | Path) -> Model:
+    with open_model(Path(folder)) as (manifest, state):
+        return Model.restore(manifest, state)
 
 
 def evaluate(model: Model, sentences: Iterable[Sentence], progress: Progress = silent) -> dict[str, Any]:

@@ -5,19 +5,20 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy import sparse
 
+from extractor.embeddings.sequences import Sequences, sentence_vectors
 from extractor.embeddings.tfidf import inverse_frequency
 from extractor.embeddings.word2vec import WordVectors
 from extractor.examples import Examples, Lesson
 from extractor.progress import Progress, portion
-from extractor.splits import chunks
+from extractor.splits import sample
 from extractor.tensors import State
 
 _SPARSITY = 0.04
 _ITERATIONS = 50
 _WORDS_CLUSTERED = 5_000
 _WORDS_A_CLUSTER = 10
+_SENTENCES_FOR_THE_CUT = 5_000
 
 
 def _memberships(table: np.ndarray, clustered: np.ndarray, lesson: Lesson, progress: Progress) -> np.ndarray:
@@ -60,16 +61,18 @@ class Scdv:
         ]
         topics = _memberships(vectors.table, commonest, lesson, portion(progress, 0.5, 1))
         scdv = cls(vectors, (topics * inverse_frequency(holding, len(sentences))[:, None]).astype(np.float16))
-        extremes = np.mean([(row.min(), row.max()) for row in map(scdv._compose, sentences)], axis=0)
+        composed = map(scdv._compose, sample(sentences, _SENTENCES_FOR_THE_CUT, lesson.seed))
+        extremes = np.mean([(row.min(), row.max()) for row in composed], axis=0)
         scdv.cut = _SPARSITY * float(np.abs(extremes).mean())
         return scdv
 
-    def transform(self, examples: Examples) -> sparse.csr_array:
-        blocks = [sparse.csr_array((0, self.topics.shape[1] * self.vectors.table.shape[1]), dtype=np.float32)]
-        for sentences in chunks(examples.words, 500):
-            dense = np.array([self._compose(words) for words in sentences])
-            blocks.append(sparse.csr_array(dense * (np.abs(dense) >= self.cut)))
-        return sparse.vstack(blocks, format="csr")
+    def transform(self, examples: Examples) -> Sequences:
+        def sparse_vectors(rows: np.ndarray) -> np.ndarray:
+            dense = np.array([self._compose(examples.words[row]) for row in rows])
+            return dense * (np.abs(dense) >= self.cut)
+
+        size = self.topics.shape[1] * self.vectors.table.shape[1]
+        return sentence_vectors(len(examples.words), size, sparse_vectors, slow=True)
 
     def _compose(self, words: list[str]) -> np.ndarray:
         rows = self.vectors.rows(words)

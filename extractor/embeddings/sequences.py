@@ -19,18 +19,25 @@ class Sequences:
     """Whether `fetch` costs enough for its results to be worth keeping between epochs."""
 
 
+def sentence_vectors(
+    count: int, size: int, vectors: Callable[[np.ndarray], np.ndarray], slow: bool = False
+) -> Sequences:
+    """Let a network read each sentence's one vector as a sentence of one word."""
+
+    def fetch(rows: np.ndarray) -> np.ndarray:
+        # Sentence vectors are about one long, while networks are initialised for elements of that size.
+        return (vectors(rows) * size**0.5).astype(np.float32)[:, None, None]
+
+    return Sequences(np.ones(count, np.int64), 1, size, fetch, slow)
+
+
 def as_sequences(inputs: Any) -> Sequences:
-    """Let a network read a matrix, dense or sparse, as sentences of one word."""
+    """Any features as a network reads them: sequences already, or a dense or sparse matrix."""
     if isinstance(inputs, Sequences):
         return inputs
     count, size = inputs.shape
-
-    def fetch(rows: np.ndarray) -> np.ndarray:
-        batch = inputs[rows] if isinstance(inputs, np.ndarray) else inputs[rows].toarray()
-        # Sentence vectors are about one long, while networks are initialised for elements of that size.
-        return (batch * size**0.5).astype(np.float32)[:, None, None]
-
-    return Sequences(np.ones(count, np.int64), 1, size, fetch)
+    dense = isinstance(inputs, np.ndarray)
+    return sentence_vectors(count, size, lambda rows: inputs[rows] if dense else inputs[rows].toarray())
 
 
 def pad(rows: Sequence[np.ndarray], dtype: type) -> np.ndarray:
