@@ -10,9 +10,9 @@ from extractor.audits.strata import stratify
 from extractor.statistics import UNDEFINED, Interval
 
 _DRAWS = 1000
-_PRIORS = (0.5, 0.001)
-"""Jeffreys' prior adds half a factor to each stratum. Over several strata that hold none, this alone puts
-recall too low, so an interval spans the posterior under next to no prior as well."""
+_PRIORS = (1.0, 0.001)
+"""An interval spans the posteriors under a uniform prior and under next to none. Any one prior errs the same
+way in every stratum: Jeffreys' adds half a factor to each that holds none, which puts recall too low."""
 
 
 def draw_stratified(methods: Sequence[Scored], size: int, seed: int) -> Plan:
