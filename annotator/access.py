@@ -4,30 +4,48 @@ from typing import Any, TypeVar
 
 from django.core.exceptions import PermissionDenied
 from django.db.models import F, Model, QuerySet, Value
+from django.http import Http404
 from django.shortcuts import get_object_or_404
 
-from annotator.models import Project, Role
+from annotator.models import Import, Project, Role, Sentence
+from annotator.models.queries import compiled
 
 M = TypeVar("M", bound=Model)
+
+_SENTENCES: Any = Sentence.objects.filter(imported_in__status=Import.Status.READY).annotate(
+    project_id=F("imported_in__project")
+)
+
+
+def _as_administrator() -> QuerySet[Project]:
+    return Project.objects.annotate(role=Value(Role.OWNER.value))  # type: ignore[no-redef]
+
+
+def _as_member(user_id: int) -> QuerySet[Project]:
+    mine = Project.objects.filter(membership__user=user_id)
+    return mine.annotate(role=F("membership__role"))  # type: ignore[no-redef]
+
+
+_one_as_administrator = compiled(lambda pk: _as_administrator().filter(pk=pk))
+_one_as_member = compiled(lambda pk, user_id: _as_member(user_id).filter(pk=pk))
 
 
 def projects_of(user: Any) -> QuerySet[Project]:
     """The user's projects, each with `role` set."""
-    if user.is_superuser:
-        return Project.objects.annotate(role=Value(Role.OWNER.value))  # type: ignore[no-redef]
-    mine = Project.objects.filter(membership__user=user)
-    return mine.annotate(role=F("membership__role"))  # type: ignore[no-redef]
+    return _as_administrator() if user.is_superuser else _as_member(user.pk)
 
 
-def get_project(user: Any, project_id: int, role: Role) -> Project:
-    project = get_object_or_404(projects_of(user), pk=project_id)
-    if not project.allows(role):
+def get_project(user: Any, pk: int, role: Role) -> Project:
+    found = _one_as_administrator(pk) if user.is_superuser else _one_as_member(pk, user.pk)
+    if not found:
+        raise Http404
+    if not found[0].allows(role):
         raise PermissionDenied
-    return project
+    return found[0]
 
 
 def get_in_project(table: type[M], user: Any, pk: int, role: Role) -> M:
-    """A row of any table that has a `project`."""
-    row: Any = get_object_or_404(table, pk=pk)
+    """A sentence, or a row of any table that has a `project`."""
+    row: Any = get_object_or_404(_SENTENCES if table is Sentence else table, pk=pk)
     row.project = get_project(user, row.project_id, role)
     return row

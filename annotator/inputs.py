@@ -4,8 +4,9 @@ from typing import Any
 
 from rest_framework import serializers
 
-from annotator.models import Clue, Import, LabelValue, Role
-from annotator.services import audits, learning
+from annotator.models import Audit, Clue, Import, LabelValue, Role, User
+from annotator.services import audit_draws, learning
+from annotator.services.labels import Reply
 from extractor.methods import METHODS
 
 
@@ -28,17 +29,20 @@ class RoleChoice(serializers.Serializer):
     role = serializers.ChoiceField(Role.choices)
 
 
-class Next(serializers.Serializer):
-    audit = Id(required=False, allow_null=True)
+class Line(serializers.Serializer):
+    audit = Id(required=False, allow_null=True, help_text="Work on this audit.")
+    ruling = serializers.BooleanField(required=False, help_text="Work on disagreements and comments.")
+
+
+class Next(Line):
     count = serializers.IntegerField(min_value=1, max_value=200, default=10)
     release = serializers.ListField(
         child=Id(), max_length=400, default=list, help_text="Sentences to give back."
     )
 
 
-class Later(serializers.Serializer):
+class Later(Line):
     sentence = Id()
-    audit = Id(required=False, allow_null=True)
 
 
 class Answer(Later):
@@ -56,6 +60,10 @@ class Answer(Later):
         return value
 
 
+def reply_of(user: User, answer: dict[str, Any]) -> Reply:
+    return Reply(user, answer["sentence"], answer["label"], answer["request_id"], answer.get("duration_ms"))
+
+
 class NewComment(serializers.Serializer):
     sentence = Id()
     text = serializers.CharField(max_length=2000)
@@ -64,6 +72,24 @@ class NewComment(serializers.Serializer):
 
 class Search(serializers.Serializer):
     q = serializers.CharField(max_length=200, allow_blank=True, default="")
+
+
+class Scope(Search):
+    """A search for sentences, as JSON that holds only the conditions given."""
+
+    company = Id(allow_null=True, default=None)
+    document = Id(allow_null=True, default=None)
+    date_from = serializers.DateField(allow_null=True, default=None)
+    date_to = serializers.DateField(allow_null=True, default=None)
+
+    def validate(self, given: dict[str, Any]) -> dict[str, Any]:
+        return {
+            name: value if isinstance(value, int) else str(value) for name, value in given.items() if value
+        }
+
+
+class Threshold(serializers.Serializer):
+    threshold = serializers.FloatField(min_value=0.01, max_value=0.99, allow_null=True)
 
 
 class Upload(serializers.Serializer):
@@ -141,6 +167,32 @@ class WordList(serializers.Serializer):
 
 
 class NewAudit(serializers.Serializer):
-    kind = serializers.ChoiceField(["precision"], default="precision")
-    size = serializers.IntegerField(min_value=1, max_value=audits.MAX_SIZE, default=audits.DEFAULT_SIZE)
+    kind = serializers.ChoiceField(Audit.Kind.choices, default=Audit.Kind.PRECISION)
+    size = serializers.IntegerField(
+        min_value=1,
+        max_value=audit_draws.MAX_SIZE,
+        allow_null=True,
+        default=None,
+        help_text="Sentences, or companies.",
+    )
     extraction = Id(allow_null=True, default=None, help_text="Leave out for the newest.")
+    rival = Id(allow_null=True, default=None, help_text="A second extraction, to share the audit.")
+    seed = serializers.IntegerField(
+        min_value=1, max_value=2**31 - 1, allow_null=True, default=None, help_text="As a preview gave it."
+    )
+
+
+class NewGoldSet(serializers.Serializer):
+    name = serializers.CharField(max_length=100, allow_blank=True, default="")
+
+
+class GoldExport(serializers.Serializer):
+    names = serializers.BooleanField(default=False, help_text="Add who labelled each row.")
+
+
+class Since(serializers.Serializer):
+    since = Id(help_text="The gold set to compare with.")
+
+
+class GivenModel(serializers.Serializer):
+    model = Id()

@@ -1,6 +1,7 @@
 """Prepare the data folder and start Django, for the commands that need a database."""
 
 import argparse
+import gc
 import os
 import secrets
 from pathlib import Path
@@ -30,6 +31,8 @@ def start_django(folder: Path | None = None) -> None:
         secret.write_text(secrets.token_urlsafe(50))
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "annotator.settings")
     django.setup()
+    # Imports make millions of short-lived objects, and at its default pace the collector takes a fifth of the time.
+    gc.set_threshold(50_000)
 
 
 def start_and_migrate(folder: Path | None) -> None:

@@ -7,7 +7,7 @@ import sys
 import threading
 from typing import Self
 
-LANES = ("files", "scoring", "training")
+LANES = ("files", "queue", "scoring", "training")
 RESTART_SECONDS = 2
 
 

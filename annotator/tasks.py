@@ -1,5 +1,6 @@
 """The Celery side of jobs: one task, and a thread that shows that this worker is alive."""
 
+import itertools
 import logging
 import threading
 import time
@@ -11,7 +12,8 @@ from django.db import close_old_connections
 from annotator.celery import app
 from annotator.services import housekeeping, jobs
 
-TICK_SECONDS = 2
+GLANCE_SECONDS = 0.5
+GLANCES_PER_TICK = 4
 logger = logging.getLogger(__name__)
 _running: set[int] = set()
 
@@ -26,13 +28,15 @@ def run_job(job_id: int) -> None:
 
 
 def _keep_house(name: str, lanes: list[str]) -> None:
-    while True:
+    for glance in itertools.count():
         try:
-            housekeeping.tick(worker=name, lanes=lanes, running=list(_running))
+            if glance % GLANCES_PER_TICK == 0:
+                housekeeping.tick(worker=name, lanes=lanes, running=list(_running))
+            housekeeping.glance(lanes=lanes)
         except Exception:  # Such as a database that is restarting: try again next time.
             logger.exception("Housekeeping failed")
             close_old_connections()
-        time.sleep(TICK_SECONDS)
+        time.sleep(GLANCE_SECONDS)
 
 
 @worker_ready.connect

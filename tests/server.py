@@ -85,9 +85,9 @@ class Server:
 class Client:
     """The API over one kept-alive connection."""
 
-    def __init__(self, port, token):
+    def __init__(self, port, token, root="/api/"):
         self.connection = http.client.HTTPConnection("127.0.0.1", port, timeout=300)
-        self.token = token
+        self.token, self.root = token, root
 
     def send(self, verb, path, body=None, content_type="application/json"):
         headers = {
@@ -95,7 +95,7 @@ class Client:
             "Content-Type": content_type,
             "Accept-Language": "en",
         }
-        self.connection.request(verb, f"/api/{path}", body, headers)
+        self.connection.request(verb, self.root + path, body, headers)
         response = self.connection.getresponse()
         content = response.read()
         assert response.status < 300, (response.status, content[:500])

@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.db.models import QuerySet
-from django.shortcuts import get_object_or_404
+from django.http import StreamingHttpResponse
 from drf_spectacular.utils import extend_schema
 from rest_framework import generics, serializers
 from rest_framework.request import Request
@@ -11,17 +11,21 @@ from rest_framework.response import Response
 
 from annotator import inputs
 from annotator.api.base import ProjectView, RowView
+from annotator.api.downloads import CONTENT_TYPES, DownloadView, download
 from annotator.models import Audit, Role
-from annotator.services import audits, extractions
+from annotator.selectors import audit_reports
+from annotator.services import audit_draws, audits
 
 
 class AuditSerializer(serializers.ModelSerializer):
+    """With the fields of its report."""
+
     class Meta:
         model = Audit
-        exclude = ["user"]
+        exclude = ["user", "final_report"]
 
     def to_representation(self, instance: Audit) -> dict[str, Any]:
-        return super().to_representation(instance) | audits.report(instance)
+        return super().to_representation(instance) | audit_reports.report(instance)
 
 
 class Audits(ProjectView, generics.ListAPIView):
@@ -33,16 +37,53 @@ class Audits(ProjectView, generics.ListAPIView):
 
     @extend_schema(request=inputs.NewAudit)
     def post(self, request: Request, pk: int) -> Response:
-        given = self.checked(inputs.NewAudit)
-        chosen = given["extraction"] and get_object_or_404(
-            extractions.finished(self.project), pk=given["extraction"]
-        )
         return self.reply(
-            audits.draw(project=self.project, user=self.user, size=given["size"], extraction=chosen), 201
+            audit_draws.draw(project=self.project, user=self.user, **self.checked(inputs.NewAudit)), 201
         )
 
 
-class AuditDetail(RowView, generics.RetrieveAPIView):
+class AuditPreview(ProjectView):
+    read_role = Role.REVIEWER
+
+    @extend_schema(parameters=[inputs.NewAudit], responses=dict)
+    def get(self, request: Request, pk: int) -> Response:
+        given = inputs.checked(inputs.NewAudit, request.query_params)
+        return Response(audit_draws.preview(project=self.project, **given))
+
+
+class AuditView(RowView):
     serializer_class = AuditSerializer
     table = Audit
-    read_role = Role.REVIEWER
+    read_role = write_role = Role.REVIEWER
+
+
+class AuditDetail(AuditView, generics.RetrieveAPIView):
+    pass
+
+
+class FinishAudit(AuditView):
+    @extend_schema(request=None)
+    def post(self, request: Request, pk: int) -> Response:
+        audits.finish(audit=self.row)
+        return self.reply(self.row)
+
+
+class ReleaseAudit(AuditView):
+    @extend_schema(request=None)
+    def post(self, request: Request, pk: int) -> Response:
+        audits.release(audit=self.row)
+        return self.reply(self.row)
+
+
+class AuditErrors(AuditView):
+    @extend_schema(responses=dict)
+    def get(self, request: Request, pk: int) -> Response:
+        return self.get_paginated_response(self.paginate_queryset(audit_reports.errors(self.row)))
+
+
+class AuditWorkbook(DownloadView):
+    table = Audit
+
+    @extend_schema(responses={(200, CONTENT_TYPES["xlsx"]): bytes})
+    def get(self, request: Request, pk: int) -> StreamingHttpResponse:
+        return download([audit_reports.workbook(self.row)], f"audit-{pk}.xlsx")

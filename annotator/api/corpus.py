@@ -17,7 +17,7 @@ from annotator.services import companies, erasing
 class GivenSerializer(serializers.Serializer):
     user = serializers.CharField(source="user.username", allow_null=True)
     value = serializers.CharField()
-    is_imported = serializers.BooleanField()
+    is_imported = serializers.BooleanField(default=False)
 
 
 class CommentSerializer(serializers.Serializer):
@@ -27,29 +27,31 @@ class CommentSerializer(serializers.Serializer):
 
 class SentenceSerializer(serializers.ModelSerializer):
     document = serializers.CharField(source="document.name")
+    document_id = serializers.IntegerField()
     company = serializers.CharField(source="document.company.name", default="")
     code = serializers.CharField(source="document.company.code", default="")
     date = serializers.DateField(source="document.date", allow_null=True)
     details = serializers.JSONField(source="document.details", allow_null=True)
     labels = GivenSerializer(many=True)
+    rulings = GivenSerializer(many=True)
     comments = CommentSerializer(many=True)
 
     class Meta:
         model = Sentence
         fields = [
-            *("id", "text", "document", "position", "company", "code", "date"),
-            *("section", "page", "details", "labels", "comments"),
+            *("id", "text", "document", "document_id", "position", "company", "code", "date"),
+            *("section", "page", "details", "labels", "rulings", "comments"),
         ]
 
 
-@extend_schema(parameters=[inputs.Search])
+@extend_schema(parameters=[inputs.Scope])
 class Sentences(ProjectView, generics.ListAPIView):
     serializer_class = SentenceSerializer
     read_role = Role.REVIEWER
 
     def get_queryset(self) -> QuerySet[Sentence]:
-        query = inputs.checked(inputs.Search, self.request.query_params)["q"]
-        return search.with_answers(self.project, search.sentences(self.project, query))
+        found = search.sentences(self.project, **inputs.checked(inputs.Scope, self.request.query_params))
+        return search.with_answers(self.project, found, self.user)
 
 
 class CompanySerializer(serializers.ModelSerializer):

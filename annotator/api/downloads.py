@@ -10,7 +10,13 @@ from rest_framework.request import Request
 from annotator.api.base import RowView
 from annotator.models import Role
 
-JSONL = "application/jsonl"
+CONTENT_TYPES = {
+    "jsonl": "application/jsonl",
+    "csv": "text/csv; charset=utf-8",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+    "zip": "application/zip",
+    "md": "text/markdown; charset=utf-8",
+}
 
 
 class DownloadView(RowView):
@@ -20,6 +26,6 @@ class DownloadView(RowView):
         return super().perform_content_negotiation(request, force=True)  # The address names the format.
 
 
-def download(chunks: Iterable[bytes], name: str, content_type: str) -> StreamingHttpResponse:
+def download(chunks: Iterable[bytes], name: str) -> StreamingHttpResponse:
     headers = {"Content-Disposition": content_disposition_header(True, name)}
-    return StreamingHttpResponse(chunks, content_type=content_type, headers=headers)
+    return StreamingHttpResponse(chunks, content_type=CONTENT_TYPES[name.rpartition(".")[2]], headers=headers)

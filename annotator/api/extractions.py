@@ -10,7 +10,7 @@ from rest_framework.response import Response
 
 from annotator import inputs
 from annotator.api.base import JobSerializer, ProjectView, accepted
-from annotator.api.downloads import JSONL, DownloadView, download
+from annotator.api.downloads import CONTENT_TYPES, DownloadView, download
 from annotator.models import Extraction, Role
 from annotator.services import extractions
 
@@ -38,7 +38,7 @@ class Extractions(ProjectView, generics.ListAPIView):
 class ExtractionExport(DownloadView):
     table = Extraction
 
-    @extend_schema(responses={(200, JSONL): bytes})
+    @extend_schema(responses={(200, CONTENT_TYPES["jsonl"]): bytes})
     def get(self, request: Request, pk: int) -> StreamingHttpResponse:
         extraction = get_object_or_404(extractions.finished(self.row.project), pk=pk)
-        return download(extractions.export(extraction), f"extraction-{pk}.jsonl", JSONL)
+        return download(extractions.export(extraction), f"extraction-{pk}.jsonl")

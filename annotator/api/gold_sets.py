@@ -1,16 +1,18 @@
 """Gold sets."""
 
 from django.db.models import QuerySet
-from django.http import FileResponse
+from django.http import Http404, StreamingHttpResponse
+from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import generics, serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotator.api.base import ProjectView
-from annotator.api.downloads import JSONL, DownloadView
-from annotator.models import GoldSet, Role
-from annotator.services import gold_sets
+from annotator import inputs
+from annotator.api.base import JobSerializer, ProjectView, RowView, accepted
+from annotator.api.downloads import CONTENT_TYPES, DownloadView, download
+from annotator.models import Evaluation, GoldSet, Role
+from annotator.services import gold_files, gold_sets
 
 
 class GoldSetSerializer(serializers.ModelSerializer):
@@ -18,7 +20,7 @@ class GoldSetSerializer(serializers.ModelSerializer):
 
     class Meta:
         model = GoldSet
-        fields = ["id", "number", "created_at", "size", "counts", "conflicts", "sha256", "is_withdrawn"]
+        exclude = ["user", "folder_name"]
 
 
 class GoldSets(ProjectView, generics.ListAPIView):
@@ -26,19 +28,72 @@ class GoldSets(ProjectView, generics.ListAPIView):
     read_role = write_role = Role.REVIEWER
 
     def get_queryset(self) -> QuerySet[GoldSet]:
-        return self.project.goldset_set.defer("sentence_ids").order_by("-number")
+        return self.project.goldset_set.order_by("-number")
 
-    @extend_schema(request=None)
+    @extend_schema(request=inputs.NewGoldSet)
     def post(self, request: Request, pk: int) -> Response:
-        return self.reply(gold_sets.freeze(project=self.project, user=self.user), 201)
+        return self.reply(
+            gold_sets.freeze(project=self.project, user=self.user, **self.checked(inputs.NewGoldSet)), 201
+        )
+
+
+class GoldSetPreview(ProjectView):
+    read_role = Role.REVIEWER
+
+    @extend_schema(responses=dict)
+    def get(self, request: Request, pk: int) -> Response:
+        return Response(gold_sets.draft(self.project).summary())
+
+
+class GoldSetView(RowView):
+    table = GoldSet
+    read_role = write_role = Role.REVIEWER
+
+
+class GoldSetDetail(GoldSetView, generics.RetrieveAPIView):
+    serializer_class = GoldSetSerializer
+
+
+class GoldSetDifference(GoldSetView):
+    @extend_schema(parameters=[inputs.Since], responses=dict)
+    def get(self, request: Request, pk: int) -> Response:
+        since = inputs.checked(inputs.Since, request.query_params)["since"]
+        return Response(
+            gold_sets.compare(old=get_object_or_404(self.row.project.goldset_set, pk=since), new=self.row)
+        )
+
+
+class EvaluationSerializer(serializers.ModelSerializer):
+    class Meta:
+        model = Evaluation
+        fields = ["model", "threshold", "figures"]
+
+
+class Evaluations(GoldSetView, generics.ListAPIView):
+    serializer_class = EvaluationSerializer
+
+    def get_queryset(self) -> QuerySet[Evaluation]:
+        return self.row.evaluation_set.order_by("model")
+
+    @extend_schema(request=inputs.GivenModel, responses={202: JobSerializer})
+    def post(self, request: Request, pk: int) -> Response:
+        model = get_object_or_404(
+            self.row.project.trainedmodel_set, pk=self.checked(inputs.GivenModel)["model"]
+        )
+        return accepted(gold_sets.evaluate(gold_set=self.row, model=model, user=self.user))
 
 
 class GoldSetExport(DownloadView):
+    """The extension is jsonl, csv, xlsx, zip (a folder for Hugging Face `datasets`) or md (the data card)."""
+
     table = GoldSet
 
-    @extend_schema(responses={(200, JSONL): bytes})
-    def get(self, request: Request, pk: int) -> FileResponse:
-        name = f"gold-set-{self.row.number}.jsonl"
-        return FileResponse(
-            gold_sets.open_file(self.row), as_attachment=True, filename=name, content_type=JSONL
-        )
+    @extend_schema(
+        parameters=[inputs.GoldExport], responses={(200, kind): bytes for kind in CONTENT_TYPES.values()}
+    )
+    def get(self, request: Request, pk: int, extension: str) -> StreamingHttpResponse:
+        if extension not in CONTENT_TYPES:
+            raise Http404
+        with_names = inputs.checked(inputs.GoldExport, request.query_params)["names"]
+        content = gold_files.export(self.row, extension, with_names=with_names)
+        return download(content, f"gold-set-{self.row.number}.{extension}")

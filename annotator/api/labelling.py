@@ -13,8 +13,9 @@ from rest_framework.response import Response
 from annotator import inputs
 from annotator.api.base import ProjectView
 from annotator.models import Audit, Label, LabelValue, Role
+from annotator.models.queue import LABELS, RULINGS
 from annotator.selectors import search
-from annotator.services import audits, labels, leases
+from annotator.services import audits, labels, leases, rulings
 
 SAVED = inline_serializer("Saved", {"id": serializers.IntegerField(), "sentence": serializers.IntegerField()})
 
@@ -38,18 +39,24 @@ class CardSerializer(serializers.Serializer):
     )
     comments = serializers.ListField(child=serializers.CharField())
     suggestion = serializers.ChoiceField(LabelValue.values, allow_null=True)
-    stale = serializers.BooleanField(help_text="Leased before the queue was last rebuilt.")
+    answers = serializers.ListField(child=serializers.DictField(), help_text="The labels, for a ruling only.")
+    rank = serializers.IntegerField(help_text="The lowest is the most useful.")
+    stale = serializers.BooleanField(help_text="No longer among the best picks: it may be released.")
 
 
 class LabellingView(ProjectView):
     read_role = write_role = Role.ANNOTATOR
 
-    def audit(self, given: dict[str, Any]) -> Audit | None:
-        if given.get("audit") is None:
-            return None
+    def line(self, given: dict[str, Any]) -> tuple[str, Audit | None]:
+        """Which line of the queue the call is about."""
+        if not (given.get("audit") or given.get("ruling")):
+            return LABELS, None
         if not self.project.allows(Role.REVIEWER):
             raise PermissionDenied
-        return get_object_or_404(self.project.audit_set, pk=given["audit"])
+        if not given.get("audit"):
+            return RULINGS, None
+        audit = get_object_or_404(self.project.audit_set.defer("design"), pk=given["audit"])
+        return audit.line, audit
 
 
 class Next(LabellingView):
@@ -58,8 +65,18 @@ class Next(LabellingView):
     @extend_schema(request=inputs.Next, responses=CardSerializer(many=True))
     def post(self, request: Request, pk: int) -> Response:
         given = self.checked(inputs.Next)
-        given["audit"] = self.audit(given)
-        return Response(leases.next_cards(project=self.project, user=self.user, **given))
+        line, _ = self.line(given)
+        if line == RULINGS:
+            rulings.restock(self.project)
+        return Response(
+            leases.next_cards(
+                project=self.project,
+                user=self.user,
+                line=line,
+                count=given["count"],
+                release=given["release"],
+            )
+        )
 
 
 class LabelSerializer(serializers.ModelSerializer):
@@ -72,7 +89,7 @@ class LabelSerializer(serializers.ModelSerializer):
 
 
 class Labels(LabellingView, generics.ListAPIView):
-    """GET lists the caller's own current labels. POST saves a label or a verdict, once for each request id."""
+    """GET lists the caller's own current labels. POST saves a label, ruling or verdict, once."""
 
     serializer_class = LabelSerializer
 
@@ -82,18 +99,12 @@ class Labels(LabellingView, generics.ListAPIView):
     @extend_schema(request=inputs.Answer, responses={201: SAVED})
     def post(self, request: Request, pk: int) -> Response:
         given = self.checked(inputs.Answer)
-        answer = {
-            "user": self.user,
-            "sentence_id": given["sentence"],
-            "value": given["label"],
-            "request_id": given["request_id"],
-            "duration_ms": given.get("duration_ms"),
-        }
-        audit = self.audit(given)
+        (line, audit), reply = self.line(given), inputs.reply_of(self.user, given)
+        save = rulings.save if line == RULINGS else labels.save
         saved = (
-            audits.save_verdict(audit=audit, **answer)
+            audits.save_verdict(audit=audit, reply=reply)
             if audit
-            else labels.save(project=self.project, **answer)
+            else save(project=self.project, reply=reply)
         )
         return Response({"id": saved.pk, "sentence": given["sentence"], "label": given["label"]}, status=201)
 
@@ -103,7 +114,7 @@ class Later(LabellingView):
     def post(self, request: Request, pk: int) -> Response:
         given = self.checked(inputs.Later)
         leases.defer(
-            project=self.project, user=self.user, sentence_id=given["sentence"], audit=self.audit(given)
+            project=self.project, user=self.user, sentence_id=given["sentence"], line=self.line(given)[0]
         )
         return Response(status=204)
 

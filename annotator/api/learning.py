@@ -1,6 +1,9 @@
 """Models, the ways to train them, and jobs."""
 
+from typing import Any
+
 from django.db.models import QuerySet
+from django.http import StreamingHttpResponse
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema, inline_serializer
 from rest_framework import generics, serializers
@@ -9,10 +12,12 @@ from rest_framework.response import Response
 
 from annotator import inputs
 from annotator.api.base import JobSerializer, ProjectView, RowView, View, accepted
+from annotator.api.corpus import SentenceSerializer
+from annotator.api.downloads import CONTENT_TYPES, DownloadView, download
 from annotator.api.projects import ProjectSerializer
 from annotator.models import Job, Role, TrainedModel
 from annotator.selectors import standing
-from annotator.services import jobs, learning
+from annotator.services import jobs, learning, model_store
 from extractor.methods import METHODS
 
 
@@ -65,10 +70,55 @@ class PinnedModel(ProjectView):
     def put(self, request: Request, pk: int) -> Response:
         """Pin a model; null lets retraining replace the project's model again."""
         chosen = self.checked(inputs.ModelChoice)["model"]
-        learning.use(
+        learning.pin(
             project=self.project, model=chosen and get_object_or_404(self.project.trainedmodel_set, pk=chosen)
         )
         return self.reply(self.project)
+
+
+class ModelDownload(DownloadView):
+    table = TrainedModel
+    read_role = Role.OWNER
+
+    @extend_schema(responses={(200, CONTENT_TYPES["zip"]): bytes})
+    def get(self, request: Request, pk: int) -> StreamingHttpResponse:
+        name, content = model_store.download(record=self.row, user=self.user)
+        return download([content], name)
+
+
+class Progress(ProjectView):
+    """The learning curve, and the current model's precision and recall at each threshold."""
+
+    read_role = write_role = Role.REVIEWER
+
+    @extend_schema(responses=dict)
+    def get(self, request: Request, pk: int) -> Response:
+        job = jobs.last_done(self.project, Job.Kind.ASSESS)
+        return Response(job.result if job else {})
+
+    @extend_schema(request=None, responses={202: JobSerializer})
+    def post(self, request: Request, pk: int) -> Response:
+        return accepted(learning.assess(project=self.project, user=self.user))
+
+
+class DisputeSerializer(serializers.Serializer):
+    sentence = SentenceSerializer()
+    suggestion = serializers.CharField()
+    confidence = serializers.FloatField()
+
+
+class Disputes(ProjectView, generics.ListAPIView):
+    """The labels that out-of-fold models confidently dispute."""
+
+    serializer_class = DisputeSerializer
+    read_role = write_role = Role.REVIEWER
+
+    def get_queryset(self) -> Any:
+        return standing.disputes(self.project, self.user)
+
+    @extend_schema(request=None, responses={202: JobSerializer})
+    def post(self, request: Request, pk: int) -> Response:
+        return accepted(learning.check_labels(project=self.project, user=self.user))
 
 
 class WatchersPath(ProjectView):

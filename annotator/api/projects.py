@@ -17,6 +17,9 @@ from annotator.services import accounts, projects
 class ProjectSerializer(serializers.ModelSerializer):
     role = serializers.ChoiceField(Role.choices, read_only=True)
 
+    def validate_scope(self, scope: Any) -> dict[str, Any]:
+        return inputs.checked(inputs.Scope, scope)
+
     class Meta:
         model = Project
         read_only_fields = ["model", "model_pinned"]

@@ -12,6 +12,7 @@ from annotator.api import (
     language,
     learning,
     projects,
+    team,
 )
 
 app_name = "api"
@@ -41,6 +42,9 @@ urlpatterns = [
     path("projects/<int:pk>/models/", learning.Models.as_view()),
     path("projects/<int:pk>/models/automatic/", learning.AutomaticModels.as_view()),
     path("projects/<int:pk>/pinned-model/", learning.PinnedModel.as_view()),
+    path("models/<int:pk>/model.zip", learning.ModelDownload.as_view(), name="model-download"),
+    path("projects/<int:pk>/progress/", learning.Progress.as_view()),
+    path("projects/<int:pk>/disputes/", learning.Disputes.as_view()),
     path("projects/<int:pk>/watchers/", learning.WatchersPath.as_view()),
     path("projects/<int:pk>/watchers/similarity/", learning.WatchersSimilarity.as_view()),
     path("projects/<int:pk>/watchers/final/", learning.WatchersFinal.as_view()),
@@ -57,8 +61,23 @@ urlpatterns = [
         "extractions/<int:pk>/export.jsonl", extractions.ExtractionExport.as_view(), name="extraction-export"
     ),
     path("projects/<int:pk>/audits/", audits.Audits.as_view()),
-    path("audits/<int:pk>/", audits.AuditDetail.as_view()),
+    path("projects/<int:pk>/audits/preview/", audits.AuditPreview.as_view()),
+    path("audits/<int:pk>/", audits.AuditDetail.as_view(), name="audit"),
+    path("audits/<int:pk>/finish/", audits.FinishAudit.as_view()),
+    path("audits/<int:pk>/release/", audits.ReleaseAudit.as_view()),
+    path("audits/<int:pk>/errors/", audits.AuditErrors.as_view()),
+    path("audits/<int:pk>/report.xlsx", audits.AuditWorkbook.as_view(), name="audit-workbook"),
     path("projects/<int:pk>/gold-sets/", gold_sets.GoldSets.as_view()),
-    path("gold-sets/<int:pk>/export.jsonl", gold_sets.GoldSetExport.as_view(), name="gold-set-export"),
+    path("projects/<int:pk>/gold-sets/preview/", gold_sets.GoldSetPreview.as_view()),
+    path("gold-sets/<int:pk>/", gold_sets.GoldSetDetail.as_view()),
+    path("gold-sets/<int:pk>/difference/", gold_sets.GoldSetDifference.as_view()),
+    path("gold-sets/<int:pk>/evaluations/", gold_sets.Evaluations.as_view()),
+    path(
+        "gold-sets/<int:pk>/export.<slug:extension>",
+        gold_sets.GoldSetExport.as_view(),
+        name="gold-set-export",
+    ),
+    path("projects/<int:pk>/team/", team.Team.as_view()),
+    path("sentences/<int:pk>/history/", team.History.as_view()),
     path("schema/", SpectacularJSONAPIView.as_view(permission_classes=[IsAuthenticated]), name="schema"),
 ]

@@ -4,12 +4,13 @@ from annotator.models.accounts import ApiToken, Invitation, User
 from annotator.models.audits import Audit, AuditItem, Verdict
 from annotator.models.corpus import Company, CompanyKey, Document, Sentence
 from annotator.models.extractions import ExtractedSentence, Extraction, ScoreShard
-from annotator.models.gold_sets import GoldSet
+from annotator.models.gold_sets import Evaluation, GoldSet, SplitAssignment
 from annotator.models.imports import Import, ImportedFile
 from annotator.models.jobs import Job, Worker
-from annotator.models.labels import Comment, Label, LabelValue, QueueItem
+from annotator.models.labels import Comment, Label, LabelValue, Ruling
 from annotator.models.learning import Clue, TrainedModel, UserWord
 from annotator.models.projects import Event, Membership, Project, Role, Strategy
+from annotator.models.queue import QueueItem
 
 __all__ = [
     "ApiToken",
@@ -20,6 +21,7 @@ __all__ = [
     "Company",
     "CompanyKey",
     "Document",
+    "Evaluation",
     "Event",
     "ExtractedSentence",
     "Extraction",
@@ -34,8 +36,10 @@ __all__ = [
     "Project",
     "QueueItem",
     "Role",
+    "Ruling",
     "ScoreShard",
     "Sentence",
+    "SplitAssignment",
     "Strategy",
     "TrainedModel",
     "User",

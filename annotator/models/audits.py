@@ -1,37 +1,74 @@
+from typing import Self
+
 from django.db import models
 from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
 from annotator.models.base import Record
 from annotator.models.corpus import Sentence
+from annotator.models.extractions import Extraction
 from annotator.models.labels import Answer
+from annotator.models.projects import Project
 
 
 class Audit(Record):
-    """A random sample of a frozen extraction, for reviewers to judge blind."""
+    """A random sample of one or two frozen extractions, for reviewers to judge blind."""
 
     class Kind(models.TextChoices):
         PRECISION = "precision", _("Precision sample")
+        COMPANIES = "companies", _("Recall by company")
+        STRATIFIED = "stratified", _("Stratified sample")
 
     kind = models.CharField(max_length=16, choices=Kind)
-    extraction = models.ForeignKey("annotator.Extraction", models.RESTRICT)
+    extraction = models.ForeignKey(Extraction, models.RESTRICT)
+    rival = models.ForeignKey(Extraction, models.RESTRICT, null=True, related_name="rival_audits")
     seed = models.PositiveIntegerField()
-    population = models.BigIntegerField()
     size = models.PositiveIntegerField()
+    design = models.JSONField()  # As in `extractor.audits.Plan`.
+
+    finished_at = models.DateTimeField(null=True)
+    final_report = models.JSONField(null=True)
+    is_released = models.BooleanField(default=False)  # Its verdicts have become labels.
     is_withdrawn = models.BooleanField(default=False)
+
+    @property
+    def line(self) -> str:
+        return f"audit-{self.pk}"
+
+    @property
+    def extractions(self) -> list[Extraction]:
+        return [self.extraction, self.rival] if self.rival else [self.extraction]
+
+    @property
+    def is_open(self) -> bool:
+        return not (self.finished_at or self.is_withdrawn)
+
+
+class AuditItemQuerySet(models.QuerySet["AuditItem"]):
+    def reserved(self, project: Project) -> Self:
+        """Those whose text stays out of the queue and of training."""
+        return self.filter(audit__project=project, audit__is_withdrawn=False, audit__is_released=False)
 
 
 class AuditItem(models.Model):
+    """Ids rise in the order of review. The lists have a value for each of the audit's extractions."""
+
     audit = models.ForeignKey(Audit, models.CASCADE, related_name="items", db_index=False)
     sentence = models.ForeignKey(Sentence, models.CASCADE)
-    digest = models.BigIntegerField(db_index=True)  # Keeps the same text out of the queue and of training.
+    digest = models.BigIntegerField(db_index=True)
+    group = models.BigIntegerField()
+    extracted = models.JSONField()
+    counts_for = models.JSONField()
+    was_trained_on = models.BooleanField()  # By either model.
+
+    objects = AuditItemQuerySet.as_manager()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["audit", "sentence"], name="drawn_once")]
 
 
 class Verdict(Answer):
-    """A reviewer's answer in an audit. It is not a label, and is never trained on."""
+    """A reviewer's answer in an audit. It is not a label, and is not trained on unless it is released."""
 
     item = models.ForeignKey(AuditItem, models.CASCADE)
 

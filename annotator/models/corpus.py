@@ -34,11 +34,11 @@ class Document(models.Model):
     name = models.TextField()
     date = models.DateField(null=True)
     details = models.JSONField(null=True)
-    fingerprint = models.BigIntegerField(db_index=True)  # Equal for the same document in the same project.
+    fingerprint = models.BigIntegerField(unique=True)  # Equal for the same document in the same project.
 
 
 class SentenceQuerySet(models.QuerySet["Sentence"]):
-    def corpus(self, project: Project) -> Self:
+    def corpus(self, project: Project | int) -> Self:
         """The sentences that can be labelled, searched and extracted."""
         return self.filter(
             imported_in__project=project,

@@ -13,6 +13,7 @@ class Extraction(Record):
     short_filter = models.BooleanField()
     import_ids = models.JSONField()
     is_finished = models.BooleanField(default=False)
+    has_erasures = models.BooleanField(default=False)  # It is no longer whole, so no new audit may sample it.
 
     sentence_count = models.BigIntegerField(default=0)
     filtered_count = models.BigIntegerField(default=0)
@@ -35,4 +36,6 @@ class ScoreShard(models.Model):
     extraction = models.ForeignKey(Extraction, models.CASCADE)
     sentence_ids = models.BinaryField()  # Little-endian int64.
     scores = models.BinaryField()  # Little-endian float16 pairs: p_factor, p_related.
-    passed = models.BinaryField()  # One byte each: 1 where the filters kept the sentence.
+    flags = models.BinaryField()  # One byte each: the sum of PASSED and EXTRACTED, where they hold.
+
+    PASSED, EXTRACTED = 1, 2

@@ -3,28 +3,58 @@ from pathlib import Path
 from django.db import models
 
 from annotator.models.base import Record
+from annotator.models.projects import Project
 
 
 class GoldSet(Record):
-    """The labels at one moment, frozen in a JSONL file."""
+    """The labels at one moment, frozen in a folder: the rows, who labelled each, and the data card."""
 
+    name = models.CharField(max_length=100)
     number = models.PositiveIntegerField()
-    counts = models.JSONField()  # Label -> rows.
-    conflicts = models.PositiveIntegerField()  # Sentences left out because their labels disagree.
-    sha256 = models.CharField(max_length=64)
-    file_name = models.CharField(max_length=64)
-    sentence_ids = (
-        models.BinaryField()
-    )  # Little-endian int64, so that an erasure can find what held its text.
+    seed = models.PositiveIntegerField()
+    counts = models.JSONField()  # Split -> label -> rows.
+    conflicts = models.PositiveIntegerField()  # Left out, because their labels disagree.
+    leaks = models.PositiveIntegerField()  # Left out of validation and test, because train has their text.
+    sha256 = models.CharField(max_length=64)  # Of the rows.
+    folder_name = models.CharField(max_length=32)
     is_withdrawn = models.BooleanField(default=False)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["project", "number"], name="one_gold_set_per_number")]
 
     @property
-    def path(self) -> Path:
-        return self.project.folder / "gold-sets" / self.file_name
+    def folder(self) -> Path:
+        return self.project.folder / "gold-sets" / self.folder_name
 
     @property
     def size(self) -> int:
-        return sum(self.counts.values())
+        return sum(sum(labels.values()) for labels in self.counts.values())
+
+
+class SplitAssignment(models.Model):
+    """The split that a company, or a document that has none, keeps in every later gold set."""
+
+    project = models.ForeignKey(Project, models.CASCADE, db_index=False)
+    group = models.CharField(max_length=32)
+    split = models.CharField(max_length=16)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "group"], name="one_split_per_group")]
+
+    @staticmethod
+    def group_of(company_id: int | None, document_id: int | None = None) -> str:
+        return f"company-{company_id}" if company_id else f"document-{document_id}"
+
+
+class Evaluation(models.Model):
+    """How one model scores against one gold set."""
+
+    gold_set = models.ForeignKey(GoldSet, models.CASCADE, db_index=False)
+    model = models.ForeignKey("annotator.TrainedModel", models.CASCADE)
+    threshold = models.FloatField()
+    figures = (
+        models.JSONField()
+    )  # "all" or a split -> `extractor.metrics.score`, with `trained_on` and `unseen`.
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["gold_set", "model"], name="scored_once")]

@@ -18,6 +18,7 @@ class Job(Record):
         """A Celery queue with a worker of its own, so that long training never holds up an import."""
 
         FILES = "files"
+        QUEUE = "queue"
         SCORING = "scoring"
         TRAINING = "training"
 
@@ -30,12 +31,16 @@ class Job(Record):
         CLUES = "clues", _("Find clue expressions")
         FILTERS = "filters", _("Measure the filters")
         EXTRACT = "extract", _("Extraction")
+        ASSESS = "assess", _("Measure progress")
+        DISPUTES = "disputes", _("Check the labels")
+        EVALUATE = "evaluate", _("Score against a gold set")
         TRAIN = "train", _("Train on labels")
         AUTOMATIC = "automatic", _("Train on automatic labels")
         SIMILARITY = "similarity", _("Train survey against corpus")
         MIXED = "mixed", _("Train the final extractor")
 
     ACTIVE = (State.QUEUED, State.RUNNING)
+    CHORES = (Kind.REFILL, Kind.KEYWORDS, Kind.PURGE)  # Of no interest once they are done.
 
     kind = models.CharField(max_length=16, choices=Kind)
     lane = models.CharField(max_length=16, choices=Lane)

@@ -70,34 +70,22 @@ class Label(Answer):
         return self.imported_in_id is not None
 
 
+class Ruling(Answer):
+    """A reviewer's decision on a sentence. It wins over the labels, and changes none of them."""
+
+    sentence = models.ForeignKey(Sentence, models.CASCADE)
+    digest = models.BigIntegerField(db_index=True)
+
+    class Meta(Answer.Meta):
+        constraints = [
+            *Answer.Meta.constraints,
+            models.UniqueConstraint(
+                fields=["sentence"], condition=Q(is_current=True), name="one_current_ruling"
+            ),
+        ]
+
+
 class Comment(Record):
     sentence = models.ForeignKey(Sentence, models.CASCADE)
     text = models.TextField(max_length=2000)
     request_id = models.UUIDField(unique=True)
-
-
-class QueueItem(models.Model):
-    """A sentence waiting for a label, or for a verdict in an audit. Items are served in order of id."""
-
-    project = models.ForeignKey(Project, models.CASCADE)
-    audit = models.ForeignKey("annotator.Audit", models.CASCADE, null=True, db_index=False)
-    sentence = models.ForeignKey(Sentence, models.CASCADE)
-    digest = models.BigIntegerField()
-    strategy = models.CharField(max_length=16, choices=Strategy)
-    model = models.ForeignKey("annotator.TrainedModel", models.CASCADE, null=True, db_index=False)
-    suggestion = models.CharField(max_length=8, choices=LabelValue, blank=True)
-    is_deferred = models.BooleanField(default=False)  # Put off with "later": a refill must not drop it.
-    is_stale = models.BooleanField(default=False)  # Leased before the queue was last rebuilt.
-
-    holder = models.ForeignKey("annotator.User", models.SET_NULL, null=True)
-    leased_at = models.DateTimeField(null=True)
-    expires_at = models.DateTimeField(null=True)
-    card = models.JSONField(null=True)  # What the screen shows: built once when leased, read many times.
-
-    class Meta:
-        constraints = [
-            models.UniqueConstraint(
-                fields=["digest", "project"], condition=Q(audit=None), name="text_queued_once"
-            ),
-            models.UniqueConstraint(fields=["sentence", "audit"], name="audit_item_queued_once"),
-        ]

@@ -11,10 +11,20 @@ class TrainedModel(Record):
     """A model never changes once made. Its row stays, for the labels that name it, after its files are pruned."""
 
     class Source(models.TextChoices):
+        STARTER = "starter", _("Shipped with Youin")
+        ADAPTED = "adapted", _("Labels, on the starter")
         LABELS = "labels", _("Labels")
         AUTOMATIC = "automatic", _("Automatic labels")
         SIMILARITY = "similarity", _("Survey against corpus")
         MIXED = "mixed", _("Labels, survey and corpus")
+
+    class Check(models.TextChoices):
+        """The paired test against the model that was in use."""
+
+        BETTER = "better", _("Better")
+        LEVEL = "level", _("No worse")
+        WORSE = "worse", _("Worse")
+        UNCHECKED = "unchecked", _("Unchecked")
 
     number = models.PositiveIntegerField()
     method = models.CharField(max_length=32)
@@ -26,6 +36,7 @@ class TrainedModel(Record):
     labels_through = models.BigIntegerField(default=0)  # The newest label that it could have seen.
     seconds = models.FloatField()
     figures = models.JSONField(null=True)  # `extractor.metrics.score` on the validation labels.
+    check_result = models.CharField(max_length=16, choices=Check, blank=True)
     notes = models.JSONField(default=dict)
     folder_name = models.CharField(max_length=32, blank=True)  # Blank once pruned.
 

@@ -1,4 +1,5 @@
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from django.conf import settings
 from django.core.validators import MaxValueValidator, MinValueValidator
@@ -7,6 +8,9 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from annotator.models.base import Record
+
+if TYPE_CHECKING:
+    from annotator.models.learning import TrainedModel
 
 
 class Role(models.TextChoices):
@@ -20,16 +24,19 @@ class Role(models.TextChoices):
 class Strategy(models.TextChoices):
     """Why a sentence was put before a person."""
 
-    UNCERTAIN = "uncertain", _("Sentences that the model is unsure of")
-    WATCHERS = "watchers", _("Sentences that resemble Economy Watchers comments")
-    RANDOM = "random", _("Sentences at random")
+    TEACH = "teach", _("Teach the model")
+    LIKELY = "likely", _("Find factors")
+    WATCHERS = "watchers", _("Watchers look-alikes")
+    RANDOM = "random", _("At random")
+    DOCUMENT = "document", _("One document in order")
     VALIDATION = "validation", _("The random share, kept for measuring")
     DIRECT = "direct", _("Chosen by the person")
+    AUDIT = "audit", _("Released from an audit")
     IMPORTED = "imported", _("Imported")
 
 
 class Project(models.Model):
-    STRATEGIES = [(s.value, s.label) for s in (Strategy.UNCERTAIN, Strategy.WATCHERS, Strategy.RANDOM)]
+    STRATEGIES = Strategy.choices[:5]  # Those that an owner can pick.
     ANALYSERS = [("janome", "janome"), ("mecab", _("MeCab (faster, for large corpora)"))]
 
     name = models.CharField(_("Name"), max_length=100)
@@ -41,8 +48,9 @@ class Project(models.Model):
     )  # Blank means the standard one.
     show_suggestions = models.BooleanField(_("Show the model's suggestion while labelling"), default=True)
     strategy = models.CharField(
-        _("What the queue serves"), max_length=16, choices=STRATEGIES, default=Strategy.UNCERTAIN
+        _("What the queue serves"), max_length=16, choices=STRATEGIES, default=Strategy.TEACH
     )
+    scope = models.JSONField(default=dict, blank=True)  # The search that narrows the queue.
     random_percent = models.PositiveSmallIntegerField(
         _("Random share (%)"),
         default=20,
@@ -51,19 +59,38 @@ class Project(models.Model):
             "These sentences come with no suggestion and are never trained on: they measure the models."
         ),
     )
+    second_percent = models.PositiveSmallIntegerField(
+        _("Share that gets a second label (%)"), default=0, validators=[MaxValueValidator(100)]
+    )
+    third_percent = models.PositiveSmallIntegerField(
+        _("Share that gets a third label (%)"), default=0, validators=[MaxValueValidator(100)]
+    )
     analyser = models.CharField(_("Word analyser"), max_length=16, choices=ANALYSERS, default="janome")
     clue_filter = models.BooleanField(_("Keep only sentences with a clue expression"), default=False)
     short_filter = models.BooleanField(_("Drop sentences of five content words or fewer"), default=False)
 
     model = models.ForeignKey("annotator.TrainedModel", models.SET_NULL, null=True, related_name="+")
     model_pinned = models.BooleanField(default=False)
-    retrained_through = models.BigIntegerField(default=0)  # The newest label when a retrain was last started.
+    threshold = models.FloatField(  # Null takes the model's own.
+        null=True, blank=True, validators=[MinValueValidator(0.01), MaxValueValidator(0.99)]
+    )
+    # The newest label when the slow learners, and the quick one, were last started.
+    retrained_through = models.BigIntegerField(default=0)
+    refitted_through = models.BigIntegerField(default=0)
 
     role: str  # The role of the user for whom `access` fetched this project.
 
     @property
     def folder(self) -> Path:
         return Path(settings.MEDIA_ROOT) / str(self.pk)
+
+    @property
+    def is_narrowed(self) -> bool:
+        """Such a queue has no random share, which would either stray from it or not stand for the corpus."""
+        return bool(self.scope) or self.strategy == Strategy.DOCUMENT
+
+    def threshold_for(self, model: "TrainedModel") -> float:
+        return self.threshold if self.threshold and model.pk == self.model_id else model.threshold
 
     def allows(self, role: Role) -> bool:
         return Role.values.index(self.role) >= Role.values.index(role)
@@ -85,6 +112,7 @@ class Event(Record):
         ERASE_IMPORT = "erase-import", _("Erased an import")
         ERASE_COMPANY = "erase-company", _("Erased a company")
         MERGE_COMPANIES = "merge-companies", _("Merged two companies")
+        DOWNLOAD_MODEL = "download-model", _("Downloaded a model")
 
     action = models.CharField(max_length=32, choices=Action)
     subject = models.CharField(max_length=500)

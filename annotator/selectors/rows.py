@@ -1,8 +1,7 @@
 """Stored sentences as the library's sentence rows."""
 
 import random
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
 
 from django.db.models import Count, F, QuerySet
 
@@ -27,26 +26,23 @@ _FIELDS = (
 )
 
 
-def _build(values: Iterable[tuple[Any, ...]]) -> Rows:
+def of(sentences: QuerySet[Sentence]) -> Rows:
     return {
         pk: Row(text, str(document), position, company or "", code or "", date, section, page)
-        for pk, text, document, position, company, code, date, section, page in values
+        for pk, text, document, position, company, code, date, section, page in sentences.values_list(
+            *_FIELDS
+        )
     }
-
-
-def of(sentences: QuerySet[Sentence]) -> Rows:
-    return _build(sentences.values_list(*_FIELDS))
 
 
 def by_id(ids: Sequence[int]) -> Rows:
     """In the order given."""
-    found = _build(sampling.fetch(Sentence.objects.values_list(*_FIELDS), ids))
+    found = of(Sentence.objects.filter(id__among=ids))
     return {pk: found[pk] for pk in ids if pk in found}
 
 
 def of_documents(document_ids: Sequence[int]) -> Rows:
-    ordered = Sentence.objects.order_by("document", "position").values_list(*_FIELDS)
-    return _build(sampling.fetch(ordered, sorted(document_ids), "document"))
+    return of(Sentence.objects.filter(document__among=document_ids).order_by("document", "position"))
 
 
 def around(ids: Sequence[int], window: int) -> Rows:
@@ -54,16 +50,24 @@ def around(ids: Sequence[int], window: int) -> Rows:
     if not window:
         return by_id(ids)
     centre = F("document__sentence__position")
-    found: Rows = {}
-    for start in range(0, len(ids), sampling.CHUNK):
-        found |= of(
-            Sentence.objects.filter(
-                document__sentence__in=ids[start : start + sampling.CHUNK],
-                position__gte=centre - window,
-                position__lte=centre + window,
-            )
-        )
-    return found
+    nearby = {"position__gte": centre - window, "position__lte": centre + window}
+    return of(Sentence.objects.filter(document__sentence__id__among=ids, **nearby))
+
+
+def neighbours(ids: Sequence[int], window: int) -> dict[int, tuple[Row, list[str], list[str]]]:
+    """Each sentence, with the texts before and after it."""
+    nearby = around(ids, window)
+    text_at = {(row.document, row.position): row.text for row in nearby.values()}
+
+    def texts(row: Row, steps: range) -> list[str]:
+        return [text for step in steps if (text := text_at.get((row.document, row.position + step)))]
+
+    before, after = range(-window, 0), range(1, window + 1)
+    return {pk: (row, texts(row, before), texts(row, after)) for pk in ids if (row := nearby.get(pk))}
+
+
+def digests(ids: Sequence[int]) -> dict[int, int]:
+    return dict(Sentence.objects.filter(id__among=ids).values_list("id", "digest"))
 
 
 def sample(imports: ImportQuerySet, count: int, seed: int) -> Rows:
@@ -75,7 +79,7 @@ def sample_documents(imports: ImportQuerySet, about: int, seed: int) -> Rows:
     if imports.sentence_total() <= about:
         return of(Sentence.objects.filter(imported_in__in=imports).order_by("id"))
     ids = sampling.sample_ids(imports, about, random.Random(seed))
-    document_of = dict(sampling.fetch(Sentence.objects.values_list("id", "document"), ids))
+    document_of = dict(Sentence.objects.filter(id__among=ids).values_list("id", "document"))
     documents = list(dict.fromkeys(document_of[pk] for pk in ids if pk in document_of))
     found: Rows = {}
     for start in range(0, len(documents), 100):
@@ -93,7 +97,7 @@ def shards(import_ids: Sequence[int], size: int) -> Iterator[Rows]:
     )
     while page := list(documents.filter(id__gt=last)[:size]):
         lengths = (
-            Sentence.objects.filter(document__in=page).values_list("document").annotate(total=Count("*"))
+            Sentence.objects.filter(document__among=page).values_list("document").annotate(total=Count("*"))
         )
         run: list[int] = []
         total = 0
@@ -117,7 +121,7 @@ class DocumentNames:
 
     def apply(self, found: Rows) -> Rows:
         new = sorted({int(row.document) for row in found.values() if row.document not in self._by_id})
-        for pk, name in sampling.fetch(Document.objects.order_by("id").values_list("id", "name"), new):
+        for pk, name in Document.objects.filter(id__among=new).order_by("id").values_list("id", "name"):
             self._by_id[str(pk)] = unique = f"{name} #{pk}" if name in self._taken else name
             self._taken.add(unique)
         for row in found.values():

@@ -4,20 +4,10 @@ import bisect
 import itertools
 import math
 import random
-from collections.abc import Sequence
-from typing import Any
 
 from django.db.models import QuerySet
 
 from annotator.models import Import, Sentence
-
-CHUNK = 10_000  # Ids in one query, well below SQLite's limit on parameters.
-
-
-def fetch(rows: QuerySet[Any, Any], ids: Sequence[int], field: str = "id") -> list[Any]:
-    """The rows with these ids, however many."""
-    chunks = (ids[start : start + CHUNK] for start in range(0, len(ids), CHUNK))
-    return [row for chunk in chunks for row in rows.filter(**{f"{field}__in": chunk})]
 
 
 def sample_ids(imports: QuerySet[Import], count: int, rng: random.Random) -> list[int]:
@@ -40,5 +30,5 @@ def sample_ids(imports: QuerySet[Import], count: int, rng: random.Random) -> lis
     ):
         place = bisect.bisect_right(ends, offset)
         guesses.append((sources[place].last_sentence_id + 1 + offset - ends[place], sources[place].pk))
-    real = set(fetch(Sentence.objects.values_list("id", "imported_in"), [pk for pk, _ in guesses]))
+    real = set(Sentence.objects.filter(id__among=[pk for pk, _ in guesses]).values_list("id", "imported_in"))
     return [guess[0] for guess in guesses if guess in real][:count]

@@ -1,25 +1,45 @@
 """Find sentences and companies."""
 
+from typing import Any
+
 from django.db.models import Count, Prefetch, Q, QuerySet
 
-from annotator.models import Comment, Company, CompanyKey, Import, Label, Project, Sentence, User
+from annotator.models import Comment, Company, CompanyKey, Import, Label, Project, Ruling, Sentence, User
+from annotator.selectors import blindness
 from extractor.text.company import company_key
 from extractor.text.identity import fold
 
+FILTERS = {
+    "company": "document__company",
+    "document": "document",
+    "date_from": "document__date__gte",
+    "date_to": "document__date__lte",
+}
 
-def sentences(project: Project, query: str = "") -> QuerySet[Sentence]:
-    """A substring search, blind to width and case."""
+
+def sentences(project: Project, q: str = "", **filters: Any) -> QuerySet[Sentence]:
+    """In the order of their documents. `q` is a substring, blind to width and case."""
     visible = list(Import.objects.filter(project=project).corpus().values_list("id", flat=True))
-    found = Sentence.objects.filter(imported_in__in=visible).order_by("id")
-    return found.filter(folded__contains=fold(query)) if query else found
+    conditions = {FILTERS[name]: value for name, value in filters.items() if value}
+    found = Sentence.objects.filter(imported_in__in=visible, **conditions).order_by("id")
+    return found.filter(folded__contains=fold(q)) if q else found
 
 
-def with_answers(project: Project, found: QuerySet[Sentence]) -> QuerySet[Sentence]:
-    """Give each sentence its document, its standing `labels` and its `comments`."""
-    labels = Label.objects.standing(project).select_related("user").order_by("id")
-    comments = Comment.objects.select_related("user").order_by("id")
+def with_answers(project: Project, found: QuerySet[Sentence], viewer: User) -> QuerySet[Sentence]:
+    """Give each sentence its document, and the `labels`, `rulings` and `comments` that the viewer may see."""
+    tables: dict[str, Any] = {
+        "label": Label.objects.standing(project),
+        "ruling": Ruling.objects.filter(is_current=True),
+        "comment": Comment.objects.all(),
+    }
+    seen = ~blindness.is_blind_to(viewer)
     return found.select_related("document__company").prefetch_related(
-        Prefetch("label_set", labels, to_attr="labels"), Prefetch("comment_set", comments, to_attr="comments")
+        *(
+            Prefetch(
+                f"{name}_set", answers.filter(seen).select_related("user").order_by("id"), to_attr=f"{name}s"
+            )
+            for name, answers in tables.items()
+        )
     )
 
 

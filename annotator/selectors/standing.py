@@ -4,7 +4,8 @@ from typing import Any
 
 from django.db.models import Count
 
-from annotator.models import Import, Job, Label, Project, Strategy, TrainedModel
+from annotator.models import Import, Job, Label, Project, Strategy, TrainedModel, User
+from annotator.selectors import search
 from extractor.sentences import LABELS
 
 
@@ -24,12 +25,25 @@ def overview(project: Project) -> dict[str, Any]:
 
 def comparison(project: Project) -> list[TrainedModel]:
     """The newest models that were trained, and measured, on the very same labels."""
-    models = TrainedModel.objects.filter(
-        project=project, source=TrainedModel.Source.LABELS, figures__isnull=False
-    )
+    models = TrainedModel.objects.filter(project=project, labels_through__gt=0, figures__isnull=False)
     rounds = models.values("labels_through").annotate(size=Count("*")).filter(size__gt=1)
     newest = rounds.order_by("-labels_through").values("labels_through")[:1]
     return list(models.filter(labels_through__in=newest).order_by("number"))
+
+
+def disputes(project: Project, viewer: User) -> list[dict[str, Any]]:
+    """The labels that the last check doubted, less those that have been ruled on or changed since."""
+    checks = Job.objects.filter(project=project, kind=Job.Kind.DISPUTES, state=Job.State.DONE)
+    found = (checks.order_by("id").values_list("result", flat=True).last() or {}).get("disputes", [])
+    named = search.sentences(project).filter(id__among=[dispute["sentence"] for dispute in found])
+    sentences: dict[int, Any] = {row.pk: row for row in search.with_answers(project, named, viewer)}
+    return [
+        dispute | {"sentence": sentence}
+        for dispute in found
+        if (sentence := sentences.get(dispute["sentence"]))
+        and not sentence.rulings
+        and {label.value for label in sentence.labels} == {dispute["label"]}
+    ]
 
 
 def watchers_path(project: Project) -> dict[str, Any]:

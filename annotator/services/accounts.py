@@ -12,6 +12,7 @@ from django.utils import timezone
 
 from annotator.errors import Conflict
 from annotator.models import ApiToken, Invitation, Membership, Project, Role, User
+from annotator.models.queries import compiled
 from extractor.errors import InputError
 
 INVITATION_DAYS = 7
@@ -89,8 +90,12 @@ def issue_token(*, username: str, admin: bool = False) -> str:
     return secret
 
 
+_token_holders = compiled(
+    lambda hashed: User.objects.filter(apitoken__secret_hash=hashed, is_active=True).only(
+        "username", "is_superuser", "is_active"
+    )
+)
+
+
 def find_token_holder(secret: str) -> User | None:
-    try:
-        return User.objects.get(apitoken__secret_hash=_hash(secret), is_active=True)
-    except User.DoesNotExist:
-        return None
+    return next(iter(_token_holders(_hash(secret))), None)

@@ -1,118 +1,93 @@
-"""Draw a precision sample (Kondo et al., section 4.1), take verdicts on it, and report."""
+"""The life of an audit once it is drawn: verdicts, finishing, and releasing its labels."""
 
-import random
-from collections import Counter
-from typing import Any
-from uuid import UUID
+from datetime import timedelta
 
 from django.db import transaction
 from django.shortcuts import get_object_or_404
+from django.utils import timezone
 
 from annotator.errors import Conflict
-from annotator.models import (
-    Audit,
-    AuditItem,
-    Extraction,
-    Project,
-    QueueItem,
-    Sentence,
-    Strategy,
-    User,
-    Verdict,
-)
-from annotator.selectors import sampling
-from annotator.services import extractions, labels, learning, leases, queue
-from extractor.errors import InputError
-from extractor.sentences import FACTOR, LABELS, RELATED
-from extractor.statistics import wilson
+from annotator.models import Audit, AuditItem, Label, Strategy, Verdict
+from annotator.selectors import audit_reports
+from annotator.services import labels, leases, queue
 
-DEFAULT_SIZE = 1000
-MAX_SIZE = 10_000
+LAST_UNDO = timedelta(minutes=1)
 
 
-def draw(*, project: Project, user: User, size: int, extraction: Extraction | None = None) -> Audit:
-    extraction = extraction or extractions.finished(project).first()
-    if extraction is None:
-        raise InputError("An audit samples an extraction. Run one first.")
-    population = list(
-        extractions.extracted(extraction).order_by("sentence").values_list("sentence", flat=True)
-    )
-    if not population:
-        raise InputError("This extraction found no sentences, so there is nothing to audit.")
-    seed = learning.new_seed()
-    drawn = random.Random(seed).sample(population, min(size, len(population)))
-    digests = dict(sampling.fetch(Sentence.objects.values_list("id", "digest"), drawn))
-
-    with transaction.atomic():
-        queue.lock(project)
-        audit = Audit.objects.create(
-            project=project,
-            user=user,
-            kind=Audit.Kind.PRECISION,
-            extraction=extraction,
-            seed=seed,
-            population=len(population),
-            size=len(drawn),
-        )
-        places: list[dict[str, Any]] = [
-            {"audit": audit, "sentence_id": pk, "digest": digests[pk]} for pk in drawn
-        ]
-        AuditItem.objects.bulk_create(AuditItem(**place) for place in places)
-        QueueItem.objects.bulk_create(
-            QueueItem(project=project, strategy=Strategy.RANDOM, **p) for p in places
-        )
-        queue.withdraw_settled(project)
-    return audit
+def _locked(audit: Audit) -> Audit:
+    fresh = Audit.objects.select_for_update(no_key=True).get(pk=audit.pk)
+    fresh.project = audit.project
+    return fresh
 
 
 @transaction.atomic
-def save_verdict(
-    *,
-    audit: Audit,
-    user: User,
-    sentence_id: int,
-    value: str | None,
-    request_id: UUID,
-    duration_ms: int | None = None,
-) -> Verdict:
-    """A value of None takes the user's verdict back."""
-    sentence = labels.lock_sentence(audit.project, sentence_id)
+def save_verdict(*, audit: Audit, reply: labels.Reply) -> Verdict:
+    """The last verdict finishes the audit."""
+    audit = _locked(audit)
+    sentence = labels.lock_sentence(audit.project, reply.sentence_id)
     item = get_object_or_404(AuditItem, audit=audit, sentence=sentence)
     history = list(Verdict.objects.filter(item=item))
-    if repeated := labels.find_repeat(history, user, value, request_id):
+    if repeated := reply.repeat_in(history):
         return repeated
     current = [old for old in history if old.is_current]
-    if audit.is_withdrawn or any(old.user_id != user.pk for old in current):
-        raise Conflict("Someone else has judged this sentence, or the audit has been withdrawn.")
+    if any(old.user_id != reply.user.pk for old in current):
+        raise Conflict("Someone else has judged this sentence.")
+    if not audit.is_open:
+        _reopen_for_last_slip(audit, reply, current)
 
-    verdict = Verdict(
-        project=audit.project,
-        user=user,
-        item=item,
-        value=value or "",
-        request_id=request_id,
-        duration_ms=duration_ms,
-    )
-    labels.append(verdict, replacing=current)
-    if value:
-        queue.items(audit.project, audit).filter(sentence=sentence).delete()
-    else:
-        leases.hand_back(
-            project=audit.project, user=user, sentence=sentence, audit=audit, strategy=Strategy.RANDOM
-        )
+    verdict = reply.append(Verdict, replacing=current, project=audit.project, item=item)
+    waiting = queue.items(audit.project, audit.line)
+    if not reply.value:
+        leases.hand_back(project=audit.project, user=reply.user, sentence=sentence, line=audit.line)
+    elif waiting.filter(sentence=sentence).delete()[0] and not waiting.exists():
+        finish(audit=audit)
     return verdict
 
 
-def report(audit: Audit) -> dict[str, Any]:
-    """Items are served in random order, so a partial result is a smaller sample, not a biased one."""
-    counts = Counter(
-        Verdict.objects.filter(item__audit=audit, is_current=True).values_list("value", flat=True)
+def _reopen_for_last_slip(audit: Audit, reply: labels.Reply, current: list[Verdict]) -> None:
+    """The key that finished the audit can be undone for a moment, like any other key."""
+    is_final = current == [Verdict.objects.filter(item__audit=audit).order_by("id").last()]
+    is_fresh = audit.finished_at and timezone.now() - audit.finished_at < LAST_UNDO
+    was_complete = audit.final_report and not audit.final_report["is_partial"]
+    if reply.value or audit.is_withdrawn or audit.is_released or not (is_final and is_fresh and was_complete):
+        raise Conflict("This audit is closed, and takes no more verdicts.")
+    audit.finished_at = audit.final_report = None
+    audit.save(update_fields=["finished_at", "final_report"])
+
+
+@transaction.atomic
+def finish(*, audit: Audit) -> None:
+    """Freeze the report as it stands. If some sentences have no verdict, it stays marked partial."""
+    if _locked(audit).is_open:
+        audit.final_report, audit.finished_at = audit_reports.report(audit), timezone.now()
+        audit.save(update_fields=["finished_at", "final_report"])
+        queue.items(audit.project, audit.line).delete()
+
+
+@transaction.atomic
+def release(*, audit: Audit) -> None:
+    """Turn the verdicts into their reviewers' labels, to be trained on. The report does not change."""
+    locked = _locked(audit)
+    if locked.is_open or locked.is_withdrawn:
+        raise Conflict("Only a finished audit's verdicts can be released.")
+    if locked.is_released:
+        return
+    verdicts = list(Verdict.objects.filter(item__audit=audit, is_current=True).select_related("item"))
+    current = Label.objects.filter(sentence__among=[v.item.sentence_id for v in verdicts], is_current=True)
+    taken = set(current.values_list("sentence", "user"))  # A label that its author gave earlier stands.
+    Label.objects.bulk_create(
+        Label(
+            project=audit.project,
+            user_id=verdict.user_id,
+            sentence_id=verdict.item.sentence_id,
+            digest=verdict.item.digest,
+            value=verdict.value,
+            is_current=True,
+            duration_ms=verdict.duration_ms,
+            strategy=Strategy.AUDIT,
+        )
+        for verdict in verdicts
+        if (verdict.item.sentence_id, verdict.user_id) not in taken
     )
-    reviewed = counts.total()
-    return {
-        "reviewed": reviewed,
-        "is_partial": reviewed < audit.size,
-        "counts": {label: counts[label] for label in LABELS},
-        "precision": wilson(counts[FACTOR], reviewed)._asdict(),
-        "lenient_precision": wilson(counts[FACTOR] + counts[RELATED], reviewed)._asdict(),
-    }
+    audit.is_released = True
+    audit.save(update_fields=["is_released"])

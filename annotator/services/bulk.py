@@ -22,3 +22,12 @@ def insert(table: type[models.Model], fields: Sequence[str], rows: Iterable[Sequ
 
 def newest_id(table: type[models.Model]) -> int:
     return table._default_manager.aggregate(newest=models.Max("id", default=0))["newest"]
+
+
+def refresh_statistics(*tables: type[models.Model]) -> None:
+    """Until it has sampled new rows, which it does by itself only later, PostgreSQL plans as if they were few."""
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute(
+                f"ANALYZE {', '.join(connection.ops.quote_name(t._meta.db_table) for t in tables)}"
+            )

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from django.db import transaction
 
 from annotator.errors import Conflict
-from annotator.models import Company, CompanyKey, Document, Event, Job, Project, User
+from annotator.models import Company, CompanyKey, Document, Event, Job, Project, SplitAssignment, User
 from annotator.services import jobs, queue
 from extractor.errors import InputError
 from extractor.text.company import company_key
@@ -92,6 +92,7 @@ def merge(*, company: Company, into: Company, user: User) -> None:
         raise InputError("Choose another company of the same project.")
     Document.objects.filter(company=company).update(company=into)
     CompanyKey.objects.filter(company=company).update(company=into)
+    _merge_splits(company, into)
     into.code, into.keywords = into.code or company.code, None
     into.save(update_fields=["code", "keywords"])
     Event.objects.create(
@@ -102,3 +103,16 @@ def merge(*, company: Company, into: Company, user: User) -> None:
     )
     company.delete()
     queue.redraw_cards(into.project)
+
+
+def _merge_splits(company: Company, into: Company) -> None:
+    """The merged company keeps a split that one of the two had; train if either did, so that nothing leaks."""
+    groups = [SplitAssignment.group_of(into.pk), SplitAssignment.group_of(company.pk)]
+    had = dict(
+        SplitAssignment.objects.filter(project=into.project, group__in=groups).values_list("group", "split")
+    )
+    if splits := [had[group] for group in groups if group in had]:
+        split = "train" if "train" in splits else splits[0]
+        SplitAssignment.objects.update_or_create(
+            project=into.project, group=groups[0], defaults={"split": split}
+        )

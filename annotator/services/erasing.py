@@ -23,7 +23,7 @@ from annotator.models import (
     Sentence,
     User,
 )
-from annotator.services import bulk, jobs, queue
+from annotator.services import bulk, gold_files, jobs, queue
 
 BATCH_ROWS = 2000
 
@@ -47,9 +47,9 @@ def _sentences_of(target: Import | Company) -> QuerySet[Sentence]:
 
 
 def _gold_sets_holding(project: Project, sentences: QuerySet[Sentence]) -> list[GoldSet]:
-    gold_sets = list(GoldSet.objects.filter(project=project, is_withdrawn=False))
-    ids = np.fromiter(sentences.values_list("id", flat=True).iterator(20_000), np.int64) if gold_sets else ()
-    return [gold for gold in gold_sets if np.isin(np.frombuffer(gold.sentence_ids, "<i8"), ids).any()]
+    standing = list(project.goldset_set.filter(is_withdrawn=False))
+    ids = np.fromiter(sentences.values_list("id", flat=True).iterator(20_000), np.int64) if standing else ()
+    return [gold for gold in standing if np.isin(gold_files.sentence_ids(gold), ids).any()]
 
 
 def _audits_holding(project: Project, sentences: QuerySet[Sentence]) -> QuerySet[Audit]:
@@ -75,14 +75,18 @@ def _withdraw(project: Project, sentences: QuerySet[Sentence]) -> None:
     """Retire everything that holds a copy of this text, or a figure that rests on it."""
     gold_sets = _gold_sets_holding(project, sentences)
     audits = list(_audits_holding(project, sentences))
+    sources = set(sentences.values_list("imported_in", flat=True).distinct())
     with transaction.atomic():
         queue.lock(project)
         GoldSet.objects.filter(pk__in=[gold.pk for gold in gold_sets]).update(is_withdrawn=True)
         Audit.objects.filter(pk__in=[audit.pk for audit in audits]).update(is_withdrawn=True)
-        QueueItem.objects.filter(Q(audit__in=audits) | Q(sentence__in=sentences), project=project).delete()
+        lines = [audit.line for audit in audits]
+        QueueItem.objects.filter(Q(line__in=lines) | Q(sentence__in=sentences), project=project).delete()
+        touched = [e.pk for e in project.extraction_set.all() if sources.intersection(e.import_ids)]
+        project.extraction_set.filter(pk__in=touched).update(has_erasures=True)
         Clue.objects.filter(project=project).update(examples=[])
-    for gold in GoldSet.objects.filter(project=project, is_withdrawn=True).defer("sentence_ids"):
-        gold.path.unlink(missing_ok=True)
+    for gold in project.goldset_set.filter(is_withdrawn=True):
+        shutil.rmtree(gold.folder, ignore_errors=True)
 
 
 def erase_import(*, target: Import, user: User) -> Job:
@@ -163,5 +167,5 @@ def _delete(run: jobs.Run, rows: QuerySet[Any]) -> int:
     deleted = 0
     while ids := list(rows.values_list("id", flat=True)[:BATCH_ROWS]):
         with run.writing():
-            deleted += rows.model.objects.filter(pk__in=ids).delete()[0]
+            deleted += rows.model.objects.filter(id__among=ids).delete()[0]
     return deleted

@@ -47,7 +47,7 @@ def _extract_shard(run: jobs.Run, extraction: Extraction, shard: rows.Rows, prog
             extraction=extraction,
             sentence_ids=ids.tobytes(),
             scores=scores[:, :2].astype("<f2").tobytes(),
-            passed=passed.tobytes(),
+            flags=(passed * ScoreShard.PASSED + chosen * ScoreShard.EXTRACTED).astype("u1").tobytes(),
         )
         fields = ("extraction", "sentence", "p_factor", "p_related")
         bulk.insert(ExtractedSentence, fields, ((extraction.pk, pk, *pair) for pk, pair in picked))
@@ -58,7 +58,9 @@ def _extract_shard(run: jobs.Run, extraction: Extraction, shard: rows.Rows, prog
 
 def _prune(newest: Extraction) -> None:
     """Drop the old extractions that no audit rests on, and those whose job gave up."""
-    unaudited = Extraction.objects.filter(project=newest.project, audit=None).order_by("-id")
+    unaudited = Extraction.objects.filter(project=newest.project, audit=None, rival_audits=None).order_by(
+        "-id"
+    )
     under_way = [job.params["extraction_id"] for job in jobs.active().filter(kind=Job.Kind.EXTRACT)]
     abandoned = unaudited.filter(is_finished=False, id__lt=newest.pk).exclude(pk__in=under_way)
     for extraction in [*unaudited.filter(is_finished=True)[KEPT_EXTRACTIONS:], *abandoned]:

@@ -2,14 +2,24 @@
 
 from collections.abc import Iterator
 
+import numpy as np
 import orjson
 from django.db import transaction
 from django.db.models import QuerySet
 
-from annotator.models import ExtractedSentence, Extraction, Import, Job, Project, TrainedModel, User
+from annotator.models import (
+    ExtractedSentence,
+    Extraction,
+    Import,
+    Job,
+    Project,
+    ScoreShard,
+    TrainedModel,
+    User,
+)
 from annotator.selectors import language, rows
-from annotator.services import jobs, learning
-from extractor.errors import InputError
+from annotator.services import jobs, learning, model_store
+from extractor.audits import Scored
 from extractor.sentences import FACTOR
 
 PAGE = 5000
@@ -19,16 +29,12 @@ PAGE = 5000
 def start(*, project: Project, user: User, model: TrainedModel | None = None) -> Job:
     """Freeze the model, threshold, filters and imports now; the job scores them."""
     learning.require_corpus(project)
-    model = model or project.model
-    if model is None or not model.can_extract:
-        raise InputError(
-            "There is no model to extract with. Label some sentences, or train on automatic labels."
-        )
+    model = model_store.usable(model or project.model)
     extraction = Extraction.objects.create(
         project=project,
         user=user,
         model=model,
-        threshold=model.threshold,
+        threshold=project.threshold_for(model),
         clues=language.filter_clues(project),
         short_filter=project.short_filter,
         import_ids=list(Import.objects.filter(project=project).corpus().values_list("id", flat=True)),
@@ -44,6 +50,18 @@ def extracted(extraction: Extraction) -> QuerySet[ExtractedSentence]:
     return ExtractedSentence.objects.filter(
         extraction=extraction, sentence__imported_in__status=Import.Status.READY
     )
+
+
+def scores(extraction: Extraction) -> Scored:
+    """Every sentence's score, from the shards, in order of id."""
+    shards = list(extraction.scoreshard_set.values_list("sentence_ids", "scores", "flags"))
+    ids, pairs, flags = (
+        np.frombuffer(b"".join(shard[place] for shard in shards), kind)
+        for place, kind in enumerate(["<i8", "<f2", "u1"])
+    )
+    order = np.argsort(ids, kind="stable")
+    passed, extracted = (flags[order] & bit > 0 for bit in (ScoreShard.PASSED, ScoreShard.EXTRACTED))
+    return Scored(ids[order], pairs[::2][order].astype(np.float32), passed, extracted)
 
 
 def export(extraction: Extraction) -> Iterator[bytes]:

@@ -1,55 +1,128 @@
-"""Freeze a project's labels into a gold set."""
+"""Freeze a project's labels into a gold set, and start scoring models against one."""
 
-import hashlib
-import os
 import uuid
 from collections import Counter
-from typing import BinaryIO
+from dataclasses import dataclass
+from typing import Any
 
-import numpy as np
-import orjson
 from django.db import transaction
 from django.db.models import Max
+from django.utils import translation
 
 from annotator.errors import Conflict
-from annotator.models import GoldSet, Project, User
-from annotator.selectors import consensus, rows
-from annotator.services import queue
+from annotator.models import GoldSet, Job, Project, Sentence, SplitAssignment, TrainedModel, User
+from annotator.selectors import consensus, rows, team
+from annotator.services import gold_files, jobs, model_store, projects, queue
+from extractor import gold
 from extractor.errors import InputError
 from extractor.sentences import LABELS
 
 
-def freeze(*, project: Project, user: User) -> GoldSet:
+@dataclass
+class Draft:
+    """What a gold set made now would hold."""
+
+    rows: list[dict[str, Any]]
+    people: dict[int, list[int]]  # Sentence id -> those who labelled it.
+    new_splits: dict[str, str]
+    seed: int
+    conflicts: int
+    leaks: int
+
+    def summary(self) -> dict[str, Any]:
+        found = Counter((row["split"], row["label"]) for row in self.rows)
+        counts = {split: {label: found[split, label] for label in LABELS} for split in gold.SPLITS}
+        return {"counts": counts, "conflicts": self.conflicts, "leaks": self.leaks}
+
+
+def draft(project: Project) -> Draft:
     found = consensus.of(project)
-    if not found.agreed:
+    ids = sorted(found.agreed)
+    owners = Sentence.objects.filter(id__among=ids).values_list("id", "document__company", "document")
+    group = {pk: SplitAssignment.group_of(company, document) for pk, company, document in owners}
+    earlier = dict(project.splitassignment_set.values_list("group", "split"))
+    seed = project.pk + len(earlier)  # Not random, so that the counts shown beforehand are the counts made.
+    splits = gold.assign_splits(Counter(group.values()), earlier, seed)
+
+    placed = rows.neighbours(ids, 1)
+    rows.DocumentNames().apply({pk: row for pk, (row, _, _) in placed.items()})
+    made = [
+        {
+            **row.as_row(),
+            "label": found.agreed[pk],
+            "id": pk,
+            "split": splits[group[pk]],
+            "before": "".join(before),
+            "after": "".join(after),
+            **found.provenance(pk),
+        }
+        for pk, (row, before, after) in placed.items()
+    ]
+    kept, leaks = gold.drop_leaks(made)
+    new_splits = {name: split for name, split in splits.items() if name not in earlier}
+    return Draft(kept, found.people, new_splits, seed, len(found.conflicts), leaks)
+
+
+def freeze(*, project: Project, user: User, name: str = "") -> GoldSet:
+    made = draft(project)
+    if not made.rows:
         raise InputError("There are no labels to freeze yet.")
-    labelled = found.labelled_rows(sorted(found.agreed))
-    content = b"".join(
-        orjson.dumps(row.as_row()) + b"\n" for row in rows.DocumentNames().apply(labelled).values()
+    newest = _newest_number(project)
+    record = GoldSet(project=project, user=user, name=name or project.name, number=newest + 1, seed=made.seed)
+    record.folder_name = uuid.uuid4().hex
+    for field, value in made.summary().items():
+        setattr(record, field, value)
+
+    names = dict(User.objects.values_list("id", "username"))
+    people = [sorted(names[pk] for pk in made.people.get(row["id"], ())) for row in made.rows]
+    with gold_files.saving(record, made.rows, people):
+        gold_files.save_card(record, _card(record, made, people))
+        with transaction.atomic():
+            queue.lock(project)
+            if _newest_number(project) != newest:
+                raise Conflict("Another gold set was made at the same moment. Try again.")
+            record.save()
+            SplitAssignment.objects.bulk_create(
+                SplitAssignment(project=project, group=group, split=split)
+                for group, split in made.new_splits.items()
+            )
+    return record
+
+
+def _newest_number(project: Project) -> int:
+    return project.goldset_set.aggregate(newest=Max("number", default=0))["newest"]
+
+
+def _card(record: GoldSet, made: Draft, people: list[list[str]]) -> str:
+    with translation.override("en"):
+        guideline = projects.guideline(record.project)
+    return gold.data_card(
+        {
+            **made.summary(),
+            "name": record.name,
+            "number": record.number,
+            "project": record.project.name,
+            "created_at": record.created_at.isoformat(timespec="seconds"),
+            "sha256": record.sha256,
+            "decided_by": Counter(row["decided_by"] for row in made.rows),
+            "strategies": Counter(row["strategy"] for row in made.rows),
+            "people": len({name for names in people for name in names}),
+            "agreement": team.agreement_of(record.project),
+            "guideline": guideline,
+        }
     )
-    counts = Counter(row.label for row in labelled.values())
-    gold = GoldSet(
-        project=project,
+
+
+def evaluate(*, gold_set: GoldSet, model: TrainedModel, user: User) -> Job:
+    gold_files.check_standing(gold_set)
+    return jobs.submit(
+        project=gold_set.project,
+        kind=Job.Kind.EVALUATE,
         user=user,
-        counts={label: counts[label] for label in LABELS},
-        conflicts=len(found.conflicts),
-        sha256=hashlib.sha256(content).hexdigest(),
-        file_name=f"{uuid.uuid4().hex}.jsonl",
-        sentence_ids=np.fromiter(labelled, "<i8").tobytes(),
+        gold_set_id=gold_set.pk,
+        model_id=model_store.usable(model).pk,
     )
-    gold.path.parent.mkdir(parents=True, exist_ok=True)
-    with gold.path.open("wb") as file:  # On disk before any row names it.
-        file.write(content)
-        file.flush()
-        os.fsync(file.fileno())
-    with transaction.atomic():
-        queue.lock(project)
-        gold.number = project.goldset_set.aggregate(newest=Max("number", default=0))["newest"] + 1
-        gold.save()
-    return gold
 
 
-def open_file(gold: GoldSet) -> BinaryIO:
-    if gold.is_withdrawn:
-        raise Conflict("This gold set has been withdrawn, because some of its text was erased.")
-    return gold.path.open("rb")
+def compare(*, old: GoldSet, new: GoldSet) -> dict[str, Any]:
+    return gold.difference(gold_files.read_rows(old), gold_files.read_rows(new))

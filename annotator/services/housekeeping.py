@@ -7,7 +7,7 @@ from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from annotator import errors
-from annotator.models import Import, Job, Project, Worker
+from annotator.models import Import, Job, Project, Strategy, Worker
 from annotator.services import jobs, keywords, learning
 from extractor.errors import InputError
 
@@ -17,7 +17,6 @@ MAX_ATTEMPTS = 3
 MAX_RESENDS = 20
 REST_AFTER_FAILURE = timedelta(minutes=10)
 KEEP_FOR = timedelta(days=1)
-CHORES = (Job.Kind.REFILL, Job.Kind.KEYWORDS, Job.Kind.PURGE)
 
 
 def tick(*, worker: str, lanes: Sequence[str], running: Sequence[int]) -> None:
@@ -38,6 +37,12 @@ def tick(*, worker: str, lanes: Sequence[str], running: Sequence[int]) -> None:
         _start_chore(Job.Kind.KEYWORDS, keywords.projects_in_need())
     if Job.Lane.TRAINING in lanes:
         learning.retrain_where_due()
+
+
+def glance(*, lanes: Sequence[str]) -> None:
+    """Between ticks, for the one thing that people wait for."""
+    if Job.Lane.QUEUE in lanes:
+        learning.refit_where_due()
 
 
 def sign_off(*, worker: str) -> None:
@@ -76,7 +81,10 @@ def _clear_away() -> None:
     long_ago = timezone.now() - KEEP_FOR
     untidy = Import.objects.stranded() | Import.objects.filter(needs_purge=True)
     _start_chore(Job.Kind.PURGE, Project.objects.filter(pk__in=untidy.values("project")))
-    Job.objects.filter(kind__in=CHORES, state=Job.State.DONE, finished_at__lt=long_ago).delete()
+    chores = Job.objects.filter(kind__in=Job.CHORES, state=Job.State.DONE, finished_at__lt=long_ago)
+    chores.exclude(
+        pk__in=chores.filter(result__strategy=Strategy.WATCHERS)
+    ).delete()  # The guided path shows those.
     Worker.objects.filter(seen_at__lt=long_ago).delete()
 
 

@@ -92,9 +92,10 @@ def start(
 
 
 def _choose_columns(files: Mapping[int, ImportedFile], file: int, table: str, **chosen: int | None) -> None:
-    widths = (
-        {found["table"]: len(found["headers"]) for found in files[file].previews} if file in files else {}
-    )
-    if table not in widths or any(index is not None and index >= widths[table] for index in chosen.values()):
+    shown = {found["table"]: found for found in files[file].previews} if file in files else {}
+    if table not in shown or any((index or 0) >= len(shown[table]["headers"]) for index in chosen.values()):
         raise InputError("The columns name a file, sheet or column that the preview does not have.")
-    files[file].columns = {**(files[file].columns or {}), table: chosen}
+    if (
+        chosen != shown[table]["columns"]
+    ):  # Left to itself, the reader also reports prose that it leaves unread.
+        files[file].columns = {**(files[file].columns or {}), table: chosen}

@@ -27,11 +27,14 @@ HANDLERS = {
     Job.Kind.IMPORT: (Job.Lane.FILES, "loading.load"),
     Job.Kind.PURGE: (Job.Lane.FILES, "erasing.run_purge"),
     Job.Kind.ERASE_COMPANY: (Job.Lane.FILES, "erasing.run_company_erasure"),
-    Job.Kind.REFILL: (Job.Lane.SCORING, "refilling.refill"),
+    Job.Kind.REFILL: (Job.Lane.QUEUE, "refilling.refill"),
     Job.Kind.KEYWORDS: (Job.Lane.SCORING, "keywords.find_keywords"),
     Job.Kind.CLUES: (Job.Lane.SCORING, "clues.find_candidates"),
     Job.Kind.FILTERS: (Job.Lane.SCORING, "filters.measure"),
     Job.Kind.EXTRACT: (Job.Lane.SCORING, "extracting.extract"),
+    Job.Kind.ASSESS: (Job.Lane.SCORING, "assessing.assess"),
+    Job.Kind.DISPUTES: (Job.Lane.SCORING, "assessing.find_disputes"),
+    Job.Kind.EVALUATE: (Job.Lane.SCORING, "assessing.evaluate"),
     Job.Kind.TRAIN: (Job.Lane.TRAINING, "training.train_on_labels"),
     Job.Kind.AUTOMATIC: (Job.Lane.TRAINING, "training.train_on_automatic_labels"),
     Job.Kind.SIMILARITY: (Job.Lane.TRAINING, "training.train_similarity"),
@@ -151,6 +154,10 @@ def active() -> QuerySet[Job]:
 
 def latest(project: Project, kind: Job.Kind) -> Job | None:
     return Job.objects.filter(project=project, kind=kind).order_by("id").last()
+
+
+def last_done(project: Project, kind: Job.Kind) -> Job | None:
+    return Job.objects.filter(project=project, kind=kind, state=Job.State.DONE).order_by("id").last()
 
 
 def workers_are_running() -> bool:

@@ -5,13 +5,14 @@ import dataclasses
 from django.db.models import QuerySet
 
 from annotator.models import Company, Document, Import, Project, QueueItem
+from annotator.models.queue import LABELS
 from annotator.selectors import language, rows
 from annotator.services import queue
 from annotator.services.jobs import Run
 from extractor.rules.keywords import company_keywords
 from extractor.sentences import Sentence
 
-JOB_SENTENCES = 5000  # Keeps each job to seconds, so that a refill never waits long behind one.
+JOB_SENTENCES = 5000  # Keeps each job to seconds, so that nothing waits long behind one.
 COMPANY_SENTENCES = 400
 COMPANY_DOCUMENTS = 40
 KEPT_KEYWORDS = 50
@@ -19,7 +20,7 @@ KEPT_KEYWORDS = 50
 
 def _lacking() -> QuerySet[QueueItem]:
     return QueueItem.objects.filter(
-        audit=None,
+        line=LABELS,
         sentence__document__company__isnull=False,
         sentence__document__company__keywords__isnull=True,
     )
@@ -30,7 +31,7 @@ def projects_in_need() -> QuerySet[Project]:
 
 
 def find_keywords(run: Run) -> None:
-    next_up = _lacking().filter(project=run.project).order_by("id")
+    next_up = _lacking().filter(project=run.project).order_by("rank")
     sentences: list[Sentence] = []
     companies = []
     for pk in dict.fromkeys(next_up.values_list("sentence__document__company", flat=True)):

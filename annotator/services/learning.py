@@ -1,27 +1,21 @@
 """Decide when to train, start training, and choose the model that a project uses."""
 
 import secrets
+from collections.abc import Sequence
+from typing import Any
 
 from django.db import transaction
-from django.db.models import Exists, Max, OuterRef
+from django.db.models import Exists, Max, OuterRef, QuerySet, Subquery
 
-from annotator.errors import Conflict
 from annotator.models import Import, Job, Label, Project, Strategy, TrainedModel, User
-from annotator.services import jobs, queue
+from annotator.services import jobs, model_store, queue
 from extractor.errors import InputError
 from extractor.sentences import LABELS
 
 MAIN_METHOD = "ensemble"
 RETRAINED_METHODS = (MAIN_METHOD, "elmo-lstm")
-MIN_NEW_LABELS = 20
-MAX_NEW_LABELS = 500
-NEW_LABEL_SHARE = 0.1
 MIN_PER_LABEL = 2
-
-
-def labels_between_retrains(total: int) -> int:
-    """Training gets longer and one label matters less as labels pile up, so retrains spread out."""
-    return min(MAX_NEW_LABELS, max(MIN_NEW_LABELS, int(total * NEW_LABEL_SHARE)))
+REFIT_LABELS = 5
 
 
 def can_train(project: Project) -> bool:
@@ -32,17 +26,29 @@ def can_train(project: Project) -> bool:
     return len(enough) >= 2
 
 
+def _with_labels_since(mark: str, at_least: int, lanes: Sequence[str]) -> QuerySet[Project]:
+    """The projects that have had this many labels since a mark, and have no job in these lanes."""
+    newer = Label.objects.filter(project=OuterRef("pk"), id__gt=OuterRef(mark)).order_by("id")
+    busy = jobs.active().filter(project=OuterRef("pk"), lane__in=lanes)
+    last_needed = Subquery(newer.values("id")[at_least - 1 : at_least])
+    return Project.objects.alias(last_needed=last_needed).filter(~Exists(busy), last_needed__isnull=False)
+
+
+def refit_where_due() -> None:
+    due = _with_labels_since("refitted_through", REFIT_LABELS, [Job.Lane.QUEUE, Job.Lane.FILES])
+    for project in due.exclude(strategy=Strategy.WATCHERS):
+        Project.objects.filter(pk=project.pk).update(refitted_through=newest_label(project))
+        queue.refresh(project=project)
+
+
 def retrain_where_due() -> None:
-    newer = Label.objects.filter(project=OuterRef("pk"), id__gt=OuterRef("retrained_through"))
-    busy = jobs.active().filter(project=OuterRef("pk"), lane__in=[Job.Lane.TRAINING, Job.Lane.FILES])
-    for project in Project.objects.filter(Exists(newer), ~Exists(busy)):
+    from extractor.adapting import labels_between_retrains  # Slow to import, and only a worker needs it.
+
+    lanes = [Job.Lane.TRAINING, Job.Lane.FILES]
+    for project in _with_labels_since("retrained_through", labels_between_retrains(0), lanes):
         labels = Label.objects.filter(project=project)
-        new = labels.filter(id__gt=project.retrained_through)[:MAX_NEW_LABELS].count()
-        if (
-            new >= MIN_NEW_LABELS
-            and new >= labels_between_retrains(labels.count() - new)
-            and can_train(project)
-        ):
+        new = labels.filter(id__gt=project.retrained_through).count()
+        if new >= labels_between_retrains(labels.count() - new) and can_train(project):
             retrain(project=project, user=None)
 
 
@@ -55,26 +61,19 @@ def retrain(
     preset: str = "",
     tune: bool = False,
 ) -> list[Job]:
-    """Train one method; or, with none named, the ensemble and ELMo-LSTM on the same labels."""
+    """Train one method as published; or, with none named, the ensemble and ELMo-LSTM on the starter."""
     _require_labels(project)
-    through = _newest_label(project)
-    if method is None:
-        Project.objects.filter(pk=project.pk).update(retrained_through=through)
+    params: dict[str, Any] = {"preset": preset, "tune": tune, "through": newest_label(project)}
+    if method:
+        return [jobs.submit(project=project, kind=Job.Kind.TRAIN, user=user, method=method, **params)]
+    Project.objects.filter(pk=project.pk).update(retrained_through=params["through"])
     return [
-        jobs.submit(
-            project=project,
-            kind=Job.Kind.TRAIN,
-            user=user,
-            method=name,
-            preset=preset,
-            tune=tune,
-            through=through,
-        )
-        for name in ([method] if method else RETRAINED_METHODS)
+        jobs.submit(project=project, kind=Job.Kind.TRAIN, user=user, method=name, on_starter=True, **params)
+        for name in RETRAINED_METHODS
     ]
 
 
-def _newest_label(project: Project) -> int:
+def newest_label(project: Project) -> int:
     return Label.objects.filter(project=project).aggregate(newest=Max("id", default=0))["newest"]
 
 
@@ -94,7 +93,7 @@ def train_mixed(*, project: Project, user: User, preset: str = "") -> Job:
     require_reference(project)
     _require_labels(project)
     return jobs.submit(
-        project=project, kind=Job.Kind.MIXED, user=user, preset=preset, through=_newest_label(project)
+        project=project, kind=Job.Kind.MIXED, user=user, preset=preset, through=newest_label(project)
     )
 
 
@@ -120,16 +119,26 @@ def new_seed() -> int:
 
 
 @transaction.atomic
-def use(*, project: Project, model: TrainedModel | None) -> None:
-    """Pin a model, so that retraining does not replace it. None lets the newest ensemble take over again."""
-    if model and not model.can_extract:
-        raise Conflict(
-            "This model cannot be used: its files have been pruned, or it only ranks survey look-alikes."
-        )
+def pin(*, project: Project, model: TrainedModel | None) -> None:
+    """Use this model, new or old, and let no retrain replace it. None lets the next good one replace it again."""
     project.model_pinned = model is not None
-    newest = TrainedModel.objects.filter(
-        project=project, method=MAIN_METHOD, source=TrainedModel.Source.LABELS
-    )
-    project.model = model or newest.exclude(folder_name="").order_by("number").last() or project.model
-    project.save(update_fields=["model", "model_pinned"])
-    queue.refresh(project=project)
+    project.save(update_fields=["model_pinned"])
+    if model:
+        use(project=project, model=model_store.usable(model))
+
+
+def use(*, project: Project, model: TrainedModel) -> None:
+    project.model = model
+    project.save(update_fields=["model"])
+    if project.strategy != Strategy.WATCHERS:
+        queue.refresh(project=project)
+    assess(project=project, user=None)
+
+
+def assess(*, project: Project, user: User | None) -> Job:
+    return jobs.submit(project=project, kind=Job.Kind.ASSESS, user=user)
+
+
+def check_labels(*, project: Project, user: User) -> Job:
+    _require_labels(project)
+    return jobs.submit(project=project, kind=Job.Kind.DISPUTES, user=user)

@@ -7,8 +7,8 @@ from pathlib import Path
 from django.db.models import Max, Min
 
 from annotator import errors
-from annotator.models import Import, ImportedFile, Sentence
-from annotator.services import erasing, queue
+from annotator.models import Company, Document, Import, ImportedFile, Label, Sentence
+from annotator.services import bulk, erasing, queue
 from annotator.services.jobs import Run
 from annotator.services.writing import Writer
 from extractor import readers
@@ -31,10 +31,10 @@ def load(run: Run) -> None:
     for number, file in enumerate(files):
         _load_file(run, writer, file, portion(run.progress, number / len(files), (number + 1) / len(files)))
 
-    failed = [file for file in files if file.error]
-    if len(failed) == len(files) == 1:
-        raise InputError(files[0].error["template"], **files[0].error["values"])  # type: ignore[index]
-    if len(failed) == len(files):
+    failures = [file.error for file in files if file.error]
+    if len(failures) == len(files) == 1:
+        raise InputError(failures[0]["template"], **failures[0]["values"])
+    if len(failures) == len(files):
         raise InputError("None of the files could be imported. The report gives the reason for each.")
     _publish(run, incoming, files)
     shutil.rmtree(incoming.upload_folder, ignore_errors=True)
@@ -42,23 +42,21 @@ def load(run: Run) -> None:
 
 def _load_file(run: Run, writer: Writer, file: ImportedFile, progress: Progress) -> None:
     """All of the file, or none of it."""
-    _clear_report(file)
+    file.documents = file.sentences = file.labels = file.duplicates = file.skipped_count = 0
+    file.skipped, file.error = [], None  # As an attempt that died may have left them.
     mark = erasing.Mark.now()
     try:
         for batch in _batches(file, progress):
             writer.write(batch, file)
+        if not file.documents and not file.duplicates:
+            raise InputError("Nothing in the file could be used. The reasons are listed with it.")
     except InputError as error:
         erasing.remove_rows(run, file.imported_in, after=mark)
         writer.companies.reload()
-        _clear_report(file)
+        file.documents = file.sentences = file.labels = file.duplicates = 0
         file.error = errors.store(error)
     with run.writing():
         file.save()
-
-
-def _clear_report(file: ImportedFile) -> None:
-    file.documents = file.sentences = file.labels = file.duplicates = file.skipped_count = 0
-    file.skipped, file.error = [], None
 
 
 def _batches(file: ImportedFile, progress: Progress) -> Iterator[list[readers.Document]]:
@@ -98,6 +96,8 @@ def _publish(run: Run, incoming: Import, files: list[ImportedFile]) -> None:
         name: sum(getattr(file, name) for file in files)
         for name in ("documents", "sentences", "labels", "duplicates", "skipped_count")
     }
+    if totals["sentences"] > BATCH_SENTENCES:
+        bulk.refresh_statistics(Company, Document, Sentence, Label)
     ids = Sentence.objects.filter(imported_in=incoming).aggregate(
         first_sentence_id=Min("id", default=0), last_sentence_id=Max("id", default=0)
     )
@@ -106,7 +106,6 @@ def _publish(run: Run, incoming: Import, files: list[ImportedFile]) -> None:
             status=Import.Status.READY, sentence_count=totals["sentences"], **ids
         )
         if incoming.purpose == Import.Purpose.CORPUS and (totals["sentences"] or totals["labels"]):
-            run.project.refresh_from_db()
             queue.withdraw_settled(run.project)
             queue.refresh(project=run.project)
         run.finish(**totals, failed_files=sum(bool(file.error) for file in files))

@@ -1,71 +1,135 @@
-"""A project's models on disk: save, load, score with, and prune them."""
+"""A project's models on disk: save, load, score with, download and prune them."""
 
 import functools
+import io
+import json
 import shutil
 import uuid
+import zipfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 from django.db.models import Max
 from numpy.typing import NDArray
 
 import extractor
-from annotator.models import Extraction, Project, TrainedModel
+from annotator.errors import Conflict
+from annotator.models import Event, Extraction, Job, Project, TrainedModel, User
 from annotator.selectors import rows
-from annotator.services import queue
-from extractor import metrics
-from extractor.model import Model
+from annotator.services import jobs, queue
 from extractor.progress import Progress, silent
 
+if TYPE_CHECKING:
+    from extractor.model import Model
+
+STARTER_FOLDER = Path(extractor.__file__).parent / "weights" / "starter"
+MANIFEST = "manifest.json"
+INPUTS_FILE = "inputs.npy"
 KEPT_PER_KIND = 3
-INPUTS_FILE = "sentence-ids.npy"
+
+
+def add_starter(project: Project) -> TrainedModel:
+    """Model 0 is a copy of the shipped one, so that an upgrade does not change what a project has used."""
+    manifest = json.loads((STARTER_FOLDER / MANIFEST).read_bytes())
+    record = TrainedModel(
+        project=project,
+        number=0,
+        source=TrainedModel.Source.STARTER,
+        trained_on=0,
+        seconds=0,
+        **{name: manifest[name] for name in ("method", "seed", "threshold")},
+    )
+    with _new_folder(record, []):
+        shutil.copytree(STARTER_FOLDER, record.folder / "model", copy_function=shutil.copyfile)
+        record.save()
+    return record
 
 
 @contextmanager
-def saving(record: TrainedModel, model: Model, trained_on: Sequence[int]) -> Iterator[None]:
-    """Write the files first, so that no row ever names a half-written model; remove them if the row is not made."""
+def saving(record: TrainedModel, model: "Model", trained_on: Sequence[int]) -> Iterator[None]:
+    """The files are written first, so that no row ever names a half-written model."""
+    with _new_folder(record, trained_on):
+        model.save(record.folder / "model")
+        yield
+
+
+@contextmanager
+def _new_folder(record: TrainedModel, trained_on: Sequence[int]) -> Iterator[None]:
     record.folder_name = uuid.uuid4().hex
     try:
         record.folder.mkdir(parents=True)
-        model.save(record.folder / "model")
-        np.save(record.folder / INPUTS_FILE, np.array(trained_on, dtype="<i8"))
+        np.save(
+            record.folder / INPUTS_FILE,
+            np.array(list(rows.digests(trained_on).items()), "<i8").reshape(-1, 2),
+        )
         yield
     except BaseException:
         shutil.rmtree(record.folder, ignore_errors=True)
         raise
 
 
+def inputs(record: TrainedModel) -> dict[int, int]:
+    """The id and the digest of each of the project's sentences that the model was trained on."""
+    return dict(np.load(record.folder / INPUTS_FILE).tolist())
+
+
 def register(record: TrainedModel) -> None:
     queue.lock(record.project)
-    siblings = TrainedModel.objects.filter(project=record.project)
-    record.number = siblings.aggregate(newest=Max("number", default=0))["newest"] + 1
+    record.number = record.project.trainedmodel_set.aggregate(newest=Max("number", default=0))["newest"] + 1
     record.save()
 
 
-def load(record: TrainedModel) -> Model:
-    return _load(record.folder / "model")
+def similarity(project: Project) -> TrainedModel | None:
+    return project.trainedmodel_set.filter(source=TrainedModel.Source.SIMILARITY).order_by("number").last()
 
 
-@functools.lru_cache(maxsize=2)
-def _load(folder: Path) -> Model:
-    return extractor.load(folder)
+def all_usable(project: Project) -> list[TrainedModel]:
+    return [m for m in project.trainedmodel_set.exclude(folder_name="").order_by("-number") if m.can_extract]
 
 
-def score(model: Model, ids: Sequence[int], progress: Progress = silent) -> NDArray[np.float32]:
+def usable(record: TrainedModel | None) -> TrainedModel:
+    if record is None or not record.can_extract:
+        raise Conflict(
+            "This model cannot be used: its files have been pruned, or it only ranks survey look-alikes."
+        )
+    return record
+
+
+def load(record: TrainedModel) -> "Model":
+    """With the threshold that the project has chosen for it."""
+    model = _load(record.folder / "model")
+    model.threshold = record.project.threshold_for(record)
+    return model
+
+
+@functools.lru_cache(maxsize=3)
+def _load(folder: Path) -> "Model":
+    from extractor.adapting import load
+
+    return load(folder)
+
+
+def score(model: "Model", ids: Sequence[int], progress: Progress = silent) -> NDArray[np.float32]:
     """(n, 3) probabilities for these sentences, each read with the neighbours that the model wants."""
     nearby = rows.around(ids, model.window)
     place = {pk: number for number, pk in enumerate(nearby)}
     return model.predict(list(nearby.values()), progress=progress)[[place[pk] for pk in ids]]
 
 
-def measure(model: Model, labelled: rows.Rows) -> dict[str, Any] | None:
-    if not labelled:
-        return None
-    truth = [str(row.label) for row in labelled.values()]
-    return metrics.score(truth, model.decide(score(model, list(labelled))))
+def download(*, record: TrainedModel, user: User) -> tuple[str, bytes]:
+    """The name and content of a zip of its folder. A model holds words of its training text, so this is logged."""
+    name, folder, content = f"model-{record.number}", usable(record).folder / "model", io.BytesIO()
+    manifest = json.loads((folder / MANIFEST).read_bytes()) | {
+        "threshold": record.project.threshold_for(record)
+    }
+    with zipfile.ZipFile(content, "w") as archive:
+        archive.writestr(f"{name}/{MANIFEST}", json.dumps(manifest, ensure_ascii=False, indent=2))
+        archive.write(folder / manifest["weights"], f"{name}/{manifest['weights']}")
+    Event.objects.create(project=record.project, user=user, action=Event.Action.DOWNLOAD_MODEL, subject=name)
+    return f"{name}.zip", content.getvalue()
 
 
 def prune(project: Project) -> None:
@@ -73,6 +137,7 @@ def prune(project: Project) -> None:
     in_use = {
         *Extraction.objects.filter(project=project).values_list("model", flat=True),
         *Project.objects.filter(pk=project.pk).values_list("model", flat=True),
+        *(job.params["model_id"] for job in jobs.active().filter(kind=Job.Kind.EVALUATE)),
     }
     seen: dict[tuple[str, str], int] = {}
     for record in project.trainedmodel_set.exclude(folder_name="").order_by("-number"):

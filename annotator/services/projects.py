@@ -8,40 +8,71 @@ from django.db import transaction
 from django.utils import translation
 
 from annotator.errors import Conflict
-from annotator.models import Clue, Company, Invitation, Job, Membership, Project, Role, User, UserWord
-from annotator.services import jobs, leases, queue
+from annotator.models import (
+    Clue,
+    Company,
+    Invitation,
+    Job,
+    Membership,
+    Project,
+    Role,
+    Strategy,
+    User,
+    UserWord,
+)
+from annotator.services import jobs, leases, model_store, overlap, queue
+from extractor.errors import InputError
 from extractor.rules.clues import default_clues
 from extractor.text.dictionary import MAX_BYTES, read_words
 
-QUEUE_SETTINGS = ["strategy", "random_percent", "clue_filter", "short_filter"]
-SETTINGS = ["name", "guideline", "show_suggestions", "analyser", *QUEUE_SETTINGS]
+QUEUE_SETTINGS = [
+    "strategy",
+    "scope",
+    "random_percent",
+    "second_percent",
+    "third_percent",
+    "show_suggestions",
+]
+GENERAL_SETTINGS = ["name", "guideline", "analyser", "clue_filter", "short_filter"]
+SETTINGS = [*GENERAL_SETTINGS, *QUEUE_SETTINGS, "threshold"]
 
 
 @transaction.atomic
 def create(*, name: str, owner: User | None, **settings: Any) -> Project:
-    project = Project.objects.create(name=name, **settings)
+    project = Project.objects.create(name=name)
     project.role = Role.OWNER
     if owner:
         Membership.objects.create(project=project, user=owner, role=Role.OWNER)
-    Clue.objects.bulk_create(
-        Clue(project=project, text=text, state=Clue.State.ACCEPTED) for text in default_clues()
-    )
+    accepted = Clue.State.ACCEPTED
+    Clue.objects.bulk_create(Clue(project=project, text=text, state=accepted) for text in default_clues())
+    update(project=project, user=owner, model=model_store.add_starter(project), **settings)
     return project
 
 
 @transaction.atomic
-def update(*, project: Project, user: User, **changes: Any) -> None:
-    stored = Project.objects.get(pk=project.pk)
-    changed = {name for name, value in changes.items() if getattr(stored, name) != value}
+def update(*, project: Project, user: User | None, **changes: Any) -> None:
+    changed = {name for name, value in changes.items() if getattr(project, name) != value}
     for name, value in changes.items():
         setattr(project, name, value)
+    if project.third_percent > project.second_percent:
+        raise InputError("The share with a third label cannot be larger than the share with a second.")
+    if (
+        "strategy" in changed
+        and project.strategy == Strategy.WATCHERS
+        and not model_store.similarity(project)
+    ):
+        raise InputError("First follow the steps on the page Watchers look-alikes.")
     project.save(update_fields=changed)
 
     if "analyser" in changed:
         _forget_keywords(project)
+    if changed & {"second_percent", "third_percent"}:
+        overlap.rebuild(project)
     if any(changes[name] for name in changed & {"clue_filter", "short_filter"}):
         jobs.submit(project=project, kind=Job.Kind.FILTERS, user=user)
-    if changed.intersection(QUEUE_SETTINGS):
+    if changed & {"strategy", "scope"}:
+        queue.clear(project)
+    if changed & {"strategy", "scope", "random_percent", "clue_filter", "short_filter", "threshold"}:
         queue.refresh(project=project)
 
 

@@ -1,30 +1,23 @@
-"""The short list of sentences that wait for a label. It never runs dry for want of a model or a worker."""
+"""The short list of sentences that wait for a label. It never runs dry for want of a worker."""
 
 import random
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, Max, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from annotator.models import (
-    Audit,
-    AuditItem,
-    Import,
-    Job,
-    Label,
-    Project,
-    QueueItem,
-    Sentence,
-    Strategy,
-    TrainedModel,
-)
-from annotator.selectors import sampling
+from annotator.models import AuditItem, Import, Job, Label, Project, QueueItem, Ruling, Strategy
+from annotator.models.queue import LABELS
+from annotator.selectors import sampling, search
 from annotator.services import jobs
 
-RANDOM_FILL = 200
-LAST_SCAN = 20_000
+FALLBACK_PICKS = 100
+LAST_SCAN = 5000
+
+REPLACEABLE = Q(is_deferred=False, is_repeat=False)
+"""The items that a newer choice may push out."""
 
 
 class Pick(NamedTuple):
@@ -32,6 +25,7 @@ class Pick(NamedTuple):
     digest: int
     strategy: str = Strategy.RANDOM
     suggestion: str = ""
+    model_id: int | None = None
 
 
 def lock(project: Project) -> None:
@@ -39,8 +33,8 @@ def lock(project: Project) -> None:
     Project.objects.select_for_update(no_key=True).values("pk").get(pk=project.pk)
 
 
-def items(project: Project, audit: Audit | None = None) -> QuerySet[QueueItem]:
-    return QueueItem.objects.filter(project=project, audit=audit)
+def items(project: Project | int, line: str = LABELS) -> QuerySet[QueueItem]:
+    return QueueItem.objects.filter(project=project, line=line)
 
 
 def is_free() -> Q:
@@ -48,87 +42,86 @@ def is_free() -> Q:
 
 
 def is_settled(project: Project) -> Q:
-    """For a table with a `digest`: the same text is labelled already, or is drawn for an audit."""
-    labelled = Label.objects.filter(project=project, digest=OuterRef("digest"), is_current=True)
-    drawn = AuditItem.objects.filter(
-        audit__project=project, audit__is_withdrawn=False, digest=OuterRef("digest")
+    """For a table with a `digest`: the same text has a label or a ruling, or is drawn for an audit."""
+    answered: dict[str, Any] = {"project": project, "digest": OuterRef("digest"), "is_current": True}
+    return (
+        Q(Exists(Label.objects.filter(**answered)))
+        | Q(Exists(Ruling.objects.filter(**answered)))
+        | Q(Exists(AuditItem.objects.reserved(project).filter(digest=OuterRef("digest"))))
     )
-    return Q(Exists(labelled)) | Q(Exists(drawn))
 
 
-def draw(project: Project, count: int, rng: random.Random, *, with_waiting: bool = False) -> list[Pick]:
-    """Up to `count` sentences at random, no two alike, whose text is neither settled nor in the queue.
+def draw(project: Project, count: int, rng: random.Random, *, unless: Q) -> list[Pick]:
+    """Up to `count` unsettled sentences within the queue's scope, no two alike: at random, or else in order."""
+    wanted = search.sentences(project, **project.scope).filter(~is_settled(project), ~unless)
+    pairs = wanted.values_list("id", "digest")
+    if project.strategy == Strategy.DOCUMENT:
+        found = list(pairs[: 2 * count])
+    else:
+        imports = Import.objects.filter(project=project).corpus()
+        sampled = sampling.sample_ids(imports, 2 * count, rng)
+        found = list(pairs.filter(id__among=sampled))
+        if len(found) < count and len(sampled) < imports.sentence_total():  # They are rare, so look for them.
+            rest, start = pairs.exclude(id__among=sampled), rng.choice(sampled or [0])
+            found += rest.filter(id__gte=start)[:LAST_SCAN]
+            found += rest.filter(id__lt=start)[: max(0, LAST_SCAN - len(found))]
+        rng.shuffle(found)
+    first_of_each = {digest: pk for pk, digest in reversed(found)}
+    return [Pick(pk, digest) for pk, digest in found if first_of_each[digest] == pk][:count]
 
-    `with_waiting` also admits what `clear` is about to take out of the queue.
-    """
-    imports = Import.objects.filter(project=project).corpus()
-    staying = items(project).exclude(is_free() & Q(is_deferred=False)) if with_waiting else items(project)
-    queued = Exists(staying.filter(digest=OuterRef("digest")))
-    wanted = Sentence.objects.filter(~queued, ~is_settled(project)).values_list("id", "digest")
 
-    rows = sampling.fetch(wanted, sampling.sample_ids(imports, 2 * count, rng))
-    if len(rows) < count and 2 * count < imports.sentence_total():  # Little is left, so look for it.
-        rows = list({*rows, *wanted.filter(imported_in__in=imports)[:LAST_SCAN]})
-    rng.shuffle(rows)
-    return list({digest: Pick(pk, digest) for pk, digest in rows}.values())[:count]
+def is_queued(among: QuerySet[QueueItem]) -> Q:
+    return Q(Exists(among.filter(digest=OuterRef("digest"))))
 
 
-def add(project: Project, picks: Iterable[Pick], model: TrainedModel | None = None) -> None:
-    new = (
-        QueueItem(
-            project=project, model=None if pick.strategy == Strategy.VALIDATION else model, **pick._asdict()
+def random_share(project: Project, total: int) -> int:
+    return 0 if project.is_narrowed else total * project.random_percent // 100
+
+
+def mix(
+    project: Project, chosen: Sequence[Pick], at_random: Sequence[Pick], rng: random.Random
+) -> list[Pick]:
+    """Spread the random share evenly through the chosen ones, in places that a person cannot predict."""
+    step = (100 - project.random_percent) / project.random_percent
+    placed = [(place + 0.5, pick) for place, pick in enumerate(chosen)]
+    for place, pick in enumerate(at_random):
+        placed.append(
+            ((place + rng.random()) * step, Pick(pick.sentence_id, pick.digest, Strategy.VALIDATION))
         )
-        for pick in picks
-    )
+    return [pick for _, pick in sorted(placed, key=lambda pair: pair[0])]
+
+
+def add(project: Project, ranked: Iterable[tuple[int, Pick]]) -> None:
+    new = (QueueItem(project=project, rank=rank, **pick._asdict()) for rank, pick in ranked)
     QueueItem.objects.bulk_create(new, ignore_conflicts=True)
 
 
-def as_validation(pick: Pick) -> Pick:
-    return Pick(pick.sentence_id, pick.digest, Strategy.VALIDATION)
+def last_rank(project: Project, line: str = LABELS) -> int:
+    return items(project, line).aggregate(last=Max("rank", default=0))["last"]
 
 
-def mix(chosen: Sequence[Pick], at_random: Sequence[Pick], percent: int, rng: random.Random) -> list[Pick]:
-    """Spread the random share evenly through the chosen ones, in places that a person cannot predict."""
-    step = (100 - percent) / percent
-    placed = [(float(place), pick) for place, pick in enumerate(chosen)]
-    placed += [((place + rng.random()) * step, as_validation(pick)) for place, pick in enumerate(at_random)]
-    return [pick for _, pick in sorted(placed)]
-
-
-def fill_at_random(project: Project) -> int:
+def fill_without_model(project: Project) -> int:
+    """What the web process can do by itself, at once, while the worker is busy or away."""
     rng = random.Random()
-    picks = draw(project, RANDOM_FILL, rng)
-    share = len(picks) * project.random_percent // 100
-    add(project, mix(picks[share:], picks[:share], project.random_percent, rng))
+    picks = draw(project, FALLBACK_PICKS, rng, unless=is_queued(items(project)))
+    if project.strategy == Strategy.DOCUMENT:
+        picks = [pick._replace(strategy=Strategy.DOCUMENT) for pick in picks]
+    share = random_share(project, len(picks))
+    add(project, enumerate(mix(project, picks[share:], picks[:share], rng), last_rank(project) + 1))
     return len(picks)
 
 
-def needs_worker(project: Project) -> bool:
-    """Whether filling this queue properly takes a model or an analyser."""
-    return bool(
-        project.model_id
-        or project.strategy == Strategy.WATCHERS
-        or project.clue_filter
-        or project.short_filter
-    )
-
-
-def clear(project: Project, *, mark_held: bool = True) -> None:
-    """Drop what nobody holds, and mark what people hold, so that their screens can trade it for newer picks."""
-    replaceable = items(project).filter(is_deferred=False)
-    replaceable.filter(is_free()).delete()
-    if mark_held:
-        replaceable.update(is_stale=True)
-
-
 @transaction.atomic
+def clear(project: Project) -> None:
+    """Drop what nobody holds, and mark what people hold, so that their screens trade it for newer picks."""
+    lock(project)
+    items(project).filter(is_free(), is_repeat=False).delete()
+    items(project).filter(is_repeat=False).update(is_stale=True, is_deferred=False)
+
+
 def refresh(*, project: Project) -> None:
-    """The text, the model or the settings have changed: choose again."""
-    if needs_worker(project):
-        jobs.submit(project=project, kind=Job.Kind.REFILL)
-    else:
-        lock(project)
-        clear(project)
+    """The text, the labels, the model or the settings have changed: have a worker choose again."""
+    jobs.submit(project=project, kind=Job.Kind.REFILL)
 
 
 def redraw_cards(project: Project) -> None:
@@ -138,4 +131,4 @@ def redraw_cards(project: Project) -> None:
 
 def withdraw_settled(project: Project) -> None:
     """Take out of the queue the text that has just been given a label or drawn for an audit."""
-    items(project).filter(is_settled(project)).delete()
+    items(project).filter(is_settled(project), is_repeat=False).delete()

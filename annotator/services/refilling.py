@@ -1,72 +1,101 @@
-"""The refill job: score a bounded, fresh pool of sentences, and queue the best of it."""
+"""The refill job: refit the quick learner, rank the pool, and make the queue match."""
 
-import itertools
 import random
 
-from annotator.models import Project, Strategy, TrainedModel
-from annotator.selectors import language, rows
-from annotator.services import model_store, queue
-from annotator.services.jobs import Run
-from extractor import selection
-from extractor.progress import portion
-from extractor.rules import filters
+import numpy as np
+from django.db.models import F, Q
 
-QUEUE_LENGTH = 400
-POOL = {Strategy.UNCERTAIN: 4000, Strategy.WATCHERS: 20_000, Strategy.RANDOM: QUEUE_LENGTH}
+from annotator.models import Project, QueueItem, Strategy, TrainedModel
+from annotator.selectors import consensus
+from annotator.services import learning, model_store, pool, queue
+from annotator.services.jobs import Run
+from extractor import quick, selection
+from extractor.progress import portion
+
+SPARE_PICKS = 150
+QUICK_LABELS = 2000
+SLACK = 10
 
 
 def refill(run: Run) -> None:
     project, rng = run.project, random.Random()
-    record = _ranking_model(project)
-    strategy = Strategy(project.strategy) if record else Strategy.RANDOM
+    is_watchers = project.strategy == Strategy.WATCHERS
+    record = (is_watchers and model_store.similarity(project)) or model_store.usable(project.model)
+    candidates = pool.of(project, record)
+    candidates.drop_settled()
+    length = SPARE_PICKS + queue.items(project).filter(~queue.is_free()).count()
+    is_short = sum(entry.passes for entry in candidates.entries.values()) < length
+    if is_short or is_watchers:
+        wanted = candidates.size.per_refit if candidates.entries else candidates.size.at_first
+        candidates.grow(wanted, portion(run.progress, 0, 0.9))
 
-    # The best of the last pool compete again. The random share is drawn from both alike, before any filter.
-    waiting = (
-        queue.items(project).filter(queue.is_free(), is_deferred=False).values_list("sentence", "digest")
+    at_random = _random_share(project, min(length, len(candidates.entries)), rng)
+    taken = {pick.digest for pick in at_random} | set(
+        queue.items(project).exclude(queue.REPLACEABLE).values_list("digest", flat=True)
     )
-    pool = queue.draw(project, POOL[strategy], rng, with_waiting=True)
-    share = min(QUEUE_LENGTH, len(pool)) * project.random_percent // 100
-    at_random, pool = pool[:share], pool[share:]
-    if strategy != Strategy.RANDOM:
-        drawn = {pick.digest for pick in (*at_random, *pool)}
-        pool += [queue.Pick(*row) for row in waiting if row[1] not in drawn]
-
-    passed = _filter(run, pool)
-    chosen = (_rank(run, record, strategy, passed) if record and passed else passed)[: QUEUE_LENGTH - share]
+    ids = [pk for pk, entry in candidates.entries.items() if entry.passes and entry.digest not in taken]
+    chosen = _choose(candidates, ids, length - len(at_random), rng)
     with run.writing():
         queue.lock(project)
-        queue.clear(project, mark_held=not run.job.params.get("top_up"))
-        queue.add(project, queue.mix(chosen, at_random, project.random_percent, rng), record)
-        queue.withdraw_settled(project)  # Labelled while the pool was being scored.
-        run.finish(strategy=strategy, pool=len(pool), passed=len(passed), queued=len(chosen))
+        if Project.objects.filter(pk=project.pk).values_list("strategy", "scope").get() == (
+            project.strategy,
+            project.scope,
+        ):
+            _replace(project, queue.mix(project, chosen, at_random, rng))
+        passed = sum(entry.passes for entry in candidates.entries.values())
+        run.finish(strategy=project.strategy, pool=len(candidates.entries), passed=passed, queued=len(chosen))
+    if not is_short and not is_watchers:  # After the queue is written, so that nobody waits for it.
+        candidates.grow(candidates.size.per_refit)
 
 
-def _ranking_model(project: Project) -> TrainedModel | None:
-    if project.strategy == Strategy.WATCHERS:
-        return (
-            project.trainedmodel_set.filter(source=TrainedModel.Source.SIMILARITY).order_by("number").last()
+def _random_share(project: Project, length: int, rng: random.Random) -> list[queue.Pick]:
+    """Drawn from the whole corpus, before any filter. Those that people hold already keep their places."""
+    count = queue.random_share(project, length)
+    held = queue.items(project).filter(~queue.is_free())
+    kept = held.filter(queue.REPLACEABLE, strategy=Strategy.VALIDATION, is_stale=False).order_by("rank")
+    picks = [queue.Pick(*pair) for pair in kept.values_list("sentence", "digest")[:count]]
+    staying = queue.items(project).filter(~queue.is_free() | ~queue.REPLACEABLE)
+    return picks + queue.draw(project, count - len(picks), rng, unless=queue.is_queued(staying))
+
+
+def _choose(candidates: pool.Pool, ids: list[int], count: int, rng: random.Random) -> list[queue.Pick]:
+    project, record = candidates.project, candidates.record
+    sentences, scores = [candidates.entries[pk].row for pk in ids], candidates.scores(ids)
+    if record.source == TrainedModel.Source.SIMILARITY:  # Resembling the survey is no suggestion of a label.
+        suggestions = [""] * len(ids)
+    else:
+        recent = consensus.recent(project, after=record.labels_through, limit=QUICK_LABELS)
+        scores = quick.correct(list(recent.values()), candidates.scores(list(recent)), sentences, scores)
+        suggestions = model_store.load(record).decide(scores)
+
+    if project.strategy == Strategy.TEACH:
+        order = selection.teach(sentences, scores, count, rng.getrandbits(31))
+    elif project.strategy in (Strategy.LIKELY, Strategy.WATCHERS):
+        order = selection.most_likely(scores)
+    else:  # The pool was drawn at random, or in the documents' order.
+        order = np.argsort(ids) if project.strategy == Strategy.DOCUMENT else np.arange(len(ids))
+    return [
+        queue.Pick(
+            ids[row], candidates.entries[ids[row]].digest, project.strategy, suggestions[row], record.pk
         )
-    return project.model
+        for row in order[:count]
+    ]
 
 
-def _filter(run: Run, pool: list[queue.Pick]) -> list[queue.Pick]:
-    project = run.project
-    found = rows.by_id([pick.sentence_id for pick in pool])
-    kept = filters.passes(
-        list(found.values()),
-        language.analyser(project),
-        clues=language.filter_clues(project),
-        drop_short=project.short_filter,
-    )
-    passing = set(itertools.compress(found, kept))
-    return [pick for pick in pool if pick.sentence_id in passing]
-
-
-def _rank(run: Run, record: TrainedModel, strategy: Strategy, pool: list[queue.Pick]) -> list[queue.Pick]:
-    model = model_store.load(record)
-    scores = model_store.score(model, [pick.sentence_id for pick in pool], portion(run.progress, 0, 0.95))
-    if strategy == Strategy.WATCHERS:  # Resembling the survey is no suggestion of a label.
-        return [pool[row]._replace(strategy=strategy) for row in selection.most_likely(scores)]
-    suggestions = model.decide(scores)
-    order = selection.most_uncertain(scores) if strategy == Strategy.UNCERTAIN else range(len(pool))
-    return [pool[row]._replace(strategy=strategy, suggestion=suggestions[row]) for row in order]
+def _replace(project: Project, picks: list[queue.Pick]) -> None:
+    """What people hold is never taken from them: it gets its new rank, or is marked for them to trade in."""
+    waiting = queue.items(project)
+    waiting.filter(queue.REPLACEABLE, queue.is_free()).delete()
+    waiting.filter(is_deferred=True).update(
+        rank=F("rank") - learning.REFIT_LABELS
+    )  # So that their turn comes.
+    ranked = {pick.sentence_id: (rank, pick) for rank, pick in enumerate(picks)}
+    held = list(waiting.filter(queue.REPLACEABLE, ~Q(holder=None)).defer("card"))
+    for item in held:
+        rank, pick = ranked.pop(item.sentence_id, (len(picks), None))
+        is_alike = pick is not None and (pick.strategy, pick.model_id) == (item.strategy, item.model_id)
+        item.is_stale = not is_alike or rank > len(held) + SLACK
+        item.rank = item.rank if item.is_stale else rank
+    QueueItem.objects.bulk_update(held, ["rank", "is_stale"])
+    queue.add(project, ranked.values())
+    queue.withdraw_settled(project)  # Labelled while the pool was being ranked.

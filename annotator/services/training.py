@@ -4,11 +4,12 @@ import time
 from typing import Any
 
 import extractor
-from annotator.models import Import, Project, Strategy, TrainedModel
+from annotator.models import Import, TrainedModel
 from annotator.selectors import consensus, language, rows
-from annotator.services import learning, model_store, queue
+from annotator.services import learning, model_store, promotion
 from annotator.services.jobs import Run
 from extractor import watchers
+from extractor.adapting import adapt
 from extractor.model import Model
 from extractor.progress import portion
 from extractor.rules.automatic import automatic_labels
@@ -59,37 +60,19 @@ class Training:
             trained_on=len(trained_on),
             labels_through=self.params.get("through", 0),
             seconds=time.monotonic() - self.started,
-            figures=None
-            if self.source == Source.SIMILARITY
-            else model_store.measure(model, self.labels.validation),
             notes=notes,
         )
+        if self.source != Source.SIMILARITY:
+            promotion.check(record, model, self.labels.validation)
         with model_store.saving(record, model, trained_on), self.run.writing():
             model_store.register(record)
-            _adopt(record)
+            promotion.adopt(record)
             self.run.finish(model=record.pk)
         model_store.prune(self.run.project)
 
 
-def _adopt(record: TrainedModel) -> None:
-    project = Project.objects.get(pk=record.project_id)
-    if record.source == Source.SIMILARITY:
-        project.strategy = Strategy.WATCHERS
-    elif record.source == Source.MIXED:  # The end of a guided path, which the next retrain must not undo.
-        project.model, project.model_pinned = record, True
-    elif project.model is None or (
-        record.source == Source.LABELS and record.method == learning.MAIN_METHOD and not project.model_pinned
-    ):
-        project.model = record
-    else:
-        return
-    project.save(update_fields=["strategy", "model", "model_pinned"])
-    if project.strategy != Strategy.WATCHERS or record.source == Source.SIMILARITY:
-        queue.refresh(project=project)
-
-
 def _train(training: Training, labelled: list[Sentence], corpus: rows.Rows, start: float = 0) -> Model:
-    options = {
+    options: dict[str, Any] = {
         "method": training.params["method"],
         "preset": training.params["preset"] or None,
         "corpus": list(corpus.values()),
@@ -98,11 +81,12 @@ def _train(training: Training, labelled: list[Sentence], corpus: rows.Rows, star
     if training.params.get("tune"):
         options["settings"] = tune(labelled, **options, **training.options(start, TUNING_SHARE))
         start = TUNING_SHARE
-    return extractor.train(labelled, **options, **training.options(start))
+    train = adapt if training.source == Source.ADAPTED else extractor.train
+    return train(labelled, **options, **training.options(start))
 
 
 def train_on_labels(run: Run) -> None:
-    training = Training(run, Source.LABELS)
+    training = Training(run, Source.ADAPTED if run.job.params.get("on_starter") else Source.LABELS)
     needs_corpus = run.job.params["method"] in KEYWORD_METHODS
     corpus = rows.sample_documents(training.corpus, KEYWORD_SENTENCES, training.seed) if needs_corpus else {}
     labelled = training.labels.training

@@ -1,13 +1,12 @@
 """Write one batch of documents: leave out duplicates, then insert documents, sentences and labels."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import orjson
 from django.db import connection
 from django.utils import timezone
 
 from annotator.models import Document, Import, ImportedFile, Label, Sentence, Strategy
-from annotator.selectors import sampling
 from annotator.services import bulk
 from annotator.services.companies import Directory
 from annotator.services.jobs import Run
@@ -22,16 +21,21 @@ LABEL_FIELDS = (
 )
 
 
+def _stored_documents(fingerprints: Iterable[int]) -> dict[int, int]:
+    return dict(Document.objects.filter(fingerprint__among=fingerprints).values_list("fingerprint", "id"))
+
+
 class Writer:
     def __init__(self, run: Run, incoming: Import) -> None:
         self.run = run
         self.incoming = incoming
         self.companies = Directory(run.project)
+        self._scope = f"{run.project.pk} {incoming.purpose}"
 
     def write(self, batch: Sequence[readers.Document], report: ImportedFile) -> None:
         folded = [[fold(sentence.text) for sentence in document.sentences] for document in batch]
         prints = [self._fingerprint(*pair) for pair in zip(batch, folded, strict=True)]
-        ids = dict(sampling.fetch(Document.objects.values_list("fingerprint", "id"), prints, "fingerprint"))
+        ids = _stored_documents(prints)
         new: dict[int, tuple[readers.Document, list[str]]] = {}
         for fingerprint, document, texts in zip(prints, batch, folded, strict=True):
             if fingerprint not in ids:
@@ -41,17 +45,9 @@ class Writer:
             ids |= self._insert_documents(
                 {fingerprint: document for fingerprint, (document, _) in new.items()}
             )
+            source = self.incoming.pk
             sentences = [
-                (
-                    self.incoming.pk,
-                    ids[fingerprint],
-                    s.position,
-                    s.text,
-                    s.section,
-                    s.page,
-                    text,
-                    digest(text),
-                )
+                (source, ids[fingerprint], s.position, s.text, s.section, s.page, text, digest(text))
                 for fingerprint, (document, texts) in new.items()
                 for s, text in zip(document.sentences, texts, strict=True)
             ]
@@ -64,14 +60,12 @@ class Writer:
 
     def _fingerprint(self, document: readers.Document, texts: list[str]) -> int:
         """Blind to the file's name and encoding. It holds the project, so one index serves every project."""
-        scope = f"{self.run.project.pk} {self.incoming.purpose}"
         company = document.code or self.companies.name_key(document.company)
-        return digest("\n".join([scope, document.identifier, company, str(document.date), *texts]))
+        return digest("\n".join([self._scope, document.identifier, company, str(document.date), *texts]))
 
     def _insert_documents(self, documents: dict[int, readers.Document]) -> dict[int, int]:
         """Fingerprint -> id."""
         companies = self.companies.resolve([(d.company, d.code) for d in documents.values()])
-        before = bulk.newest_id(Document)
         rows = (
             (
                 self.incoming.pk,
@@ -84,8 +78,7 @@ class Writer:
             for (fingerprint, document), company in zip(documents.items(), companies, strict=True)
         )
         bulk.insert(Document, DOCUMENT_FIELDS, rows)
-        # By id alone: on a young table PostgreSQL would otherwise walk the whole import for each batch.
-        return dict(Document.objects.filter(id__gt=before).values_list("fingerprint", "id"))
+        return _stored_documents(documents)
 
     def _insert_labels(self, document_ids: list[int], batch: Sequence[readers.Document]) -> int:
         """Also for a duplicate, since the same text may come back with its labels filled in."""
@@ -94,13 +87,15 @@ class Writer:
             for pk, document in zip(document_ids, batch, strict=True)
             if any(sentence.label for sentence in document.sentences)
         ]
-        ids = sorted({pk for pk, _ in labelled})
+        if not labelled:
+            return 0
+        ids = {pk for pk, _ in labelled}
         stored: dict[int, list[tuple[int, int]]] = {}
         in_order = Sentence.objects.order_by("document", "position").values_list("document", "id", "digest")
-        for document_id, *sentence in sampling.fetch(in_order, ids, "document"):
+        for document_id, *sentence in in_order.filter(document__among=ids):
             stored.setdefault(document_id, []).append(tuple(sentence))
         current = Label.objects.filter(is_current=True).values_list("sentence", "digest", "value")
-        known = set(sampling.fetch(current, [pk for held in stored.values() for pk, _ in held], "sentence"))
+        known = set(current.filter(sentence__among=[pk for held in stored.values() for pk, _ in held]))
 
         given = dict.fromkeys(
             (*place, sentence.label)

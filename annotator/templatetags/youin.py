@@ -7,11 +7,13 @@ from django import template
 from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import gettext as _
 from markdown_it import MarkdownIt
 
 from annotator import errors
-from annotator.models import LabelValue, Role
+from annotator.models import LabelValue, Role, Strategy
 from annotator.services import jobs
+from extractor.gold import SPLITS
 from extractor.rules.highlight import highlight
 
 register = template.Library()
@@ -41,6 +43,32 @@ def figure(value: float | None) -> str:
 @register.filter
 def label_name(value: str) -> Any:
     return LabelValue(value).label
+
+
+@register.filter
+def strategy_name(value: str) -> Any:
+    return Strategy(value).label
+
+
+@register.filter
+def split_name(value: str) -> str:
+    return {"all": _("All"), "train": _("Training"), "validation": _("Validation"), "test": _("Test")}[value]
+
+
+@register.filter
+def in_order(by_name: dict[str, Any]) -> list[tuple[str, Any]]:
+    """Items by label or by split. PostgreSQL does not keep the order of a JSON object's keys."""
+    return [(name, by_name[name]) for name in (*LabelValue.values, "all", *SPLITS) if name in by_name]
+
+
+@register.filter
+def points(difference: float | None) -> str:
+    return f"{100 * difference:+.1f}" if isinstance(difference, int | float) else "–"
+
+
+@register.filter
+def coefficient(value: float | None) -> str:
+    return figure(value) if isinstance(value, int | float) else _("undefined")
 
 
 @register.filter

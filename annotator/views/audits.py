@@ -1,44 +1,130 @@
 """Drawing an audit, reviewing it, and its report."""
 
+from typing import Any
+
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import redirect
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+from rest_framework.exceptions import ValidationError
 
 from annotator import inputs
 from annotator.models import Audit, Project, Role, Verdict
-from annotator.services import audits, extractions
-from annotator.views.base import Request, action, page, show
+from annotator.selectors import audit_reports
+from annotator.services import audit_draws, audits, extractions, learning
+from annotator.views.base import Request, action, page, paged, show
 from annotator.views.labelling import show_screen
+from extractor.errors import InputError
+from extractor.sentences import LABELS
+
+EXPLANATIONS = {
+    Audit.Kind.PRECISION: gettext_lazy(
+        "How much of what was extracted is right? Judge a random sample of the extracted sentences."
+    ),
+    Audit.Kind.COMPANIES: gettext_lazy(
+        "How much was missed? Judge every sentence of a few companies drawn at random."
+    ),
+    Audit.Kind.STRATIFIED: gettext_lazy(
+        "Both, for the whole corpus, from a few hundred sentences spread over high and low scores."
+    ),
+}
+MEASURES = {"precision": gettext_lazy("Precision"), "recall": gettext_lazy("Recall"), "f1": "F1"}
 
 
 @page(Role.REVIEWER)
 def audit_list(request: Request, project: Project) -> HttpResponse:
-    listed = project.audit_set.select_related("extraction__model").order_by("-id")
+    listed = paged(request, project.audit_set.order_by("-id"), size=20)
     return show(
         request,
         "audits/list.html",
         project,
-        audits=[(audit, audits.report(audit)) for audit in listed],
-        extractions=extractions.finished(project).select_related("model"),
-        default_size=audits.DEFAULT_SIZE,
-        max_size=audits.MAX_SIZE,
+        page=listed,
+        audits=[(audit, audit_reports.report(audit)) for audit in listed],
+        extractions=extractions.finished(project).filter(has_erasures=False).select_related("model"),
+        kinds=[
+            (kind.value, kind.label, text, audit_draws.DEFAULT_SIZES[kind])
+            for kind, text in EXPLANATIONS.items()
+        ],
+        seed=learning.new_seed(),
     )
+
+
+@page(Role.REVIEWER)
+def preview(request: Request, project: Project) -> HttpResponse:
+    try:
+        found = audit_draws.preview(project=project, **inputs.checked(inputs.NewAudit, request.GET))
+    except InputError as error:
+        found = {"error": error}
+    except ValidationError:  # Half typed: the browser will point it out.
+        found = {}
+    return show(request, "audits/_preview.html", project, **found)
 
 
 @action(Role.REVIEWER)
 def draw(request: Request, project: Project) -> HttpResponse:
     given = inputs.checked(inputs.NewAudit, request.POST)
-    chosen = given["extraction"] and get_object_or_404(extractions.finished(project), pk=given["extraction"])
-    return redirect(
-        "audit", audits.draw(project=project, user=request.user, size=given["size"], extraction=chosen).pk
-    )
+    return redirect("audit", audit_draws.draw(project=project, user=request.user, **given).pk)
+
+
+def _lines(part: dict[str, Any]) -> list[dict[str, Any]]:
+    """One line of the report's table for each reading and measure that this kind of audit gives."""
+    return [
+        {
+            "title": title,
+            "is_lenient": reading == "lenient",
+            "figures": [method[reading][measure] for method in part["methods"]],
+            "difference": part["difference"] and part["difference"][reading][measure],
+        }
+        for reading in ("strict", "lenient")
+        for measure, title in MEASURES.items()
+        if part["methods"][0][reading][measure]
+    ]
 
 
 @page(Role.REVIEWER, Audit)
 def report(request: Request, audit: Audit) -> HttpResponse:
-    return show(request, "audits/report.html", audit.project, audit=audit, **audits.report(audit))
+    found = audit_reports.report(audit)
+    apart = [
+        (_("Sentences that no model was trained on"), found["not_trained_on"]),
+        (_("Sentences that a model was trained on"), found["trained_on"]),
+    ]
+    return show(
+        request,
+        "audits/report.html",
+        audit.project,
+        audit=audit,
+        report=found,
+        lines=_lines(found),
+        tallies=[
+            (source, [(label, method["counts"][label], method["shares"][label]) for label in LABELS])
+            for source, method in zip(found["extractions"], found["methods"], strict=True)
+        ],
+        apart=[(title, part["reviewed"], _lines(part)) for title, part in apart if part],
+    )
 
 
 @page(Role.REVIEWER, Audit)
 def review(request: Request, audit: Audit) -> HttpResponse:
     done = Verdict.objects.filter(item__audit=audit, user=request.user, is_current=True).count()
     return show_screen(request, audit.project, done=done, scope={"audit": audit.pk}, audit=audit)
+
+
+@page(Role.REVIEWER, Audit)
+def errors(request: Request, audit: Audit) -> HttpResponse:
+    if audit.is_open or audit.is_withdrawn:
+        return redirect("audit", audit.pk)
+    listed = paged(request, audit_reports.errors(audit))
+    numbers = [extraction.model.number for extraction in audit.extractions]
+    found = [(row, list(zip(numbers, row["extracted"], strict=True))) for row in listed]
+    return show(request, "audits/errors.html", audit.project, audit=audit, page=listed, errors=found)
+
+
+@action(Role.REVIEWER, Audit)
+def finish(request: Request, audit: Audit) -> None:
+    audits.finish(audit=audit)
+
+
+@action(Role.REVIEWER, Audit)
+def release(request: Request, audit: Audit) -> str:
+    audits.release(audit=audit)
+    return _("The verdicts are now labels, and the next retrain will use them.")

@@ -17,7 +17,7 @@ MERGE_CANDIDATES = 10
 @page(Role.REVIEWER)
 def sentences(request: Request, project: Project) -> HttpResponse:
     query = query_of(request)
-    found = search.with_answers(project, search.sentences(project, query))
+    found = search.with_answers(project, search.sentences(project, query), request.user)
     return show(request, "corpus/sentences.html", project, page=paged(request, found), query=query)
 
 

@@ -5,7 +5,7 @@ from django.shortcuts import get_object_or_404
 
 from annotator import inputs
 from annotator.models import Extraction, Job, Project, Role
-from annotator.services import extractions, jobs
+from annotator.services import extractions, jobs, model_store
 from annotator.views.base import Request, action, page, paged, show
 
 
@@ -16,11 +16,7 @@ def extraction_list(request: Request, project: Project) -> HttpResponse:
         "extractions/list.html",
         project,
         extractions=extractions.finished(project).select_related("model"),
-        models=[
-            model
-            for model in project.trainedmodel_set.exclude(folder_name="").order_by("-number")
-            if model.can_extract
-        ],
+        models=model_store.all_usable(project),
         job=jobs.latest(project, Job.Kind.EXTRACT),
     )
 

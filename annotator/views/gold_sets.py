@@ -1,20 +1,74 @@
-"""Freezing and downloading gold sets."""
+"""Freezing, comparing and downloading gold sets, and scoring models against them."""
 
 from django.http import HttpResponse
-from django.utils.translation import gettext as _
+from django.shortcuts import get_object_or_404, redirect
 
-from annotator.models import Project, Role
-from annotator.services import gold_sets
+from annotator import inputs
+from annotator.models import GoldSet, Job, Project, Role
+from annotator.services import gold_sets, jobs, model_store
 from annotator.views.base import Request, action, page, show
+
+LISTED_CHANGES = 100
 
 
 @page(Role.REVIEWER)
 def gold_set_list(request: Request, project: Project) -> HttpResponse:
-    listed = project.goldset_set.defer("sentence_ids").select_related("user").order_by("-number")
-    return show(request, "gold_sets/list.html", project, gold_sets=listed)
+    return show(request, "gold_sets/list.html", project, gold_sets=project.goldset_set.order_by("-number"))
+
+
+@page(Role.REVIEWER)
+def preview(request: Request, project: Project) -> HttpResponse:
+    made = gold_sets.draft(project)
+    return show(request, "gold_sets/preview.html", project, gold=made.summary(), size=len(made.rows))
 
 
 @action(Role.REVIEWER)
-def freeze(request: Request, project: Project) -> str:
-    gold = gold_sets.freeze(project=project, user=request.user)
-    return _("Gold set %(number)s is frozen.") % {"number": gold.number}
+def freeze(request: Request, project: Project) -> HttpResponse:
+    given = inputs.checked(inputs.NewGoldSet, request.POST)
+    return redirect("gold-set", gold_sets.freeze(project=project, user=request.user, **given).pk)
+
+
+@page(Role.REVIEWER, GoldSet)
+def detail(request: Request, gold: GoldSet) -> HttpResponse:
+    project = gold.project
+    evaluations = list(gold.evaluation_set.select_related("model").order_by("model"))
+    scorings = Job.objects.filter(project=project, kind=Job.Kind.EVALUATE, params__gold_set_id=gold.pk)
+    return show(
+        request,
+        "gold_sets/detail.html",
+        project,
+        gold=gold,
+        others=project.goldset_set.filter(is_withdrawn=False).exclude(pk=gold.pk).order_by("-number"),
+        models=model_store.all_usable(project),
+        evaluations=evaluations,
+        is_flattered=any(evaluation.figures["all"]["trained_on"] for evaluation in evaluations),
+        job=scorings.order_by("id").last(),
+        is_busy=jobs.active().filter(pk__in=scorings).exists(),
+    )
+
+
+@action(Role.REVIEWER, GoldSet)
+def evaluate(request: Request, gold: GoldSet) -> None:
+    chosen = inputs.checked(inputs.GivenModel, request.POST)["model"]
+    gold_sets.evaluate(
+        gold_set=gold, model=get_object_or_404(gold.project.trainedmodel_set, pk=chosen), user=request.user
+    )
+
+
+@page(Role.REVIEWER, GoldSet)
+def difference(request: Request, gold: GoldSet) -> HttpResponse:
+    given = inputs.Since(data=request.GET)
+    other = given.is_valid() and gold.project.goldset_set.filter(pk=given.validated_data["since"]).first()
+    if not other or other.is_withdrawn or gold.is_withdrawn:
+        return redirect("gold-set", gold.pk)
+    old, new = sorted([other, gold], key=lambda version: version.number)
+    found = gold_sets.compare(old=old, new=new)
+    return show(
+        request,
+        "gold_sets/difference.html",
+        gold.project,
+        old=old,
+        new=new,
+        limit=f":{LISTED_CHANGES}",
+        **found,
+    )

@@ -59,13 +59,7 @@ def my_labels(request: Request, project: Project) -> HttpResponse:
 @action(Role.ANNOTATOR)
 def change_label(request: Request, project: Project) -> HttpResponse | None:
     given = inputs.checked(inputs.Answer, request.POST)
-    labels.save(
-        project=project,
-        user=request.user,
-        sentence_id=given["sentence"],
-        value=given["label"],
-        request_id=given["request_id"],
-    )
+    labels.save(project=project, reply=inputs.reply_of(request.user, given))
     if not request.htmx:
         return None
     label = get_object_or_404(_own_labels(request, project), sentence=given["sentence"])

@@ -18,21 +18,23 @@ WATCHERS_JOBS = (Job.Kind.IMPORT, Job.Kind.SIMILARITY, Job.Kind.REFILL, Job.Kind
 @page(Role.REVIEWER)
 def models(request: Request, project: Project) -> HttpResponse:
     newest_first = project.job_set.order_by("-id")
-    active = list(newest_first.filter(state__in=Job.ACTIVE))
+    active, ended = (
+        list(newest_first.filter(state__in=Job.ACTIVE)),
+        newest_first.exclude(state__in=Job.ACTIVE),
+    )
     return show(
         request,
         "learning/models.html",
         project,
         page=paged(request, project.trainedmodel_set.order_by("-number"), size=12),
         comparison=standing.comparison(project),
-        jobs=[*active, *newest_first.exclude(state__in=Job.ACTIVE)[:LISTED_JOBS]],
+        jobs=[*active, *ended.exclude(kind__in=Job.CHORES, state=Job.State.DONE)[:LISTED_JOBS]],
         is_busy=bool(active),
         automatic=project.trainedmodel_set.filter(source=TrainedModel.Source.AUTOMATIC)
         .order_by("number")
         .last(),
         methods=METHODS,
         main_method=learning.MAIN_METHOD,
-        first_labels=learning.MIN_NEW_LABELS,
     )
 
 
@@ -52,7 +54,7 @@ def train_automatically(request: Request, project: Project) -> str:
 @action(Role.OWNER)
 def pin(request: Request, project: Project) -> None:
     chosen = inputs.checked(inputs.ModelChoice, request.POST)["model"]
-    learning.use(project=project, model=chosen and get_object_or_404(project.trainedmodel_set, pk=chosen))
+    learning.pin(project=project, model=chosen and get_object_or_404(project.trainedmodel_set, pk=chosen))
 
 
 @action(Role.OWNER, Job)

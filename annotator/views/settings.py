@@ -15,7 +15,7 @@ from annotator.views.base import Request, action, page, show
 class SettingsForm(forms.ModelForm):
     class Meta:
         model = Project
-        fields = projects.SETTINGS
+        fields = projects.GENERAL_SETTINGS
         widgets = {"guideline": forms.Textarea(attrs={"rows": 14})}
 
     def clean_guideline(self) -> str:

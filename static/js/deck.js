@@ -2,9 +2,9 @@
 
 import * as outbox from "./outbox.js";
 
-const SIZE = 60; // Enough for the fastest typist on a slow link.
-const SYNC_EVERY_CARDS = 8;
-const SYNC_EVERY_MS = 10000;
+const SIZE = 48; // Enough for the fastest typist on a slow link.
+const SYNC_EVERY_CARDS = 5;
+const SYNC_EVERY_MS = 5000;
 const SYNC_WHEN_EMPTY_MS = 2000;
 
 export class Deck {
@@ -80,18 +80,16 @@ export class Deck {
 
   /** Follow the server, except that the sentence on screen never changes under the reader's eyes. */
   #merge(held) {
-    const latest = new Map(held.map((card) => [card.id, card]));
-    const isKept = (card, place) => place === 0 || card.wasUndone || this.#unsettled.has(card.id);
-    const kept = this.cards.filter(isKept);
+    const isHeld = (card) => held.some(({ id }) => id === card.id);
+    const kept = this.cards.filter(
+      (card, place) => place === 0 || this.#unsettled.has(card.id) || (card.wasUndone && isHeld(card)),
+    );
     const others = held.filter(({ id }) => !this.#unsettled.has(id) && !kept.some((card) => card.id === id));
+    others.sort((one, other) => one.stale - other.stale || one.rank - other.rank);
 
-    // After a retrain, trade the old picks for the new ones, once those have arrived.
-    const fresh = others.filter((card) => !card.stale);
-    const isTrading = fresh.length >= Math.min(SIZE / 2, others.length - fresh.length);
-    if (isTrading) this.#release = others.filter((card) => card.stale).map((card) => card.id);
-
-    const stillMine = (card, place) => place === 0 || latest.has(card.id) || this.#unsettled.has(card.id);
-    this.cards = [...kept.filter(stillMine), ...(isTrading ? fresh : others)];
-    this.isExhausted = !this.cards.length;
+    // The model has moved on from the stale ones. The next call, which follows at once, trades them in.
+    this.#release = others.filter((card) => card.stale).map((card) => card.id);
+    this.cards = [...kept, ...others.filter((card) => !card.stale)];
+    this.isExhausted = !this.cards.length && !this.#release.length;
   }
 }

@@ -42,9 +42,15 @@ function draw(card) {
   // This list is laid out from the bottom, so that the nearest neighbour is always in view.
   byId("before").replaceChildren(...card.before.map((text) => element("p", text)).reverse());
   byId("after").replaceChildren(...card.after.map((text) => element("p", text)));
+  byId("answers").replaceChildren(...card.answers.map(answerTag));
   drawComments(card);
   byId("sentence").parentElement.scrollTop = 0;
   shownAt = performance.now();
+}
+
+function answerTag({ user, label }) {
+  const { name } = document.querySelector(`[data-action=${label}]`).dataset;
+  return element("span", `${name} · ${user ?? byId("answers").dataset.imported}`, `tag ${label}`);
 }
 
 function drawComments(card) {

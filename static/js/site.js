@@ -22,6 +22,12 @@ document.querySelector("[data-retry]").addEventListener("click", outbox.retryRef
 document.querySelector("[data-discard]").addEventListener("click", outbox.discardRefused);
 document.addEventListener("htmx:afterRequest", ({ detail }) => showTrouble("request", !detail.successful));
 
+document.addEventListener("click", (event) => {
+  const { confirm: question, threshold } = event.target.dataset;
+  if (question && !confirm(question)) event.preventDefault();
+  if (threshold) for (const choice of all("#threshold")) choice.value = threshold;
+});
+
 for (const button of all("[data-copy]")) {
   button.addEventListener("click", () => {
     document.getElementById(button.dataset.copy).select();

@@ -2,10 +2,10 @@
 
 import pytest
 
-from annotator.models import Membership, Role
+from annotator.models import Job, Membership, Role
 from annotator.services import projects
 from tests import notes
-from tests.app.people import Person
+from tests.app.people import Person, run_jobs
 
 
 @pytest.fixture(autouse=True)
@@ -46,14 +46,16 @@ def outsider(empty_project):
 
 @pytest.fixture
 def project(empty_project, owner):
+    """No worker has ranked its queue."""
     owner.upload("notes.jsonl", notes.jsonl(notes.rows(10)))
     return empty_project
 
 
 @pytest.fixture
 def trained(project, owner):
-    """The project, with sixty more sentences that are labelled, and a quick model of them in use."""
+    """The project, with sixty more sentences that are labelled, and a quick model of them pinned."""
     owner.upload("labelled.jsonl", notes.jsonl(notes.rows(10, seed=1, labelled=True)))
-    owner.run("models/", method="tfidf-lr")
+    owner.call("put", "pinned-model/", 200, model=owner.run("models/", method="tfidf-lr")["result"]["model"])
+    run_jobs(Job.Kind.REFILL)
     project.refresh_from_db()
     return project

@@ -12,9 +12,10 @@ from annotator.services import accounts, jobs
 from tests import notes
 
 
-def run_jobs():
-    """Do what a worker would, here and now."""
-    while job := Job.objects.filter(state=Job.State.QUEUED).order_by("id").first():
+def run_jobs(*kinds):
+    """Do what the workers would, here and now: for these kinds of job, or for all."""
+    waiting = Job.objects.filter(state=Job.State.QUEUED, kind__in=kinds or Job.Kind.values).order_by("id")
+    while job := waiting.first():
         jobs.run(job.pk)
 
 
@@ -46,16 +47,16 @@ class Person:
     def change(self, **settings):
         return self.call("patch", "", 200, **settings)
 
-    def download(self, path):
-        return b"".join(self.api.get(self.url(path)).streaming_content)
+    def download(self, path, **query):
+        return b"".join(self.api.get(self.url(path), query).streaming_content)
 
-    def rows(self, path):
-        return [json.loads(line) for line in self.download(path).splitlines()]
+    def rows(self, path, **query):
+        return [json.loads(line) for line in self.download(path, **query).splitlines()]
 
     def run(self, path, expect="done", **body):
-        """Start a job, and see it through."""
+        """Start a job, and see it through. Those that it starts in turn are left waiting."""
         job = self.post(path, 202, **body)
-        run_jobs()
+        run_jobs(job["kind"])
         job = self.get(f"/jobs/{job['id']}/")
         assert job["state"] == expect, job
         return job

@@ -42,9 +42,10 @@ def test_erasing_withdraws_only_the_gold_sets_and_audits_that_held_the_text(trai
     run_jobs()
     assert len(owner.rows(f"/gold-sets/{untouched['id']}/export.jsonl")) == 60
     owner.get(f"/gold-sets/{holding['id']}/export.jsonl", 409)
-    assert not GoldSet.objects.get(pk=holding["id"]).path.exists()
+    assert not GoldSet.objects.get(pk=holding["id"]).folder.exists()
     assert owner.get(f"/audits/{audit['id']}/")["is_withdrawn"]
     assert owner.next(audit=audit["id"]) == []
+    assert "erased" in owner.post("audits/", 400)["detail"]
 
 
 def test_erasing_a_company_takes_its_text_from_every_import_and_nothing_else(trained, owner):

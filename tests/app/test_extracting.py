@@ -31,5 +31,7 @@ def test_old_extractions_are_pruned_unless_audited(trained, owner, monkeypatch):
     assert set(Extraction.objects.values_list("id", flat=True)) == {audited, newest}
 
 
-def test_with_no_model_the_reply_says_what_to_do(project, owner):
-    assert "Label some sentences" in owner.post("extractions/", 400)["detail"]
+def test_the_starter_extracts_with_no_labels(project, owner):
+    found = owner.rows(f"/extractions/{owner.run('extractions/')['result']['extraction']}/export.jsonl")
+    assert {row["text"] for row in found} >= set(owner.texts(q="が好調に推移したことにより"))
+    assert not any("会議室" in row["text"] for row in found)

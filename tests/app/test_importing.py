@@ -139,7 +139,7 @@ def test_reference_text_is_neither_queued_nor_searched(owner):
 
 
 def test_the_uploaded_copy_is_deleted(project):
-    assert not [path for path in project.folder.rglob("*") if path.is_file()]
+    assert not [path for path in project.folder.glob("uploads/**/*") if path.is_file()]
 
 
 @pytest.fixture
@@ -165,7 +165,7 @@ def test_a_cancelled_import_is_never_seen_and_is_cleared_away(owner, after_first
 
     def look_then_cancel():
         seen.extend([Sentence.objects.count(), owner.texts(), owner.next()])
-        jobs.cancel(job=Job.objects.get())
+        jobs.cancel(job=Job.objects.get(kind="import"))
 
     after_first_batch(look_then_cancel)
     owner.upload("n.jsonl", notes.jsonl(notes.rows(10)), "cancelled")
@@ -173,11 +173,11 @@ def test_a_cancelled_import_is_never_seen_and_is_cleared_away(owner, after_first
     housekeeping.tick(worker="test", lanes=["files"], running=[])
     run_jobs()
     assert not Sentence.objects.exists()
-    assert not [path for path in owner.project.folder.rglob("*") if path.is_file()]
+    assert not [path for path in owner.project.folder.glob("uploads/**/*") if path.is_file()]
 
 
 def test_what_a_cancelled_import_left_does_not_pass_for_a_duplicate(owner, after_first_batch):
-    after_first_batch(lambda: jobs.cancel(job=Job.objects.get()))
+    after_first_batch(lambda: jobs.cancel(job=Job.objects.get(kind="import")))
     owner.upload("n.jsonl", notes.jsonl(notes.rows(10)), "cancelled")
     assert owner.upload("n.jsonl", notes.jsonl(notes.rows(10)))["result"]["sentences"] == 60
 

@@ -10,6 +10,7 @@ from annotator.supervisor import LANES
 
 @pytest.fixture
 def job(project):
+    Job.objects.all().delete()
     return jobs.submit(project=project, kind=Job.Kind.FILTERS)
 
 

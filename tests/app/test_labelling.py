@@ -91,7 +91,7 @@ def test_undo_is_a_new_row_and_brings_the_sentence_back_first(project, annotator
     annotator.label(card, "factor")
     annotator.label(card, None)
     assert history() == [("factor", False), ("", False)]
-    assert annotator.next()[0] == card
+    assert annotator.next()[0]["id"] == card["id"]
 
 
 def test_a_validation_sentence_stays_one_through_undo_and_change(project, owner):

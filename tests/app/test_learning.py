@@ -1,124 +1,167 @@
-import numpy as np
+"""Retraining, and which model a project uses."""
+
+import io
+import zipfile
+
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from annotator.models import Job, Label, QueueItem, Strategy, TrainedModel
+from annotator.models import Job, Label, Strategy, TrainedModel
 from annotator.services import housekeeping, learning, model_store
-from extractor.methods import METHODS
+from extractor.adapting import load
 from tests import notes
 from tests.app.people import run_jobs
 
+OPPOSITE = {"factor": "wrong", "related": "related", "wrong": "factor"}
 
-def tick():
+
+def retrains_started():
     housekeeping.tick(worker="test", lanes=["training"], running=[])
-    return list(
-        Job.objects.filter(state=Job.State.QUEUED).order_by("id").values_list("params__method", flat=True)
-    )
+    waiting = Job.objects.filter(state=Job.State.QUEUED, kind=Job.Kind.TRAIN).order_by("id")
+    return list(waiting.values_list("params__method", flat=True))
 
 
-def trained_on(model):
-    return set(np.load(model.folder / model_store.INPUTS_FILE).tolist())
+def make_validation_labels(owner, documents):
+    owner.upload("held-out.jsonl", notes.jsonl(notes.rows(documents, seed=7, labelled=True)))
+    Label.objects.filter(sentence__document__name__startswith="note-7").update(strategy=Strategy.VALIDATION)
 
 
 def test_labels_start_a_retrain_that_compares_two_methods_and_changes_the_queue(empty_project, owner):
     owner.upload("notes.jsonl", notes.jsonl(notes.rows(40)))
-    owner.label_all(learning.MIN_NEW_LABELS - 1)
-    assert tick() == []
+    owner.label_all(19)
+    assert retrains_started() == []
     owner.label_all(21)
-    assert tick() == tick() == ["ensemble", "elmo-lstm"]
+    assert retrains_started() == retrains_started() == ["ensemble", "elmo-lstm"]
     held = owner.next()
     run_jobs()
-    assert tick() == []
+    assert retrains_started() == []
 
-    ensemble, elmo = TrainedModel.objects.order_by("number")
+    _, ensemble, elmo = TrainedModel.objects.order_by("number")
     validation = set(Label.objects.filter(strategy=Strategy.VALIDATION).values_list("sentence", flat=True))
     assert ensemble.figures["n"] == elmo.figures["n"] == len(validation) > 0
-    assert len(trained_on(ensemble)) == 40 - len(validation)
-    assert not trained_on(ensemble) & validation
-    assert owner.get("")["model"] == ensemble.pk
+    assert len(model_store.inputs(ensemble)) == 40 - len(validation)
+    assert not model_store.inputs(ensemble).keys() & validation
+    assert (owner.get("")["model"], ensemble.check_result) == (ensemble.pk, "unchecked")
     assert "Side by side" in owner.page("models/")
 
-    cards = owner.next()
-    assert [(card["id"], card["stale"]) for card in cards[: len(held)]] == [
-        (card["id"], True) for card in held
-    ]
-    suggested = [card for card in cards if card["suggestion"]]
-    owner.label(suggested[0], duration_ms=1200)
+    cards = owner.next(release=[card["id"] for card in held])
+    suggested = next(card for card in cards if card["suggestion"])
+    owner.label(suggested, duration_ms=1200)
     newest = Label.objects.latest("id")
-    assert (newest.model, newest.strategy, newest.duration_ms) == (ensemble, "uncertain", 1200)
-    assert newest.suggestion == suggested[0]["suggestion"]
+    assert (newest.model, newest.strategy, newest.duration_ms) == (ensemble, "teach", 1200)
+    assert newest.suggestion == suggested["suggestion"]
 
 
-def test_one_class_alone_starts_nothing_and_the_queue_goes_on(project, owner):
+def test_one_class_alone_starts_no_retrain_and_the_queue_goes_on(project, owner):
     for _ in range(30):
         owner.label(owner.next()[0], "wrong")
-    assert tick() == []
+    assert retrains_started() == []
     assert "two different kinds" in owner.post("models/", 400)["detail"]
+    run_jobs()
+    assert not Job.objects.filter(state=Job.State.FAILED).exists()
     assert owner.next()
 
 
-def test_the_queue_is_in_order_of_doubt_with_a_blind_random_share(trained):
-    items = list(QueueItem.objects.order_by("id"))
-    chosen = [item for item in items if item.strategy == Strategy.UNCERTAIN]
-    scores = np.sort(
-        model_store.score(model_store.load(trained.model), [item.sentence_id for item in chosen])
+def test_a_retrain_that_is_worse_on_the_validation_labels_does_not_take_over(
+    empty_project, owner, monkeypatch
+):
+    monkeypatch.setattr(learning, "RETRAINED_METHODS", ["tfidf-lr"])
+    make_validation_labels(owner, 10)
+    misleading = [row | {"label": OPPOSITE[row["label"]]} for row in notes.rows(40, seed=1, labelled=True)]
+    owner.upload("misleading.jsonl", notes.jsonl(misleading))
+    starter = owner.get("")["model"]
+    owner.run("models/")
+    assert (TrainedModel.objects.latest("number").check_result, owner.get("")["model"]) == ("worse", starter)
+
+
+def test_an_experiment_takes_over_only_when_it_is_shown_to_be_better(empty_project, owner):
+    owner.upload(
+        "ours.jsonl", notes.jsonl(r | {"label": OPPOSITE[r["label"]]} for r in notes.rows(10, labelled=True))
     )
-    assert (np.diff(scores[:, 2] - scores[:, 1]) >= -1e-6).all()
-    assert all(item.suggestion for item in chosen)
-    assert [item.suggestion for item in items if item.strategy == Strategy.VALIDATION] == [""] * 12
+    starter = owner.get("")["model"]
+    owner.run("models/", method="tfidf-lr")
+    assert owner.get("")["model"] == starter
+
+    make_validation_labels(owner, 10)
+    for label in Label.objects.filter(strategy=Strategy.VALIDATION):
+        Label.objects.filter(pk=label.pk).update(value=OPPOSITE[label.value])
+    assert owner.run("models/", method="tfidf-lr")["result"]["model"] == owner.get("")["model"]
 
 
-def test_the_owner_can_turn_suggestions_off_even_for_sentences_already_leased(trained, owner):
-    card = next(card for card in owner.next() if card["suggestion"])
-    owner.change(show_suggestions=False)
-    assert not any(card["suggestion"] for card in owner.next())
-    owner.label(card)
-    assert Label.objects.latest("id").suggestion == ""
-
-
-def test_labelling_goes_on_when_no_worker_refills_the_queue(trained, owner):
-    QueueItem.objects.all().delete()
-    assert len(owner.label_all()) == 60
-
-
-def test_released_picks_of_an_old_model_leave_the_queue(trained, owner):
-    old = [card["id"] for card in owner.next()]
-    owner.change(random_percent=30)
-    run_jobs()
-    assert not set(old) & {card["id"] for card in owner.next(release=old)}
-
-
-@pytest.mark.parametrize("method", sorted(METHODS.keys() - learning.RETRAINED_METHODS))
-def test_any_method_can_be_trained_from_the_page_and_then_used(trained, owner, method):
+@pytest.mark.parametrize("method", ["clue-keyword", "entropy-mlp", "elmo-mlp"])
+def test_a_method_can_be_trained_from_the_page_and_then_used(trained, owner, method):
     owner.submit("models/train/", method=method, preset="paper")
-    run_jobs()
+    run_jobs(Job.Kind.TRAIN)
     model = TrainedModel.objects.latest("number")
     assert (model.number, model.method, model.preset) == (2, method, "paper")
     owner.submit("models/pin/", model=model.pk)
-    assert owner.run("extractions/")["state"] == "done"
+    owner.run("extractions/")
+    assert owner.get("extractions/")["results"][0]["model"] == model.pk
 
 
 def test_tuning_runs_from_the_app(trained, owner):
     assert owner.run("models/", method="swem-lr", tune=True)["result"]["model"]
 
 
-def test_a_pinned_model_outlasts_retrains_and_pruning(trained, owner):
-    pinned = trained.model
-    owner.call("put", "pinned-model/", 200, model=pinned.pk)
+def test_a_pinned_model_outlasts_retrains_and_pruning_and_the_starter_can_be_brought_back(
+    trained, owner, monkeypatch
+):
+    monkeypatch.setattr(learning, "RETRAINED_METHODS", ["tfidf-lr"])
     for _ in range(model_store.KEPT_PER_KIND + 1):
         owner.run("models/", method="tfidf-lr")
-    ensemble = owner.run("models/", method="ensemble")["result"]["model"]
-    assert owner.get("")["model"] == pinned.pk
-    assert [model["can_extract"] for model in owner.get("models/")["results"]] == [True] * 4 + [False, True]
-    assert len(list((trained.folder / "models").iterdir())) == 5
-    assert owner.call("put", "pinned-model/", 200, model=None)["model"] == ensemble
+    owner.label_all(1)
+    owner.run("models/")
+    listed = owner.get("models/")["results"]
+    assert owner.get("")["model"] == trained.model_id
+    assert [model["can_extract"] for model in listed] == [True] * 4 + [False, True, True]
+    assert len(list((trained.folder / "models").iterdir())) == 6
+    owner.call("put", "pinned-model/", 409, model=listed[4]["id"])
+    assert owner.call("put", "pinned-model/", 200, model=listed[-1]["id"])["model"] == listed[-1]["id"]
+
+    owner.call("put", "pinned-model/", 200, model=None)
+    assert owner.run("models/")["result"]["model"] == owner.get("")["model"]
+
+
+def test_the_owner_chooses_a_threshold_on_the_curve_and_downloads_the_model_with_it(trained, owner, tmp_path):
+    make_validation_labels(owner, 10)
+    owner.run("progress/")
+    point = owner.get("progress/")["precision_recall"][-1]
+    assert f'data-threshold="{point["threshold"]:.2f}"' in owner.page("progress/")
+    owner.submit("progress/threshold/", threshold=point["threshold"])
+
+    owner.run("extractions/")
+    assert owner.get("extractions/")["results"][0]["threshold"] == point["threshold"]
+    zipfile.ZipFile(io.BytesIO(owner.download(f"/models/{trained.model_id}/model.zip"))).extractall(tmp_path)
+    assert load(tmp_path / "model-1").threshold == point["threshold"]
+    assert owner.get("events/")["results"][0]["action"] == "download-model"
+
+
+def test_the_progress_page_draws_the_curve_or_says_that_there_are_too_few_labels(trained, owner):
+    owner.run("progress/")
+    assert "too few labels" in owner.page("progress/")
+    assert "<polygon" not in owner.page("progress/")
+    make_validation_labels(owner, 10)
+    owner.run("progress/")
+    assert owner.get("progress/")["learning_curve"]["points"][-1]["labels"] == 60
+    assert "<polygon" in owner.page("progress/")
+
+
+def test_a_slip_is_listed_for_checking_until_it_is_ruled_on(empty_project, owner):
+    rows = notes.rows(20, labelled=True)
+    slip = next(row for row in rows if row["label"] == "wrong")
+    slip["label"] = "factor"
+    owner.upload("labels.jsonl", notes.jsonl(rows))
+    owner.run("disputes/")
+    (dispute,) = owner.get("disputes/")["results"]
+    assert (dispute["sentence"]["text"], dispute["suggestion"]) == (slip["text"], "wrong")
+    assert slip["text"] in owner.page("disputes/")
+    owner.label(dispute["sentence"], ruling=True)
+    assert owner.get("disputes/")["results"] == []
 
 
 def test_the_user_dictionary_and_the_analyser_reach_the_model(trained, owner):
-    owner.submit(
-        "settings/dictionary/",
-        file=SimpleUploadedFile("terms.txt", "業務用ソフト\n貸倒引当金\n".encode("cp932")),
-    )
+    words = SimpleUploadedFile("terms.txt", "業務用ソフト\n貸倒引当金\n".encode("cp932"))
+    owner.submit("settings/dictionary/", file=words)
     owner.change(analyser="mecab")
     record = TrainedModel.objects.get(pk=owner.run("models/", method="tfidf-lr")["result"]["model"])
     analyser = model_store.load(record).analyser

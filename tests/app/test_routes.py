@@ -46,6 +46,25 @@ IN_PROJECT = {
     "projects/ID/settings/filters/": "-o",
     "projects/ID/settings/dictionary/": "-o",
     "projects/ID/settings/dictionary/clear/": "-o",
+    "projects/ID/progress/": "rr",
+    "projects/ID/progress/measure/": "-r",
+    "projects/ID/progress/threshold/": "-o",
+    "projects/ID/disputes/": "rr",
+    "projects/ID/disputes/new/": "-r",
+    "projects/ID/rulings/": "rr",
+    "projects/ID/rulings/new/": "-r",
+    "projects/ID/team/": "rr",
+    "projects/ID/queue/": "oo",
+    "projects/ID/queue/narrow/": "-o",
+    "projects/ID/audits/preview/": "rr",
+    "projects/ID/gold-sets/preview/": "rr",
+    "sentences/ID/": "rr",
+    "audits/ID/errors/": "rr",
+    "audits/ID/finish/": "-r",
+    "audits/ID/release/": "-r",
+    "gold-sets/ID/": "rr",
+    "gold-sets/ID/evaluate/": "-r",
+    "gold-sets/ID/difference/": "rr",
     "imports/ID/": "oo",
     "imports/ID/start/": "-o",
     "imports/ID/impact/": "oo",
@@ -102,6 +121,20 @@ IN_PROJECT = {
     "api/clues/ID/": "-r",
     "api/extractions/ID/export.jsonl": "r-",
     "api/audits/ID/": "r-",
+    "api/projects/ID/progress/": "rr",
+    "api/projects/ID/disputes/": "rr",
+    "api/projects/ID/team/": "r-",
+    "api/projects/ID/audits/preview/": "r-",
+    "api/projects/ID/gold-sets/preview/": "r-",
+    "api/models/ID/model.zip": "o-",
+    "api/sentences/ID/history/": "r-",
+    "api/audits/ID/finish/": "-r",
+    "api/audits/ID/release/": "-r",
+    "api/audits/ID/errors/": "r-",
+    "api/audits/ID/report.xlsx": "r-",
+    "api/gold-sets/ID/": "r-",
+    "api/gold-sets/ID/difference/": "r-",
+    "api/gold-sets/ID/evaluations/": "rr",
     "api/gold-sets/ID/export.jsonl": "r-",
 }
 TABLES = {
@@ -109,6 +142,8 @@ TABLES = {
     "imports": models.Import,
     "companies": models.Company,
     "jobs": models.Job,
+    "models": models.TrainedModel,
+    "sentences": models.Sentence,
     "clues": models.Clue,
     "extractions": models.Extraction,
     "audits": models.Audit,
@@ -120,7 +155,7 @@ TABLES = {
 
 def routes(patterns=None, prefix=""):
     for pattern in patterns or get_resolver().url_patterns:
-        route = prefix + str(pattern.pattern).replace("<int:pk>", "ID")
+        route = prefix + str(pattern.pattern).replace("<int:pk>", "ID").replace("<slug:extension>", "jsonl")
         yield from routes(pattern.url_patterns, route) if isinstance(pattern, URLResolver) else [route]
 
 

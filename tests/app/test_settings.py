@@ -1,10 +1,4 @@
-FORM = {
-    "name": "改名",
-    "strategy": "uncertain",
-    "random_percent": 20,
-    "analyser": "janome",
-    "show_suggestions": "on",
-}
+FORM = {"name": "改名", "analyser": "janome"}
 
 
 def test_the_guideline_is_the_standard_one_until_the_owner_writes_another(project, owner, annotator):
@@ -22,7 +16,7 @@ def test_the_guideline_is_the_standard_one_until_the_owner_writes_another(projec
 
 
 def test_a_bad_setting_is_shown_and_changes_nothing(project, owner):
-    assert "errorlist" in owner.submit("settings/", **FORM | {"random_percent": 90})
+    assert "errorlist" in owner.submit("settings/", **FORM | {"analyser": "other"})
     assert owner.get("")["name"] == "面談記録"
     owner.call("patch", "", 400, strategy="validation")
 

@@ -58,7 +58,7 @@ def test_turning_a_filter_on_shows_its_cost_and_narrows_the_queue_and_extraction
     assert measured["dropped"]["clue"] == {"sentences": 120 - len(kept), "factors": 20 - kept_labelled}
     assert "Of 20 known factors" in owner.page("settings/")
 
-    chosen = QueueItem.objects.filter(strategy="uncertain").values_list("sentence__text", flat=True)
+    chosen = QueueItem.objects.filter(strategy="teach").values_list("sentence__text", flat=True)
     assert chosen
     assert set(chosen) <= set(kept)
     extraction = owner.run("extractions/")["result"]["extraction"]
@@ -77,8 +77,8 @@ def test_automatic_labels_train_a_model_and_never_become_labels(empty_project, o
         rows.append({"company": f"{product}株式会社", "document": f"report-{n}", "text": "".join(texts)})
     owner.upload("filings.jsonl", notes.jsonl(rows))
     owner.run("models/automatic/", method="tfidf-lr")
-    model = TrainedModel.objects.get()
-    assert (model.source, model.figures, owner.get("")["model"]) == ("automatic", None, model.pk)
+    model = TrainedModel.objects.latest("number")
+    assert (model.source, model.figures) == ("automatic", None)
     assert 0 < model.notes["positives"] <= model.notes["rule"] < model.notes["sentences"]
     assert not Label.objects.exists()
     assert "Positive examples" in owner.page("models/")
@@ -91,6 +91,7 @@ def test_too_little_text_for_automatic_labels_is_said_plainly(empty_project, own
 
 def test_the_watchers_path_from_survey_to_final_extractor(empty_project, owner):
     owner.upload("notes.jsonl", notes.jsonl(notes.rows(30)))
+    owner.call("patch", "", 400, strategy="watchers")
     assert "reference text" in owner.post("watchers/similarity/", 400)["detail"]
     survey = [
         {"text": row["text"]} for row in notes.rows(60, seed=2) if notes.label_of(row["text"]) == "factor"
@@ -98,6 +99,7 @@ def test_the_watchers_path_from_survey_to_final_extractor(empty_project, owner):
     owner.upload("survey.jsonl", notes.jsonl(survey), purpose="reference")
 
     owner.run("watchers/similarity/", size=100)
+    run_jobs()
     path = owner.get("watchers/")
     assert (path["reference_sentences"], path["similarity"]["survey"], path["similarity"]["corpus"]) == (
         120,
@@ -106,7 +108,7 @@ def test_the_watchers_path_from_survey_to_final_extractor(empty_project, owner):
     )
     first = QueueItem.objects.filter(strategy="watchers").order_by("id")[:20]
     assert {(notes.label_of(item.sentence.text), item.suggestion) for item in first} == {("factor", "")}
-    owner.post("extractions/", 400, model=TrainedModel.objects.get().pk)
+    owner.post("extractions/", 409, model=TrainedModel.objects.latest("number").pk)
 
     owner.label_all(100)
     final = owner.run("watchers/final/", preset="paper")["result"]["model"]

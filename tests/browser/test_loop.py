@@ -33,9 +33,8 @@ def test_the_whole_loop(server, admin, new_page):
     labelled = screen.label(40)
 
     owner.get_by_role("link", name="Models and jobs").click()
-    expect(owner.get_by_role("row").filter(has_text="ensemble").get_by_text("In use").first).to_be_visible(
-        timeout=300_000
-    )
+    retrained = owner.get_by_role("row").filter(has_text="ensemble").filter(has_text="In use")
+    expect(retrained.first).to_be_visible(timeout=300_000)
     suggested = colleague.locator(".is-suggested")
     while not suggested.count():
         labelled |= screen.label(1)
@@ -45,8 +44,9 @@ def test_the_whole_loop(server, admin, new_page):
     assert screen.stored() == labelled
 
     owner.get_by_role("link", name="Gold sets").click()
+    owner.get_by_role("link", name="New gold set").click()
     owner.get_by_role("button", name="Freeze the labels").click()
     with owner.expect_download() as download:
-        owner.get_by_role("link", name="JSONL").click()
+        owner.get_by_role("button", name="JSONL").click()
     rows = map(json.loads, download.value.path().read_bytes().splitlines())
     assert {row["text"]: row["label"] for row in rows} == labelled

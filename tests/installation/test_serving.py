@@ -9,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 import pytest
 
+from annotator.supervisor import LANES
 from tests import notes
 from tests.server import Client, Server, wait_for
 
@@ -33,7 +34,7 @@ def test_the_demo_starts_and_stopping_leaves_no_process(tmp_path, how):
         (project,) = client.get("projects/")["results"]
         assert client.post(f"projects/{project['id']}/next/")[0]["company"].startswith("【架空】")
         children = workers(demo)
-        assert len(children) == 3
+        assert len(children) == len(LANES)
         if how == "kill":
             demo.process.kill()
         else:

@@ -1,0 +1,41 @@
+from django.db import models
+from django.db.models import Q
+
+from annotator.models.corpus import Sentence
+from annotator.models.labels import LabelValue
+from annotator.models.projects import Project, Strategy
+
+LABELS, RULINGS = "labels", "rulings"
+"""Two of the lines that a sentence can wait in. Each audit has one too."""
+
+
+class QueueItem(models.Model):
+    """A sentence waiting for a label, a ruling or a verdict. The lowest rank is served first."""
+
+    project = models.ForeignKey(Project, models.CASCADE, db_index=False)
+    line = models.CharField(max_length=32, default=LABELS)
+    sentence = models.ForeignKey(Sentence, models.CASCADE)
+    digest = models.BigIntegerField()
+    rank = models.IntegerField(default=0)
+    strategy = models.CharField(max_length=16, choices=Strategy, default=Strategy.DIRECT)
+    model = models.ForeignKey("annotator.TrainedModel", models.CASCADE, null=True, db_index=False)
+    suggestion = models.CharField(max_length=8, choices=LabelValue, blank=True)
+
+    is_deferred = models.BooleanField(default=False)  # Put off with "later".
+    is_repeat = models.BooleanField(
+        default=False
+    )  # Labelled already, and waiting for another person's label.
+    is_stale = models.BooleanField(default=False)  # Leased, but no longer among the best picks.
+
+    holder = models.ForeignKey("annotator.User", models.SET_NULL, null=True)
+    leased_at = models.DateTimeField(null=True)
+    expires_at = models.DateTimeField(null=True)
+    card = models.JSONField(null=True)  # What the screen shows: built once when leased, read many times.
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["digest", "project"], condition=Q(line=LABELS), name="text_queued_once"
+            ),
+            models.UniqueConstraint(fields=["project", "line", "sentence"], name="in_line_once"),
+        ]

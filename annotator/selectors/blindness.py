@@ -1,0 +1,18 @@
+"""Nobody sees another's answer before giving their own. These are conditions on a table that names a sentence."""
+
+from django.db.models import Exists, OuterRef, Q
+
+from annotator.models import Label, QueueItem, User
+
+
+def is_labelled_by(user: User, sentence: str = "sentence") -> Q:
+    return Q(Exists(Label.objects.filter(sentence=OuterRef(sentence), user=user, is_current=True)))
+
+
+def awaits_another_label(sentence: str = "sentence") -> Q:
+    return Q(Exists(QueueItem.objects.filter(sentence=OuterRef(sentence), is_repeat=True)))
+
+
+def is_blind_to(user: User, sentence: str = "sentence") -> Q:
+    """It waits for another label, which this user might yet be asked to give."""
+    return awaits_another_label(sentence) & ~is_labelled_by(user, sentence)

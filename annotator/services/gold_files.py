@@ -1,0 +1,95 @@
+"""A gold set's folder, and the formats that it downloads in. All are made from the same frozen rows."""
+
+import hashlib
+import io
+import shutil
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+import orjson
+
+from annotator.errors import Conflict
+from annotator.models import GoldSet
+from extractor import exports, gold
+from extractor.tensors import replace_file
+
+ROWS, PEOPLE, IDS, CARD = "rows.jsonl", "people.json", "ids.npy", "README.md"
+COLUMNS = [
+    *("document", "position", "company", "code", "date", "section", "page", "text", "label", "split"),
+    *("before", "after", "decided_by", "votes", "strategy", "id"),
+]
+BLOCK_BYTES = 2**20
+
+
+def _lines(rows: Iterable[dict[str, Any]]) -> bytes:
+    return b"".join(orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE) for row in rows)
+
+
+@contextmanager
+def saving(record: GoldSet, rows: Sequence[dict[str, Any]], people: Sequence[list[str]]) -> Iterator[None]:
+    """The files are on disk before any row names them, and are removed if none does."""
+    try:
+        record.folder.mkdir(parents=True)
+        replace_file(record.folder / ROWS, content := _lines(rows))
+        replace_file(record.folder / PEOPLE, orjson.dumps(people))
+        np.save(record.folder / IDS, np.array([row["id"] for row in rows], "<i8"))
+        record.sha256 = hashlib.sha256(content).hexdigest()
+        yield
+    except BaseException:
+        shutil.rmtree(record.folder, ignore_errors=True)
+        raise
+
+
+def save_card(record: GoldSet, card: str) -> None:
+    replace_file(record.folder / CARD, card.encode())
+
+
+def check_standing(record: GoldSet) -> None:
+    if record.is_withdrawn:
+        raise Conflict("This gold set has been withdrawn, because some of its text was erased.")
+
+
+def sentence_ids(record: GoldSet) -> np.ndarray:
+    return np.load(record.folder / IDS)
+
+
+def read_rows(record: GoldSet, *, with_names: bool = False) -> list[dict[str, Any]]:
+    check_standing(record)
+    rows = list(map(orjson.loads, (record.folder / ROWS).read_bytes().splitlines()))
+    if with_names:
+        for row, names in zip(rows, orjson.loads((record.folder / PEOPLE).read_bytes()), strict=True):
+            row["annotators"] = names
+    return rows
+
+
+def export(record: GoldSet, extension: str, *, with_names: bool = False) -> Iterable[bytes]:
+    """As jsonl, csv, xlsx, zip (a dataset folder) or md (the data card alone)."""
+    check_standing(record)
+    card = (record.folder / CARD).read_text("utf-8")
+    if extension == "md":
+        return [card.encode()]
+    if extension == "jsonl" and not with_names:
+        return _blocks(record)
+
+    rows, columns = read_rows(record, with_names=with_names), COLUMNS + ["annotators"] * with_names
+    if extension == "jsonl":
+        return [_lines(rows)]
+    if extension == "csv":
+        return exports.write_csv(rows, columns)
+    file = io.BytesIO()
+    if extension == "zip":
+        gold.write_dataset(rows, card, file)
+    else:
+        table = (columns, ([row.get(column) for column in columns] for row in rows))
+        exports.write_xlsx(
+            {"rows": table, "card": (["README.md"], ([line] for line in card.splitlines()))}, file
+        )
+    return [file.getvalue()]
+
+
+def _blocks(record: GoldSet) -> Iterator[bytes]:
+    with (record.folder / ROWS).open("rb") as file:
+        while block := file.read(BLOCK_BYTES):
+            yield block

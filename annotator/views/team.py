@@ -1,0 +1,44 @@
+"""The team's pace and agreement, adjudication, and a sentence's history."""
+
+from typing import Any
+
+from django.http import HttpResponse
+
+from annotator.models import LabelValue, Project, Role, Ruling, Sentence
+from annotator.selectors import team
+from annotator.services import rulings
+from annotator.views.base import Request, page, show
+from annotator.views.labelling import show_screen
+
+
+@page(Role.REVIEWER)
+def overview(request: Request, project: Project) -> HttpResponse:
+    found = team.report(project)
+    confusion = list(zip(LabelValue.labels, found["agreement"]["confusion"], strict=True))
+    return show(
+        request,
+        "team/overview.html",
+        project,
+        undecided=len(rulings.undecided(project)),
+        confusion=confusion,
+        **found,
+    )
+
+
+@page(Role.REVIEWER)
+def adjudicate(request: Request, project: Project) -> HttpResponse:
+    done = Ruling.objects.filter(project=project, user=request.user, is_current=True).count()
+    return show_screen(request, project, done=done, scope={"ruling": True}, is_ruling=True)
+
+
+@page(Role.REVIEWER, Sentence)
+def history(request: Request, sentence: Any) -> HttpResponse:
+    events = team.history(sentence, request.user)
+    ruled = [event["value"] for event in events or () if event["kind"] == "ruling" and event["is_current"]]
+    context = {
+        "sentence": sentence,
+        "events": events,
+        "chosen": "".join(ruled),
+        "choices": LabelValue.choices,
+    }
+    return show(request, "team/history.html", sentence.project, **context)

@@ -1,0 +1,80 @@
+"""doccano, as the baseline: on the loopback, with the same sentences and the same kind of database."""
+
+import itertools
+import json
+import socket
+import subprocess
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from tests.server import Client, scratch_environment, wait_for
+
+# Runs inside doccano. It is given no stored labels, which can only help it.
+SETUP = """
+import json, os
+from django.contrib.auth.models import User
+from examples.models import Example
+from label_types.models import CategoryType
+from projects.models import TextClassificationProject
+from rest_framework.authtoken.models import Token
+user = User.objects.create_superuser("bench")
+project = TextClassificationProject.objects.create(name="bench", project_type="DocumentClassification", created_by=user)
+project.add_admin()
+CategoryType.objects.create(project=project, text="wrong")
+texts = [json.loads(line)["text"] for line in open(os.environ["ROWS"], encoding="utf-8")]
+examples = []
+for text in texts:
+    examples.append(Example(project=project, text=text))
+Example.objects.bulk_create(examples, batch_size=2000)
+print(Token.objects.create(user=user).key)
+"""
+
+
+@contextmanager
+def running(venv: Path | None, folder: Path, rows: Path) -> Iterator[dict[str, Callable[[], None]]]:
+    """Its save + next, by name; nothing when no doccano is given."""
+    if venv is None:
+        yield {}
+        return
+    folder.mkdir()
+    backend = next(venv.glob("lib/*/site-packages/backend"))
+    with scratch_environment(folder) as inherited, socket.create_server(("127.0.0.1", 0)) as listener:
+        environment = inherited | {
+            "DJANGO_SETTINGS_MODULE": "config.settings.production",
+            "DATABASE_URL": inherited.get("YOUIN_DATABASE_URL", f"sqlite:///{folder}/db.sqlite3"),
+            "PGSSLMODE": "disable",
+            "STANDALONE": "True",
+            "ROWS": str(rows),
+        }
+        for command in (["migrate"], ["create_roles"], ["shell", "-c", SETUP]):
+            manage = [str(venv / "bin" / "python"), "manage.py", *command]
+            token = subprocess.check_output(manage, cwd=backend, env=environment, text=True).split()[-1]
+        serve = [str(venv / "bin" / "gunicorn"), "--bind", f"fd://{listener.fileno()}", "config.wsgi"]
+        log = folder / "log"
+        with log.open("w") as errors:
+            server = subprocess.Popen(
+                serve, cwd=backend, env=environment, pass_fds=[listener.fileno()], stderr=errors
+            )
+        try:
+            wait_for(lambda: "Booting worker" in log.read_text())
+            yield {"doccano": _step(Client(listener.getsockname()[1], token, root="/v1/projects/1/"))}
+        finally:
+            server.terminate()
+            server.wait()
+
+
+def _step(client: Client) -> Callable[[], None]:
+    offsets = itertools.count()
+
+    def fetch() -> int:
+        return client.get(f"examples?limit=1&offset={next(offsets)}")["results"][0]["id"]
+
+    current = fetch()
+
+    def step() -> None:
+        nonlocal current
+        client.send("POST", f"examples/{current}/categories", json.dumps({"label": 1}).encode())
+        current = fetch()
+
+    return step
