@@ -1,0 +1,87 @@
+"""The starter's recipe. docs/starter.md says how it was chosen."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from extractor.characters import Characters
+from extractor.classifiers.logistic import Logistic
+from extractor.examples import Examples, Lesson
+from extractor.parts import Member
+from extractor.progress import Progress, portion, silent
+from extractor.residual import fit_residual, one_hot
+from extractor.sentences import LABELS, Sentence
+from extractor.settings import Settings
+from extractor.splits import folds
+from extractor.starter.model import STARTER, Starter
+from extractor.starter.stack import WINDOW, apply_stack, fit_stack, pooled
+from extractor.text.analyser import Analyser
+from extractor.training import _distinct
+
+_ANALYSER = Analyser("mecab")
+_SETTINGS = Settings(epochs=6)
+_PENALTY = 0.03
+_LINEAR_SHARE = 0.25
+_THRESHOLD = 0.4
+
+
+def build(
+    labelled: Sequence[Sentence],
+    extra: Sequence[Sentence] = (),
+    *,
+    fold_count: int = 4,
+    networks: int = 2,
+    seed: int = 0,
+    progress: Progress = silent,
+) -> tuple[Starter, np.ndarray]:
+    """The starter, and out-of-fold probabilities for `labelled`.
+
+    The members learn from `extra` too. The stack does not, since those are no fair sample of any text.
+    """
+    share = fold_count / (fold_count + networks)
+    logits = _out_of_fold(labelled, extra, fold_count, seed, portion(progress, 0, share))
+    stack = fit_stack(logits, labelled)
+    members = _members([*labelled, *extra], networks, seed, portion(progress, share, 1))
+    starter = Starter(STARTER, members, None, _ANALYSER, _SETTINGS, seed, _shares(networks), stack=stack)
+    starter.threshold, starter.window = _THRESHOLD, WINDOW
+    starter.notes = {"training": len(labelled) + len(extra)}
+    return starter, apply_stack(stack, logits, labelled)
+
+
+def _shares(networks: int) -> list[float]:
+    return [_LINEAR_SHARE] + [(1 - _LINEAR_SHARE) / networks] * networks
+
+
+def _out_of_fold(
+    labelled: Sequence[Sentence], extra: Sequence[Sentence], count: int, seed: int, progress: Progress
+) -> np.ndarray:
+    """Each sentence's logits, from members that never saw its company."""
+    rows = {id(sentence): row for row, sentence in enumerate(labelled)}
+    logits = np.zeros((len(labelled), len(LABELS)), np.float32)
+    for done, (training, held_out) in enumerate(folds(labelled, count, seed)):
+        report = portion(progress, done / count, (done + 1) / count)
+        members, examples = (
+            _members([*training, *extra], 1, seed + done, report),
+            Examples.analyse(held_out, _ANALYSER),
+        )
+        votes = np.array([member.predict(examples) for member in members])
+        logits[[rows[id(sentence)] for sentence in held_out]] = pooled(votes, _shares(1))
+    return logits
+
+
+def _members(sentences: Iterable[Sentence], networks: int, seed: int, progress: Progress) -> list[Member]:
+    training, nothing = Examples.analyse(_distinct(sentences), _ANALYSER), Examples.analyse([], _ANALYSER)
+    lesson = Lesson(training, nothing, [], _ANALYSER, [], _SETTINGS, seed)
+    members = [_linear(lesson)]
+    for done in range(networks):
+        lesson.seed = seed + done
+        report = portion(progress, done / networks, (done + 1) / networks)
+        members.append(Member.fit(("word2vec", "bilstm"), lesson, report))
+    return members
+
+
+def _linear(lesson: Lesson) -> Member:
+    characters, targets = Characters.fit(lesson, silent), one_hot(lesson.training.sentences)
+    weights = fit_residual(characters.transform(lesson.training), np.zeros_like(targets), targets, _PENALTY)
+    classifier = Logistic(weights, np.zeros(len(LABELS), np.float32))
+    return Member(("characters", "logistic"), characters, classifier, list(LABELS))
