@@ -18,14 +18,14 @@ from extractor.progress import Progress, portion, silent
 from extractor.sentences import Sentence
 from extractor.starter import load_starter
 from extractor.starter.model import STARTER, Starter
-from extractor.starter.teaching import taught
+from extractor.starter.teaching import taught, weigh_evidence
 from extractor.tensors import State
 from extractor.text.analyser import Analyser
 from extractor.training import divide, train_on_split
 
 _FIRST_RETRAIN, _LONGEST_WAIT = 20, 1_000
-_HALFWAY_LABELS = 500
-"""With no labels to validate on, the method's share grows towards one half, and is a quarter at this many."""
+_HALFWAY_EVIDENCE = 300
+"""With no labels to validate on, the method's share grows towards one half, and is a quarter at this much."""
 
 
 @dataclass(eq=False, kw_only=True)
@@ -73,19 +73,19 @@ def adapt(
     )
     if base is None:
         return own
-    starter = taught(
-        load_starter() if isinstance(base, str) else base, split, seed, portion(progress, 0.6, 0.98)
-    )
-    model = Adapted(**vars(own), base=starter, base_share=_base_share(starter, own, len(training), held_out))
+    starter = load_starter() if isinstance(base, str) else base
+    evidence = weigh_evidence(starter, training)
+    starter = taught(starter, split, evidence, seed, portion(progress, 0.6, 0.98))
+    model = Adapted(**vars(own), base=starter, base_share=_base_share(starter, own, evidence, held_out))
     model.window = max(own.window, starter.window)
     model.threshold = own.settings.threshold or starter.threshold
     progress(1)
     return model
 
 
-def _base_share(starter: Starter, own: Model, trained_on: int, held_out: Sequence[Sentence]) -> float:
+def _base_share(starter: Starter, own: Model, evidence: float, held_out: Sequence[Sentence]) -> float:
     if not held_out:
-        return 1 - trained_on / (trained_on + _HALFWAY_LABELS) / 2
+        return 1 - evidence**2 / (evidence**2 + _HALFWAY_EVIDENCE**2) / 2
     votes = np.array([starter.predict(held_out), own.predict(held_out)])
     return member_shares(RawScores(held_out, votes, np.ones(len(held_out), bool)), labels_of(held_out))[0]
 

@@ -25,7 +25,8 @@ _SMALLEST_STEP, _MOST_STEPS = 20, 8
 _WORTHWHILE_GAIN = 0.03
 _FEWEST_TO_LEVEL_OFF = {"labels": 300, "factors": 30}
 _FOLDS = 5
-_LEAST_CONFIDENCE = 0.7
+_CONFIDENCE = (0.7, 0.9)
+"""A dispute needs at least the first, and never more than the second."""
 
 
 def _factors(labels: Sequence[str]) -> np.ndarray:
@@ -124,9 +125,9 @@ def _verdict(factors: np.ndarray, found: list[np.ndarray], labels: int, seed: in
     """`levelled` needs evidence that the gain is small, not merely a lack of evidence that there is one."""
     if not labels:
         return "too-few"
-    gains = np.subtract(*_resampled(factors, found[-1], found[-2], seed))
-    low, high = np.quantile(gains, [_SIGNIFICANCE, 1 - _SIGNIFICANCE])
-    if low > 0:
+    over_half, over_none = (np.subtract(*_resampled(factors, found[-1], found[n], seed)) for n in (-2, 0))
+    low, high = np.quantile(over_half, [_SIGNIFICANCE, 1 - _SIGNIFICANCE])
+    if low > 0 and np.quantile(over_none, _SIGNIFICANCE) > 0:  # Climbing out of a dip is no improvement.
         return "improving"
     enough = labels >= _FEWEST_TO_LEVEL_OFF["labels"] and factors.sum() >= _FEWEST_TO_LEVEL_OFF["factors"]
     return "levelled" if enough and high < _WORTHWHILE_GAIN else "too-few"
@@ -152,7 +153,7 @@ def disputed(
         progress(0.5 + 0.5 * done / _FOLDS)
     usual = (scores * given).sum(axis=0) / np.maximum(given.sum(axis=0), 1)
     suggested, confidence = scores.argmax(axis=1), scores.max(axis=1)
-    sure = confidence >= np.maximum(usual, _LEAST_CONFIDENCE)[suggested]
+    sure = confidence >= np.clip(usual, *_CONFIDENCE)[suggested]
     rows = np.flatnonzero(sure & (suggested != given.argmax(axis=1)))
     rows = rows[np.argsort((scores * given).sum(axis=1)[rows], kind="stable")]
     return [(row, LABELS[suggested[row]], float(confidence[row])) for row in rows.tolist()]

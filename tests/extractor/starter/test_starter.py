@@ -1,0 +1,100 @@
+"""The model that ships, and the recipe that makes it."""
+
+import subprocess
+import sys
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import extractor
+from extractor import Sentence
+from extractor.adapting import load
+from extractor.embeddings.pretrained import SHIPPED
+from extractor.starter import load_starter, material
+from extractor.starter.__main__ import main
+from extractor.starter.stack import apply_stack, fit_stack
+from tests.extractor.learning.invented import comments, filings, write_rows
+
+PLAIN_CASES = {
+    "原材料価格の高騰により、営業利益は前期比12％減となりました。": "factor",
+    "産業用ロボット向け減速機の受注が好調に推移しました。": "factor",
+    "長雨で夏物が売れず、先月の売上は2割落ちたとのこと。": "factor",
+    "この結果、売上高は538億円（前期比2.6％減）となりました。": "related",
+    "来客数は前年を下回っている。": "related",
+    "わが国経済は、緩やかな回復基調で推移しました。": "wrong",
+    "流動資産の増加は、主に売掛金の増加によるものです。": "wrong",
+    "次回は来月10日に訪問予定。": "wrong",
+}
+
+
+def test_it_labels_plain_sentences_that_have_no_document():
+    starter = load_starter()
+    assert starter.method == "starter"
+    assert starter.decide(starter.predict(PLAIN_CASES)) == list(PLAIN_CASES.values())
+
+
+def test_any_text_gets_three_probabilities():
+    scores = load_starter().predict(["", " ", "。", "𠮷\x00\ud800", "Sales rose.", "受注が増加し、" * 300])
+    assert scores.dtype == np.float32
+    np.testing.assert_allclose(scores.sum(axis=1), np.ones(6), atol=1e-5)
+    assert load_starter().predict([]).shape == (0, 3)
+
+
+def test_the_final_stop_and_the_width_of_digits_do_not_matter():
+    first, second = load_starter().predict(
+        ["電池が伸び、1,234百万円の増収。", "電池が伸び、５６百万円の増収"]
+    )
+    np.testing.assert_allclose(first, second, atol=1e-5)
+
+
+def test_only_adjacent_sentences_of_the_same_document_are_context():
+    explanation = Sentence("これは主に、新規連結の影響によるものです。", "report", 1)
+    before = Sentence("海外向けの販売が好調で、売上高は20％増加しました。", "report", 0)
+    alone, beside, distant, foreign = (
+        load_starter().predict([explanation, *others])[0, 0]
+        for others in ([], [before], [replace(before, position=3)], [replace(before, document="other")])
+    )
+    assert beside > alone
+    assert [distant, foreign] == pytest.approx([alone, alone], abs=1e-5)
+
+
+def test_the_stack_learns_context_and_stays_calibrated_without_it():
+    sentences = filings(size=60, run=10, labels=("factor", "wrong"))
+    factors = np.array([sentence.label == "factor" for sentence in sentences])
+    evidence = np.where(factors, 1, -1) + np.random.default_rng(0).normal(0, 1.5, len(factors))
+    logits = np.stack([evidence, np.full(len(factors), -6), -evidence], axis=1) * 2
+    weights = fit_stack(logits, sentences)
+    in_context = apply_stack(weights, logits, sentences)[:, 0]
+    alone = apply_stack(weights, logits, [Sentence(sentence.text) for sentence in sentences])[:, 0]
+    assert np.mean((in_context > 0.5) == factors) > np.mean((evidence > 0) == factors) + 0.03
+    assert alone.mean() == pytest.approx(factors.mean(), abs=0.05)
+
+
+def test_a_saved_copy_scores_the_same(tmp_path):
+    load_starter().save(tmp_path)
+    np.testing.assert_array_equal(load(tmp_path).predict(filings()), load_starter().predict(filings()))
+
+
+def test_scoring_imports_nothing_that_only_training_needs():
+    code = (
+        "import sys; from extractor.starter import load_starter; load_starter().predict('増収');"
+        "print(*{'janome', 'sklearn', 'gensim', 'scipy.optimize'} & set(sys.modules))"
+    )
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True, check=True).stdout.strip() == b""
+
+
+def test_all_shipped_weights_fit_in_30_megabytes():
+    assert sum(path.stat().st_size for path in SHIPPED.rglob("*") if path.is_file()) < 30_000_000
+
+
+def test_one_command_builds_a_starter(tmp_path, monkeypatch, capsys):
+    (tmp_path / "labelled" / "train").mkdir(parents=True)
+    (tmp_path / "corpus").mkdir()
+    write_rows(tmp_path / "labelled" / "train" / "reports.jsonl", filings())
+    write_rows(tmp_path / "corpus" / "comments.jsonl", comments(40))
+    notes = material.invented_notes()
+    monkeypatch.setattr(material, "invented_notes", lambda: notes[:20])  # All of them would only be slower.
+    main(["--data", str(tmp_path), "--out", str(tmp_path / "model")])
+    assert "reports" in capsys.readouterr().out
+    assert extractor.evaluate(load(tmp_path / "model"), filings(range(10, 13)))["strict"]["f1"] >= 0.9
