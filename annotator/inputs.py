@@ -1,8 +1,10 @@
 """What each action takes. Pages and the API check their input with the same serializers."""
 
+import functools
 from typing import Any
 
 from rest_framework import serializers
+from rest_framework.fields import empty
 
 from annotator.models import Audit, Clue, Import, LabelValue, Role, User
 from annotator.services import audit_draws, learning
@@ -15,10 +17,23 @@ class Id(serializers.IntegerField):
         super().__init__(min_value=1, max_value=2**63 - 1, **options)
 
 
+class LabelOrNull(serializers.ChoiceField):
+    def __init__(self) -> None:
+        super().__init__(LabelValue.values, allow_null=True, help_text="null takes the answer back.")
+
+    def run_validation(self, data: Any = empty) -> Any:
+        if data == "":  # DRF would read it as null.
+            self.fail("invalid_choice", input=data)
+        return super().run_validation(data)
+
+
+@functools.cache
+def _validator(kind: Any) -> serializers.Serializer:
+    return kind()  # Building one costs more than the check itself, and checking does not change it.
+
+
 def checked(kind: type[serializers.Serializer], data: Any) -> dict[str, Any]:
-    serializer = kind(data=data)
-    serializer.is_valid(raise_exception=True)
-    return serializer.validated_data
+    return _validator(kind).run_validation(data)
 
 
 class Name(serializers.Serializer):
@@ -41,23 +56,18 @@ class Next(Line):
     )
 
 
-class Later(Line):
+class About(Line):
     sentence = Id()
 
 
-class Answer(Later):
-    label = serializers.ChoiceField(
-        LabelValue.values, allow_null=True, help_text="null takes the label back."
-    )  # type: ignore[assignment]
+class Later(About):
+    undo = serializers.BooleanField(default=False, help_text="Take the sentence back, if nobody else has.")
+
+
+class Answer(About):
+    label = LabelOrNull()  # type: ignore[assignment]
     request_id = serializers.UUIDField()
     duration_ms = serializers.IntegerField(min_value=0, max_value=2**31 - 1, required=False, allow_null=True)
-
-    def validate_label(self, value: str | None) -> str | None:
-        if value is None and self.initial_data["label"] is not None:  # DRF reads "" as null.
-            raise serializers.ValidationError(
-                self.fields["label"].error_messages["invalid_choice"].format(input="")
-            )
-        return value
 
 
 def reply_of(user: User, answer: dict[str, Any]) -> Reply:

@@ -87,6 +87,9 @@ class ImpactSerializer(serializers.Serializer):
     sentences = serializers.IntegerField()
     labels = serializers.ListField(child=serializers.DictField(), help_text="Counts by person and value.")
     gold_sets = serializers.ListField(child=serializers.IntegerField())
+    models = serializers.ListField(
+        child=serializers.IntegerField(), help_text="Trained on it. They are kept."
+    )
     audits = serializers.ListField(child=serializers.IntegerField())
 
 

@@ -113,9 +113,8 @@ class Later(LabellingView):
     @extend_schema(request=inputs.Later, responses={204: None})
     def post(self, request: Request, pk: int) -> Response:
         given = self.checked(inputs.Later)
-        leases.defer(
-            project=self.project, user=self.user, sentence_id=given["sentence"], line=self.line(given)[0]
-        )
+        move = leases.recall if given["undo"] else leases.defer
+        move(project=self.project, user=self.user, sentence_id=given["sentence"], line=self.line(given)[0])
         return Response(status=204)
 
 

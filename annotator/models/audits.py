@@ -60,6 +60,7 @@ class AuditItem(models.Model):
     extracted = models.JSONField()
     counts_for = models.JSONField()
     was_trained_on = models.BooleanField()  # By either model.
+    was_labelled = models.BooleanField()  # Before the draw. That label may still be trained on.
 
     objects = AuditItemQuerySet.as_manager()
 

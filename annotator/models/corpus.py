@@ -4,10 +4,12 @@ import service sets go unchecked by the database: on PostgreSQL each check costs
 from typing import Self
 
 from django.db import models
+from django.db.models.functions import Coalesce
 from django.utils.translation import gettext_lazy as _
 
 from annotator.models.imports import Import
 from annotator.models.projects import Project
+from extractor.text.identity import fold
 
 
 class Company(models.Model):
@@ -46,6 +48,10 @@ class SentenceQuerySet(models.QuerySet["Sentence"]):
             imported_in__purpose=Import.Purpose.CORPUS,
         )
 
+    def containing(self, words: str) -> Self:
+        """Blind to width and case."""
+        return self.alias(searched=Coalesce("folded", "text")).filter(searched__contains=fold(words))
+
 
 class Sentence(models.Model):
     imported_in = models.ForeignKey(Import, models.CASCADE, db_constraint=False)
@@ -54,7 +60,8 @@ class Sentence(models.Model):
     text = models.TextField()
     section = models.TextField(blank=True)
     page = models.IntegerField(null=True)
-    folded = models.TextField()  # The text without differences of width and case, for search.
+    # The text without differences of width and case, for search. Null where that is the text itself.
+    folded = models.TextField(null=True)  # noqa: DJ001
     digest = models.BigIntegerField()  # Equal for sentences whose folded text is equal.
 
     objects = SentenceQuerySet.as_manager()

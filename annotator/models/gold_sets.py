@@ -14,6 +14,7 @@ class GoldSet(Record):
     seed = models.PositiveIntegerField()
     counts = models.JSONField()  # Split -> label -> rows.
     conflicts = models.PositiveIntegerField()  # Left out, because their labels disagree.
+    awaiting = models.PositiveIntegerField()  # Left out, because another label is still to come.
     leaks = models.PositiveIntegerField()  # Left out of validation and test, because train has their text.
     sha256 = models.CharField(max_length=64)  # Of the rows.
     folder_name = models.CharField(max_length=32)

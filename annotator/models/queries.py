@@ -3,9 +3,9 @@
 import functools
 import inspect
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 
-from django.db import models
+from django.db import DEFAULT_DB_ALIAS, connection, models
 
 M = TypeVar("M", bound=models.Model)
 
@@ -40,19 +40,32 @@ class _Slot(models.Expression):
         return "%s", [self]
 
 
-def compiled(build: Callable[..., models.QuerySet[M]]) -> Callable[..., list[M]]:
+class compiled(Generic[M]):
     """For the queries behind every label: build the SQL once, then only fill in the arguments (ids or strings)."""
 
-    @functools.cache
-    def prepare() -> tuple[type[M], str, Any]:
-        rows = build(*map(_Slot, range(len(inspect.signature(build).parameters))))
-        return rows.model, *rows.query.sql_with_params()
+    def __init__(self, build: Callable[..., models.QuerySet[M]]) -> None:
+        self._build = build
 
-    def run(*arguments: int | str) -> list[M]:
+    @functools.cached_property
+    def _plan(self) -> tuple[Any, str, Any, Any]:
+        slots = map(_Slot, range(len(inspect.signature(self._build).parameters)))
+        compiler = self._build(*slots).query.get_compiler(DEFAULT_DB_ALIAS)
+        sql, params = compiler.as_sql()
+        return compiler, sql, params, compiler.get_converters([column for column, *_ in compiler.select])
+
+    def __call__(self, *arguments: int | str) -> list[M]:
         if any(isinstance(value, int) and value.bit_length() > 63 for value in arguments):
             return []  # No column holds it, and SQLite would raise.
-        table, sql, params = prepare()
-        filled = [arguments[param.place] if isinstance(param, _Slot) else param for param in params]
-        return list(table._default_manager.raw(sql, filled))
-
-    return run
+        compiler, sql, params, converters = self._plan
+        with connection.cursor() as cursor:
+            cursor.execute(sql, [arguments[p.place] if isinstance(p, _Slot) else p for p in params])
+            rows = cursor.fetchall()
+        fields = [compiler.select[place][0].target.attname for place in compiler.klass_info["select_fields"]]
+        found = []
+        for row in compiler.apply_converters(rows, converters):
+            found.append(
+                instance := compiler.query.model.from_db(DEFAULT_DB_ALIAS, fields, row[: len(fields)])
+            )
+            for name, place in compiler.annotation_col_map.items():
+                setattr(instance, name, row[place])
+        return found

@@ -2,7 +2,7 @@
 
 from django.db.models import Exists, OuterRef, Q
 
-from annotator.models import Label, QueueItem, User
+from annotator.models import Label, Project, QueueItem, User
 
 
 def is_labelled_by(user: User, sentence: str = "sentence") -> Q:
@@ -16,3 +16,8 @@ def awaits_another_label(sentence: str = "sentence") -> Q:
 def is_blind_to(user: User, sentence: str = "sentence") -> Q:
     """It waits for another label, which this user might yet be asked to give."""
     return awaits_another_label(sentence) & ~is_labelled_by(user, sentence)
+
+
+def awaited(project: Project) -> set[int]:
+    """The sentences that wait for another label."""
+    return set(QueueItem.objects.filter(project=project, is_repeat=True).values_list("sentence", flat=True))

@@ -78,7 +78,7 @@ class Split:
 
 
 def _split(project: Project, found: Consensus) -> tuple[rows.Rows, set[int]]:
-    drawn = AuditItem.objects.reserved(project).values_list("digest", flat=True)
+    drawn = AuditItem.objects.reserved(project).filter(was_labelled=False).values_list("digest", flat=True)
     reserved = {found.digests[pk] for pk in found.validation} | set(drawn)
     return found.labelled_rows([pk for pk in found.agreed if found.digests[pk] not in reserved]), reserved
 

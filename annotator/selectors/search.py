@@ -22,7 +22,7 @@ def sentences(project: Project, q: str = "", **filters: Any) -> QuerySet[Sentenc
     visible = list(Import.objects.filter(project=project).corpus().values_list("id", flat=True))
     conditions = {FILTERS[name]: value for name, value in filters.items() if value}
     found = Sentence.objects.filter(imported_in__in=visible, **conditions).order_by("id")
-    return found.filter(folded__contains=fold(q)) if q else found
+    return found.containing(q) if q else found
 
 
 def with_answers(project: Project, found: QuerySet[Sentence], viewer: User) -> QuerySet[Sentence]:

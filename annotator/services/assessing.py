@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from annotator.models import Evaluation
-from annotator.selectors import consensus, rows
+from annotator.selectors import blindness, consensus, rows
 from annotator.services import gold_files, learning, model_store
 from annotator.services.jobs import Run
 from extractor import metrics, validation
@@ -35,7 +35,7 @@ def assess(run: Run) -> None:
 
 def find_disputes(run: Run) -> None:
     """Validation labels are left alone: correcting only those that a model disputes would flatter the models."""
-    found = consensus.of(run.project)
+    closed = consensus.of(run.project).ruled | blindness.awaited(run.project)
     labelled = consensus.split(run.project).training
     ids = list(labelled)
     disputed = validation.disputed(list(labelled.values()), seed=learning.new_seed(), progress=run.progress)
@@ -47,7 +47,7 @@ def find_disputes(run: Run) -> None:
             "confidence": confidence,
         }
         for row, label, confidence in disputed
-        if ids[row] not in found.ruled
+        if ids[row] not in closed
     ]
     run.finish(checked=len(ids), disputes=disputes[:MAX_DISPUTES])
 

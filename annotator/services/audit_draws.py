@@ -1,5 +1,6 @@
 """Draw an audit from one or two frozen extractions."""
 
+import json
 from collections.abc import Sequence
 from typing import Any
 
@@ -7,15 +8,40 @@ import numpy as np
 from django.db import transaction
 from django.db.models import Exists, OuterRef
 
-from annotator.models import Audit, AuditItem, Document, Extraction, Project, QueueItem, Sentence, User
+from annotator.models import (
+    Audit,
+    AuditItem,
+    Document,
+    Extraction,
+    Label,
+    Project,
+    QueueItem,
+    Sentence,
+    Strategy,
+    User,
+)
 from annotator.selectors import rows
-from annotator.services import extractions, learning, model_store, queue
+from annotator.services import bulk, extractions, learning, model_store, queue
 from extractor import audits
 from extractor.errors import InputError
 
 DEFAULT_SIZES = {Audit.Kind.PRECISION: 1000, Audit.Kind.COMPANIES: 10, Audit.Kind.STRATIFIED: 300}
 MAX_SIZE = 10_000
 MAX_ITEMS = 100_000
+ITEM_FIELDS = (
+    "audit",
+    "sentence",
+    "digest",
+    "group",
+    "extracted",
+    "counts_for",
+    "was_trained_on",
+    "was_labelled",
+)
+QUEUE_FIELDS = (
+    *("sentence", "digest", "rank"),
+    *("project", "line", "strategy", "suggestion", "is_deferred", "is_repeat", "is_stale"),
+)
 
 
 def _sources(project: Project, extraction: int | None, rival: int | None) -> list[Extraction]:
@@ -106,26 +132,25 @@ def draw(
     audit = Audit(project=project, user=user, kind=kind, seed=seed, size=len(plan.items), design=plan.design)
     audit.extraction, audit.rival = sources[0], (sources[1] if rival else None)
 
+    labels = Label.objects.filter(project=project, is_current=True, digest__among=digests.values())
+    labelled = set(labels.values_list("digest", flat=True))
+    places = [(item.id, digests[item.id]) for item in plan.items]
+    facts = [
+        (
+            item.group,
+            json.dumps(item.extracted),
+            json.dumps(item.counts_for),
+            digest in seen,
+            digest in labelled,
+        )
+        for item, (_, digest) in zip(plan.items, places, strict=True)
+    ]
     with transaction.atomic():
         queue.lock(project)
         audit.save()
-        AuditItem.objects.bulk_create(
-            AuditItem(
-                audit=audit,
-                sentence_id=item.id,
-                digest=digests[item.id],
-                group=item.group,
-                extracted=item.extracted,
-                counts_for=item.counts_for,
-                was_trained_on=digests[item.id] in seen,
-            )
-            for item in plan.items
-        )
-        QueueItem.objects.bulk_create(
-            QueueItem(
-                project=project, line=audit.line, sentence_id=item.id, digest=digests[item.id], rank=rank
-            )
-            for rank, item in enumerate(plan.items)
-        )
-        queue.items(project).filter(digest__among=digests.values()).delete()
+        drawn = ((audit.pk, *place, *fact) for place, fact in zip(places, facts, strict=True))
+        bulk.insert(AuditItem, ITEM_FIELDS, drawn)
+        shared = (project.pk, audit.line, Strategy.RANDOM.value, "", False, False, False)
+        bulk.insert(QueueItem, QUEUE_FIELDS, ((*place, rank, *shared) for rank, place in enumerate(places)))
+        queue.withdraw_settled(project)
     return audit

@@ -1,9 +1,14 @@
 """Insert rows by the thousand, several times faster than `bulk_create`."""
 
+import itertools
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 from django.db import connection, models
+
+from extractor.splits import chunks
+
+SQLITE_ROWS = 100  # In one statement. Each statement also rewrites the table's id counter.
 
 
 def insert(table: type[models.Model], fields: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
@@ -17,7 +22,10 @@ def insert(table: type[models.Model], fields: Sequence[str], rows: Iterable[Sequ
                 for row in rows:
                     copy.write_row(row)
         else:
-            cursor.executemany(f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(fields))})", list(rows))
+            one = f"({', '.join('?' * len(fields))})"
+            for group in chunks(rows, SQLITE_ROWS):
+                sql = f"INSERT INTO {target} VALUES {', '.join([one] * len(group))}"
+                connection.connection.execute(sql, list(itertools.chain.from_iterable(group)))
 
 
 def newest_id(table: type[models.Model]) -> int:

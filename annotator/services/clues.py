@@ -7,6 +7,7 @@ from annotator.selectors import language, rows
 from annotator.services import jobs, learning, queue
 from extractor.errors import InputError
 from extractor.rules.bootstrap import SEEDS, bootstrap_clues
+from extractor.rules.clues import split_clue
 from extractor.text.normalise import normalise
 
 SAMPLE = {"janome": 40_000, "mecab": 200_000}  # About a minute's work with either.
@@ -31,19 +32,24 @@ def find_candidates(run: jobs.Run) -> None:
         rejected=language.clues(project, Clue.State.REJECTED),
         progress=run.progress,
     )
+    accepted = set(language.clues(project))
+    for_review = {}
+    for found in candidates:  # An accepted 低迷 covers が低迷 already, and only gains its examples.
+        bare = split_clue(found.clue)[1]
+        for_review[bare if bare in accepted and found.clue not in accepted else found.clue] = found
     with run.writing():
         before = Clue.objects.filter(project=project).count()
         Clue.objects.bulk_create(
             (
                 Clue(
                     project=project,
-                    text=found.clue,
+                    text=text,
                     state=Clue.State.PROPOSED,
                     entropy=found.entropy,
                     count=found.count,
                     examples=found.examples,
                 )
-                for found in candidates
+                for text, found in for_review.items()
             ),
             update_conflicts=True,  # A clue that has been judged keeps its state, and gains examples.
             unique_fields=["project", "text"],

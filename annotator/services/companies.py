@@ -23,6 +23,7 @@ class Directory:
         companies = Company.objects.filter(project=self.project).only("name", "code").in_bulk()
         keys = CompanyKey.objects.filter(project=self.project).values_list("key", "company")
         self._by_key = {key: companies[pk] for key, pk in keys}
+        self._resolved: dict[tuple[str, str], int | None] = {}
 
     @staticmethod
     @functools.lru_cache(maxsize=100_000)
@@ -32,12 +33,14 @@ class Directory:
     def resolve(self, mentions: Sequence[tuple[str, str]]) -> list[int | None]:
         """The company of each (name, code), created where it is new."""
         new_keys: dict[str, Company] = {}
-        found = {mention: self._find(*mention, new_keys) for mention in dict.fromkeys(mentions)}
+        unseen = dict.fromkeys(mention for mention in mentions if mention not in self._resolved)
+        found = {mention: self._find(*mention, new_keys) for mention in unseen}
         Company.objects.bulk_create({id(c): c for c in new_keys.values() if c.pk is None}.values())
         CompanyKey.objects.bulk_create(
             CompanyKey(project=self.project, key=key, company=company) for key, company in new_keys.items()
         )
-        return [company.pk if (company := found[mention]) else None for mention in mentions]
+        self._resolved |= {mention: company.pk if company else None for mention, company in found.items()}
+        return [self._resolved[mention] for mention in mentions]
 
     def _find(self, name: str, code: str, new_keys: dict[str, Company]) -> Company | None:
         """A code wins over a name: it finds a renamed company, and tells namesakes apart."""
@@ -101,6 +104,8 @@ def merge(*, company: Company, into: Company, user: User) -> None:
         action=Event.Action.MERGE_COMPANIES,
         subject=f"{company.name} → {into.name}",
     )
+    if into.project.scope.get("company") == company.pk:
+        Project.objects.filter(pk=into.project_id).update(scope=into.project.scope | {"company": into.pk})
     company.delete()
     queue.redraw_cards(into.project)
 

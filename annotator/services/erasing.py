@@ -16,6 +16,7 @@ from annotator.models import (
     Event,
     GoldSet,
     Import,
+    ImportedFile,
     Job,
     Label,
     Project,
@@ -23,7 +24,7 @@ from annotator.models import (
     Sentence,
     User,
 )
-from annotator.services import bulk, gold_files, jobs, queue
+from annotator.services import bulk, gold_files, jobs, model_store, projects, queue
 
 BATCH_ROWS = 2000
 
@@ -46,9 +47,12 @@ def _sentences_of(target: Import | Company) -> QuerySet[Sentence]:
     return Sentence.objects.filter(document__company=target)
 
 
-def _gold_sets_holding(project: Project, sentences: QuerySet[Sentence]) -> list[GoldSet]:
-    standing = list(project.goldset_set.filter(is_withdrawn=False))
-    ids = np.fromiter(sentences.values_list("id", flat=True).iterator(20_000), np.int64) if standing else ()
+def _ids(sentences: QuerySet[Sentence]) -> np.ndarray:
+    return np.fromiter(sentences.values_list("id", flat=True).iterator(20_000), np.int64)
+
+
+def _gold_sets_holding(project: Project, ids: np.ndarray) -> list[GoldSet]:
+    standing = project.goldset_set.filter(is_withdrawn=False)
     return [gold for gold in standing if np.isin(gold_files.sentence_ids(gold), ids).any()]
 
 
@@ -59,21 +63,24 @@ def _audits_holding(project: Project, sentences: QuerySet[Sentence]) -> QuerySet
 def impact(target: Import | Company) -> dict[str, Any]:
     """What would go with it."""
     sentences = _sentences_of(target)
+    ids = _ids(sentences)
+    models = target.project.trainedmodel_set.exclude(folder_name="").order_by("number")
     going = Q(sentence__in=sentences) | (Q(imported_in=target) if isinstance(target, Import) else Q())
     labels = Label.objects.filter(going, project=target.project, is_current=True)
     groups = labels.values("value", person=F("user__username")).annotate(count=Count("*"))
     return {
         "documents": target.document_set.count(),
-        "sentences": sentences.count(),
+        "sentences": len(ids),
         "labels": list(groups.order_by("person", "value")),
-        "gold_sets": [gold.number for gold in _gold_sets_holding(target.project, sentences)],
+        "gold_sets": [gold.number for gold in _gold_sets_holding(target.project, ids)],
+        "models": [model.number for model in models if np.isin(list(model_store.inputs(model)), ids).any()],
         "audits": [audit.pk for audit in _audits_holding(target.project, sentences)],
     }
 
 
 def _withdraw(project: Project, sentences: QuerySet[Sentence]) -> None:
     """Retire everything that holds a copy of this text, or a figure that rests on it."""
-    gold_sets = _gold_sets_holding(project, sentences)
+    gold_sets = _gold_sets_holding(project, _ids(sentences))
     audits = list(_audits_holding(project, sentences))
     sources = set(sentences.values_list("imported_in", flat=True).distinct())
     with transaction.atomic():
@@ -85,6 +92,10 @@ def _withdraw(project: Project, sentences: QuerySet[Sentence]) -> None:
         touched = [e.pk for e in project.extraction_set.all() if sources.intersection(e.import_ids)]
         project.extraction_set.filter(pk__in=touched).update(has_erasures=True)
         Clue.objects.filter(project=project).update(examples=[])
+        ImportedFile.objects.filter(imported_in__in=sources).update(
+            skipped=[]
+        )  # A reason may quote the text.
+        projects.forget_keywords(project)
     for gold in project.goldset_set.filter(is_withdrawn=True):
         shutil.rmtree(gold.folder, ignore_errors=True)
 
@@ -133,11 +144,11 @@ def purge_leftovers(run: jobs.Run) -> None:
     for dead in imports.filter(needs_purge=True):
         if dead.status == Import.Status.ERASED:
             _withdraw(run.project, _sentences_of(dead))
-            dead.files.update(skipped=[])  # A reason may quote the text.
         remove_rows(run, dead)
         shutil.rmtree(dead.upload_folder, ignore_errors=True)
         dead.files.update(previews=[], documents=0, sentences=0, labels=0, duplicates=0)
         imports.filter(pk=dead.pk).update(needs_purge=False)
+        _widen_queue(run.project)
 
 
 def remove_rows(run: jobs.Run, source: Import, after: Mark = Mark()) -> None:  # noqa: B008
@@ -160,7 +171,22 @@ def run_company_erasure(run: jobs.Run) -> None:
             Import.objects.filter(pk=source.pk, status=Import.Status.READY).update(sentence_count=left)
         _delete(run, Document.objects.filter(company=company))
         company.delete()
+        _widen_queue(run.project)
     run.finish()
+
+
+def _widen_queue(project: Project) -> None:
+    """The queue cannot stay narrowed to a company or a document that is gone."""
+    project.refresh_from_db()
+    tables: dict[str, Any] = {"company": Company, "document": Document}
+    gone = {
+        name
+        for name, table in tables.items()
+        if not table.objects.filter(pk=project.scope.get(name)).exists()
+    }
+    projects.update(
+        project=project, user=None, scope={n: v for n, v in project.scope.items() if n not in gone}
+    )
 
 
 def _delete(run: jobs.Run, rows: QuerySet[Any]) -> int:

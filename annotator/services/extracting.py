@@ -27,7 +27,7 @@ def extract(run: jobs.Run) -> None:
 
     extraction.is_finished = True
     with run.writing():
-        extraction.save()
+        extraction.save(update_fields=["is_finished", "sentence_count", "filtered_count", "extracted_count"])
         run.finish(extraction=extraction.pk, extracted=extraction.extracted_count)
     _prune(extraction)
 

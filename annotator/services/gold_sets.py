@@ -11,7 +11,7 @@ from django.utils import translation
 
 from annotator.errors import Conflict
 from annotator.models import GoldSet, Job, Project, Sentence, SplitAssignment, TrainedModel, User
-from annotator.selectors import consensus, rows, team
+from annotator.selectors import blindness, consensus, rows, team
 from annotator.services import gold_files, jobs, model_store, projects, queue
 from extractor import gold
 from extractor.errors import InputError
@@ -27,17 +27,19 @@ class Draft:
     new_splits: dict[str, str]
     seed: int
     conflicts: int
+    awaiting: int
     leaks: int
 
     def summary(self) -> dict[str, Any]:
         found = Counter((row["split"], row["label"]) for row in self.rows)
         counts = {split: {label: found[split, label] for label in LABELS} for split in gold.SPLITS}
-        return {"counts": counts, "conflicts": self.conflicts, "leaks": self.leaks}
+        return {"counts": counts, "conflicts": self.conflicts, "awaiting": self.awaiting, "leaks": self.leaks}
 
 
 def draft(project: Project) -> Draft:
     found = consensus.of(project)
-    ids = sorted(found.agreed)
+    awaiting = blindness.awaited(project) & found.agreed.keys() - found.ruled
+    ids = sorted(found.agreed.keys() - awaiting)
     owners = Sentence.objects.filter(id__among=ids).values_list("id", "document__company", "document")
     group = {pk: SplitAssignment.group_of(company, document) for pk, company, document in owners}
     earlier = dict(project.splitassignment_set.values_list("group", "split"))
@@ -60,7 +62,7 @@ def draft(project: Project) -> Draft:
     ]
     kept, leaks = gold.drop_leaks(made)
     new_splits = {name: split for name, split in splits.items() if name not in earlier}
-    return Draft(kept, found.people, new_splits, seed, len(found.conflicts), leaks)
+    return Draft(kept, found.people, new_splits, seed, len(found.conflicts), len(awaiting), leaks)
 
 
 def freeze(*, project: Project, user: User, name: str = "") -> GoldSet:
@@ -79,8 +81,12 @@ def freeze(*, project: Project, user: User, name: str = "") -> GoldSet:
         gold_files.save_card(record, _card(record, made, people))
         with transaction.atomic():
             queue.lock(project)
-            if _newest_number(project) != newest:
-                raise Conflict("Another gold set was made at the same moment. Try again.")
+            present = (
+                Sentence.objects.corpus(project).filter(id__among=[row["id"] for row in made.rows]).count()
+            )
+            is_erasing = jobs.active().filter(project=project, kind=Job.Kind.ERASE_COMPANY).exists()
+            if is_erasing or present != len(made.rows) or _newest_number(project) != newest:
+                raise Conflict("An erasure or another gold set got in the way. Try again in a moment.")
             record.save()
             SplitAssignment.objects.bulk_create(
                 SplitAssignment(project=project, group=group, split=split)

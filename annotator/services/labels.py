@@ -66,8 +66,9 @@ def save(*, project: Project, reply: Reply) -> Label:
         return repeated
 
     item = next(iter(_queued(project.pk, sentence.digest)), None)
-    origin = _origin(item if item and item.sentence_id == sentence.pk else None, history)
+    # After a lease has lapsed, the item may be a new one, chosen for another reason than the card that was read.
     was_shown = item is not None and (item.holder_id, item.sentence_id) == (user.pk, sentence.pk)
+    origin = _origin(item if was_shown else None, history)
     current = [old for old in history if old.is_current and not old.is_imported]
     mine = [old for old in current if old.user_id == user.pk]
     label = reply.append(

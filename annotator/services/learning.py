@@ -122,7 +122,9 @@ def new_seed() -> int:
 def pin(*, project: Project, model: TrainedModel | None) -> None:
     """Use this model, new or old, and let no retrain replace it. None lets the next good one replace it again."""
     project.model_pinned = model is not None
-    project.save(update_fields=["model_pinned"])
+    if model and model.pk != project.model_id:
+        project.threshold = None  # It was chosen on another model's curve.
+    project.save(update_fields=["model_pinned", "threshold"])
     if model:
         use(project=project, model=model_store.usable(model))
 

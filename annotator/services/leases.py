@@ -6,7 +6,7 @@ from datetime import timedelta
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Min, Q, QuerySet
 from django.utils import timezone
 
 from annotator.models import Job, Project, QueueItem, Role, Sentence, User
@@ -51,6 +51,8 @@ def next_cards(
     wanted = min(count - fresh, 2 * count - len(held)) if is_low else 0
     soon = timezone.now() + RENEW_WITHIN
     if wanted > 0 or any(item.card is None or not item.expires_at or item.expires_at < soon for item in held):
+        if wanted > 0 and line == LABELS:
+            _restock(project, user, wanted)
         with transaction.atomic():
             queue.lock(project)
             queue.items(project, line).filter(holder=user).update(expires_at=timezone.now() + LEASE)
@@ -73,16 +75,17 @@ def shown_suggestion(project: Project, suggestion: str) -> str:
     return suggestion if project.show_suggestions else ""
 
 
+def _open_to(project: Project, user: User, line: str) -> QuerySet[QueueItem]:
+    return queue.items(project, line).filter(Q(is_repeat=False) | ~blindness.is_labelled_by(user))
+
+
 def _take(project: Project, user: User, line: str, wanted: int, held: int) -> None:
-    waiting = queue.items(project, line).filter(Q(is_repeat=False) | ~blindness.is_labelled_by(user))
-    free = waiting.filter(queue.is_free()).order_by("rank", "id").values_list("id", flat=True)
-    ids = list(free[: wanted + LOW_WATER])
-    if line == LABELS and len(ids) < wanted + LOW_WATER:
-        _restock(project, is_urgent=len(ids) < wanted)
-        ids = list(free[: wanted + LOW_WATER])
+    waiting = _open_to(project, user, line)
+    free = waiting.filter(queue.is_free()).order_by("rank", "id")
+    ids = list(free.values_list("id", flat=True)[: wanted + LOW_WATER])
     if len(ids) < wanted + LOW_WATER:  # The end may be near: leave the others their part.
-        part = math.ceil(waiting.filter(is_stale=False).count() / _people(project, line))
-        wanted = min(wanted, max(0, part - held))
+        left = waiting.filter(queue.is_free() | Q(is_stale=False)).count()
+        wanted = min(wanted, max(0, math.ceil(left / _people(project, line)) - held))
     now = timezone.now()
     QueueItem.objects.filter(id__among=ids[:wanted]).update(
         holder=user, leased_at=now, expires_at=now + LEASE, card=None, is_stale=False
@@ -94,10 +97,12 @@ def _people(project: Project, line: str) -> int:
     return max(1, (members if line == LABELS else members.exclude(role=Role.ANNOTATOR)).count())
 
 
-def _restock(project: Project, *, is_urgent: bool) -> None:
-    """Ask a worker for more, and if that cannot wait, draw some here."""
-    is_exhausted = is_urgent and not queue.fill_without_model(project)
-    if not is_exhausted and not jobs.active().filter(project=project, kind=Job.Kind.REFILL).exists():
+def _restock(project: Project, user: User, wanted: int) -> None:
+    """When the queue runs low, ask a worker for more; and if that cannot wait, draw some here."""
+    stock = _open_to(project, user, LABELS).filter(queue.is_free())[: wanted + LOW_WATER].count()
+    if stock == wanted + LOW_WATER or (stock < wanted and not queue.fill_without_model(project)):
+        return
+    if not jobs.active().filter(project=project, kind=Job.Kind.REFILL).exists():
         queue.refresh(project=project)
 
 
@@ -126,15 +131,19 @@ def defer(*, project: Project, user: User, sentence_id: int, line: str = LABELS)
 
 
 def hand_back(*, project: Project, user: User, sentence: Sentence, line: str, **facts: Any) -> None:
-    """After an undo, put the sentence first among the user's leases, unless someone else has it by now."""
-    place = {"digest": sentence.digest} if line == LABELS else {"sentence": sentence}
-    new = {"sentence": sentence, "digest": sentence.digest, **facts}
-    item, _ = QueueItem.objects.get_or_create(project=project, line=line, **place, defaults=new)
-    now = timezone.now()
-    first = next(iter(queue.items(project, line).filter(holder=user).order_by("leased_at")[:1]), None)
-    QueueItem.objects.filter(queue.is_free(), pk=item.pk).update(
+    """After an answer is taken back, the sentence needs one again."""
+    item = QueueItem(project=project, line=line, sentence=sentence, digest=sentence.digest, **facts)
+    QueueItem.objects.bulk_create([item], ignore_conflicts=True)
+    recall(project=project, user=user, sentence_id=sentence.pk, line=line)
+
+
+def recall(*, project: Project, user: User, sentence_id: int, line: str = LABELS) -> None:
+    """Put a waiting sentence first among the user's leases, unless someone else has it by now."""
+    now, waiting = timezone.now(), queue.items(project, line)
+    earliest = waiting.filter(holder=user).aggregate(first=Min("leased_at", default=now))["first"]
+    waiting.filter(queue.is_free(), sentence=sentence_id).update(
         holder=user,
-        leased_at=((first and first.leased_at) or now) - timedelta(seconds=1),
+        leased_at=earliest - timedelta(seconds=1),
         expires_at=now + LEASE,
         card=None,
         is_deferred=False,

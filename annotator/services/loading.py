@@ -4,10 +4,11 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
+from django.db import connection
 from django.db.models import Max, Min
 
 from annotator import errors
-from annotator.models import Company, Document, Import, ImportedFile, Label, Sentence
+from annotator.models import Company, Document, Import, ImportedFile, Label, QueueItem, Sentence
 from annotator.services import bulk, erasing, queue
 from annotator.services.jobs import Run
 from annotator.services.writing import Writer
@@ -15,7 +16,8 @@ from extractor import readers
 from extractor.errors import InputError
 from extractor.progress import Progress, portion
 
-BATCH_SENTENCES = 4000  # About 30 ms of writing, which is as long as a label may have to wait on SQLite.
+SHORT_BATCH = 3000  # Sentences. About 40 ms of writing, which is how long a label may have to wait on SQLite.
+LONG_BATCH = 30_000  # Each commit rewrites much of the index of fingerprints, so fewer are faster.
 MAX_REPORTED_REASONS = 1000
 MAX_REPORTED_ROWS = 1000
 
@@ -62,18 +64,24 @@ def _load_file(run: Run, writer: Writer, file: ImportedFile, progress: Progress)
 def _batches(file: ImportedFile, progress: Progress) -> Iterator[list[readers.Document]]:
     columns = {sheet: readers.Columns(**chosen) for sheet, chosen in (file.columns or {}).items()}
     batch: list[readers.Document] = []
-    size = 0
+    room = SHORT_BATCH
     reasons: dict[tuple[str, str], list[int]] = {}
     for found in readers.read(Path(file.path), name=file.name, columns=columns, progress=progress):
         if isinstance(found, readers.Skipped):
             _report(file, found, reasons)
             continue
         batch.append(found)
-        size += len(found.sentences)
-        if size >= BATCH_SENTENCES:
+        room -= len(found.sentences)
+        if room <= 0:
             yield batch
-            batch, size = [], 0
+            batch, room = [], _batch_size()
     yield batch
+
+
+def _batch_size() -> int:
+    """SQLite has one writer at a time, so batches are short while anybody is labelling."""
+    is_in_the_way = connection.vendor == "sqlite" and QueueItem.objects.filter(~queue.is_free()).exists()
+    return SHORT_BATCH if is_in_the_way else LONG_BATCH
 
 
 def _report(file: ImportedFile, skipped: readers.Skipped, reasons: dict[tuple[str, str], list[int]]) -> None:
@@ -96,7 +104,7 @@ def _publish(run: Run, incoming: Import, files: list[ImportedFile]) -> None:
         name: sum(getattr(file, name) for file in files)
         for name in ("documents", "sentences", "labels", "duplicates", "skipped_count")
     }
-    if totals["sentences"] > BATCH_SENTENCES:
+    if totals["sentences"] > SHORT_BATCH:
         bulk.refresh_statistics(Company, Document, Sentence, Label)
     ids = Sentence.objects.filter(imported_in=incoming).aggregate(
         first_sentence_id=Min("id", default=0), last_sentence_id=Max("id", default=0)

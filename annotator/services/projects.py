@@ -65,7 +65,7 @@ def update(*, project: Project, user: User | None, **changes: Any) -> None:
     project.save(update_fields=changed)
 
     if "analyser" in changed:
-        _forget_keywords(project)
+        forget_keywords(project)
     if changed & {"second_percent", "third_percent"}:
         overlap.rebuild(project)
     if any(changes[name] for name in changed & {"clue_filter", "short_filter"}):
@@ -91,11 +91,11 @@ def replace_dictionary(*, project: Project, file: UploadedFile | None) -> int:
     words = [] if file is None else read_words(file.read(MAX_BYTES + 1))
     UserWord.objects.filter(project=project).delete()
     UserWord.objects.bulk_create(UserWord(project=project, text=word) for word in words)
-    _forget_keywords(project)
+    forget_keywords(project)
     return len(words)
 
 
-def _forget_keywords(project: Project) -> None:
+def forget_keywords(project: Project) -> None:
     Company.objects.filter(project=project, keywords__isnull=False).update(keywords=None)
 
 

@@ -1,5 +1,7 @@
 """Whether a new model takes over from the one in use."""
 
+import copy
+
 from annotator.models import Project, Strategy, TrainedModel
 from annotator.selectors import rows
 from annotator.services import learning, model_store, queue
@@ -12,12 +14,14 @@ Source, Check = TrainedModel.Source, TrainedModel.Check
 def check(record: TrainedModel, model: Model, held_out: rows.Rows) -> None:
     """Give the record its figures, and the result of a paired test against the model in use."""
     record.check_result = Check.UNCHECKED
-    current = Project.objects.get(pk=record.project_id).model
-    if held_out and current:
-        truth = [str(row.label) for row in held_out.values()]
-        new, old = (
-            m.decide(model_store.score(m, list(held_out))) for m in (model, model_store.load(current))
-        )
+    project = Project.objects.get(pk=record.project_id)
+    if held_out and project.model:
+        truth, ids = [str(row.label) for row in held_out.values()], list(held_out)
+        rival = model_store.load(project.model)
+        # The owner's threshold passes to a model that takes over, so that is where it is tested.
+        candidate = copy.copy(model)
+        candidate.threshold = project.threshold or model.threshold
+        new, old = (each.decide(model_store.score(each, ids)) for each in (candidate, rival))
         record.figures = metrics.score(truth, new)
         record.check_result = validation.compare(truth, new, old)
 
@@ -37,8 +41,8 @@ def adopt(record: TrainedModel) -> None:
 
 
 def _takes_over(new: TrainedModel, current: TrainedModel | None) -> bool:
-    """A retrain that has seen more labels need only be no worse. A rival, or an experiment, has to be better."""
-    is_retrain = new.source == Source.ADAPTED and (
-        current is None or new.labels_through > current.labels_through
-    )
-    return new.check_result != Check.WORSE if is_retrain else new.check_result == Check.BETTER
+    """A retrain need only be no worse. An experiment, or a rival on the same labels, has to be better."""
+    is_rival = current and current.labels_through == new.labels_through and current.method != new.method
+    if new.source == Source.ADAPTED and (new.method == learning.MAIN_METHOD or not is_rival):
+        return new.check_result != Check.WORSE
+    return new.check_result == Check.BETTER

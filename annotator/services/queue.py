@@ -1,6 +1,7 @@
 """The short list of sentences that wait for a label. It never runs dry for want of a worker."""
 
 import random
+import time
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
@@ -15,6 +16,8 @@ from annotator.services import jobs
 
 FALLBACK_PICKS = 100
 LAST_SCAN = 5000
+SLOW_SEARCH_SECONDS = 0.25
+_next_search: dict[int, float] = {}
 
 REPLACEABLE = Q(is_deferred=False, is_repeat=False)
 """The items that a newer choice may push out."""
@@ -102,12 +105,21 @@ def last_rank(project: Project, line: str = LABELS) -> int:
 
 def fill_without_model(project: Project) -> int:
     """What the web process can do by itself, at once, while the worker is busy or away."""
-    rng = random.Random()
+    rng, started = random.Random(), time.monotonic()
+    if started < _next_search.get(project.pk, 0):
+        return 0
     picks = draw(project, FALLBACK_PICKS, rng, unless=is_queued(items(project)))
+    if not picks:  # Idle screens keep asking, and in a large corpus each fruitless search is a scan.
+        seconds = time.monotonic() - started
+        _next_search[project.pk] = started + 20 * seconds if seconds > SLOW_SEARCH_SECONDS else 0
+        return 0
     if project.strategy == Strategy.DOCUMENT:
         picks = [pick._replace(strategy=Strategy.DOCUMENT) for pick in picks]
     share = random_share(project, len(picks))
-    add(project, enumerate(mix(project, picks[share:], picks[:share], rng), last_rank(project) + 1))
+    with transaction.atomic():
+        lock(project)
+        add(project, enumerate(mix(project, picks[share:], picks[:share], rng), last_rank(project) + 1))
+        withdraw_settled(project)
     return len(picks)
 
 

@@ -47,7 +47,7 @@ def restock(project: Project) -> None:
 
 @transaction.atomic
 def save(*, project: Project, reply: labels.Reply) -> Ruling:
-    """A later ruling takes the place of an earlier one. Only its author can take one back."""
+    """A later ruling takes the place of an earlier one. Its author can take it back, which restores that one."""
     sentence = labels.lock_sentence(project, reply.sentence_id)
     history = list(Ruling.objects.filter(sentence=sentence).order_by("id"))
     if repeated := reply.repeat_in(history):
@@ -59,6 +59,15 @@ def save(*, project: Project, reply: labels.Reply) -> Ruling:
     if reply.value:
         QueueItem.objects.filter(sentence=sentence, line=RULINGS).delete()
         queue.items(project).filter(digest=sentence.digest, is_repeat=False).delete()
-    else:
+    elif current:
+        _restore_replaced(history, current[0])
         leases.hand_back(project=project, user=reply.user, sentence=sentence, line=RULINGS)
     return ruling
+
+
+def _restore_replaced(history: list[Ruling], withdrawn: Ruling) -> None:
+    """The row before it was current until then, unless it is an undo. It comes back as a copy, with its old time."""
+    for earlier in history[: history.index(withdrawn)][-1:]:
+        if earlier.value:
+            earlier.pk, earlier.request_id, earlier.is_current = None, None, True
+            earlier.save()

@@ -1,6 +1,7 @@
 """Write one batch of documents: leave out duplicates, then insert documents, sentences and labels."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from typing import Any
 
 import orjson
 from django.db import connection
@@ -11,6 +12,7 @@ from annotator.services import bulk
 from annotator.services.companies import Directory
 from annotator.services.jobs import Run
 from extractor import readers
+from extractor.sentences import Sentence as Row
 from extractor.text.identity import digest, fold
 
 SENTENCE_FIELDS = ("imported_in", "document", "position", "text", "section", "page", "folded", "digest")
@@ -21,8 +23,16 @@ LABEL_FIELDS = (
 )
 
 
-def _stored_documents(fingerprints: Iterable[int]) -> dict[int, int]:
-    return dict(Document.objects.filter(fingerprint__among=fingerprints).values_list("fingerprint", "id"))
+def _columns(sentence: Row) -> tuple[Any, ...]:
+    text, folded = sentence.text, fold(sentence.text)
+    return (
+        sentence.position,
+        text,
+        sentence.section,
+        sentence.page,
+        None if folded == text else folded,
+        digest(folded),
+    )
 
 
 class Writer:
@@ -33,23 +43,21 @@ class Writer:
         self._scope = f"{run.project.pk} {incoming.purpose}"
 
     def write(self, batch: Sequence[readers.Document], report: ImportedFile) -> None:
-        folded = [[fold(sentence.text) for sentence in document.sentences] for document in batch]
-        prints = [self._fingerprint(*pair) for pair in zip(batch, folded, strict=True)]
-        ids = _stored_documents(prints)
-        new: dict[int, tuple[readers.Document, list[str]]] = {}
-        for fingerprint, document, texts in zip(prints, batch, folded, strict=True):
+        columns = [list(map(_columns, document.sentences)) for document in batch]
+        prints = list(map(self._fingerprint, batch, columns))
+        ids = dict(Document.objects.filter(fingerprint__among=prints).values_list("fingerprint", "id"))
+        new: dict[int, int] = {}  # Fingerprint -> its first place in the batch.
+        for place, fingerprint in enumerate(prints):
             if fingerprint not in ids:
-                new.setdefault(fingerprint, (document, texts))
+                new.setdefault(fingerprint, place)
 
         with self.run.writing():
-            ids |= self._insert_documents(
-                {fingerprint: document for fingerprint, (document, _) in new.items()}
-            )
+            ids |= self._insert_documents({fingerprint: batch[place] for fingerprint, place in new.items()})
             source = self.incoming.pk
             sentences = [
-                (source, ids[fingerprint], s.position, s.text, s.section, s.page, text, digest(text))
-                for fingerprint, (document, texts) in new.items()
-                for s, text in zip(document.sentences, texts, strict=True)
+                (source, ids[fingerprint], *row)
+                for fingerprint, place in new.items()
+                for row in columns[place]
             ]
             bulk.insert(Sentence, SENTENCE_FIELDS, sentences)
             if self.incoming.purpose == Import.Purpose.CORPUS:
@@ -58,17 +66,19 @@ class Writer:
         report.sentences += len(sentences)
         report.duplicates += len(batch) - len(new)
 
-    def _fingerprint(self, document: readers.Document, texts: list[str]) -> int:
+    def _fingerprint(self, document: readers.Document, columns: list[tuple[Any, ...]]) -> int:
         """Blind to the file's name and encoding. It holds the project, so one index serves every project."""
         company = document.code or self.companies.name_key(document.company)
-        return digest("\n".join([self._scope, document.identifier, company, str(document.date), *texts]))
+        texts = [row[-1] for row in columns]
+        return digest(f"{self._scope}\n{document.identifier}\n{company}\n{document.date}\n{texts}")
 
     def _insert_documents(self, documents: dict[int, readers.Document]) -> dict[int, int]:
         """Fingerprint -> id."""
         companies = self.companies.resolve([(d.company, d.code) for d in documents.values()])
+        source, before = self.incoming.pk, bulk.newest_id(Document)
         rows = (
             (
-                self.incoming.pk,
+                source,
                 company,
                 document.name,
                 document.date and document.date.isoformat(),
@@ -78,7 +88,8 @@ class Writer:
             for (fingerprint, document), company in zip(documents.items(), companies, strict=True)
         )
         bulk.insert(Document, DOCUMENT_FIELDS, rows)
-        return _stored_documents(documents)
+        added = Document.objects.filter(id__gt=before, id__lte=bulk.newest_id(Document))
+        return dict(added.values_list("fingerprint", "id"))
 
     def _insert_labels(self, document_ids: list[int], batch: Sequence[readers.Document]) -> int:
         """Also for a duplicate, since the same text may come back with its labels filled in."""

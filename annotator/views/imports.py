@@ -54,7 +54,7 @@ def upload(request: Request, project: Project) -> HttpResponse:
 
 @page(Role.OWNER, Import)
 def report(request: Request, shown: Import) -> HttpResponse:
-    files = list(shown.files.all())
+    files = sorted(shown.files.all(), key=lambda file: (not file.error, not file.skipped))
     if shown.status != Import.Status.DRAFT:
         return show(request, "imports/report.html", shown.project, shown=shown, files=files, job=shown.job)
     tables = [

@@ -2,17 +2,16 @@
 
 from typing import Any
 
-from django.db.models import Prefetch
+from django.db.models import Exists, OuterRef, Prefetch
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
 
 from annotator import inputs
-from annotator.models import Comment, Label, LabelValue, Project, Role
+from annotator.models import Comment, Label, LabelValue, Project, Role, Sentence
 from annotator.selectors import search
 from annotator.services import labels, projects
 from annotator.views.base import Request, action, page, paged, query_of, show
-from extractor.text.identity import fold
 
 
 def show_screen(
@@ -49,7 +48,7 @@ def _own_labels(request: Request, project: Project) -> Any:
 def my_labels(request: Request, project: Project) -> HttpResponse:
     mine, query, value = _own_labels(request, project), query_of(request), request.GET.get("label")
     if query:
-        mine = mine.filter(sentence__folded__contains=fold(query))
+        mine = mine.filter(Exists(Sentence.objects.filter(pk=OuterRef("sentence")).containing(query)))
     if value in LabelValue.values:
         mine = mine.filter(value=value)
     context = {"page": paged(request, mine), "query": query, "value": value, "choices": LabelValue.choices}

@@ -34,6 +34,7 @@ No company is in two splits, and a company keeps its split in later versions. Wh
 company, the document takes its place.
 
 - Left out as unresolved conflicts: {conflicts:,}
+- Left out because a second or third label was still to come: {awaiting:,}
 - Left out of validation and test because train has the same text: {leaks:,}
 
 ## How the labels were decided
@@ -92,7 +93,7 @@ def data_card(facts: Mapping[str, Any]) -> str:
         "alpha": _coefficient(agreement.get("alpha"), ".3f"),
         "guideline": facts["guideline"].strip() or "None was written.",
     }
-    return _CARD.format_map({**facts, **shown})
+    return _CARD.format_map({"awaiting": 0, **facts, **shown})
 
 
 def _table(header: list[str], rows: Iterable[tuple]) -> str:

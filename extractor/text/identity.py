@@ -1,6 +1,6 @@
 """When two texts count as the same. The results are stored, so a change here needs a migration."""
 
-from hashlib import blake2b
+from xxhash import xxh3_64_intdigest
 
 from extractor.text.normalise import normalise
 
@@ -12,4 +12,4 @@ def fold(text: str) -> str:
 
 def digest(text: str) -> int:
     """A signed 64-bit hash."""
-    return int.from_bytes(blake2b(text.encode(), digest_size=8).digest(), "little", signed=True)
+    return xxh3_64_intdigest(text.encode()) - 2**63

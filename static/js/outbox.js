@@ -2,7 +2,8 @@
 // is sent in order, and is removed only once the server has it. Sending one twice is harmless.
 
 const USER = document.body.dataset.user;
-const PREFIX = `youin:outbox:${USER}:`;
+// Another installation at the same address has other sentences under the same ids.
+const PREFIX = `youin:outbox:${USER}-${document.body.dataset.joined}:`;
 const TIMEOUT_MS = 15000;
 const RETRY_MS = [500, 1000, 2000, 4000];
 
@@ -30,12 +31,12 @@ export async function post(url, body) {
         "X-Youin-User": USER,
       },
     });
-    if (response.status === 401 || response.status === 403) problem = "signed-out";
-    const isRefused = [400, 404, 409].includes(response.status);
-    if (!response.ok && !isRefused) throw new Error(response.statusText);
     const reply = response.status === 204 ? null : await response.json();
-    problem = null;
+    const isSignedOut = response.status === 401 || reply?.detail?.startsWith("CSRF");
+    const isRefused = !isSignedOut && [400, 403, 404, 409].includes(response.status);
+    problem = isSignedOut ? "signed-out" : response.ok || isRefused ? null : "offline";
     if (isRefused) throw new Refusal(reply.detail ?? JSON.stringify(reply));
+    if (!response.ok) throw new Error(response.statusText);
     return reply;
   } finally {
     trouble = problem;

@@ -84,8 +84,12 @@ const actions = {
   undo() {
     const last = history.pop();
     if (!last) return;
-    tell(config.urls.labels, last.card, { label: null });
-    if (last.wasLabelled) done -= 1;
+    if (last.wasLabelled) {
+      tell(config.urls.labels, last.card, { label: null });
+      done -= 1;
+    } else {
+      tell(config.urls.later, last.card, { undo: true });
+    }
     deck.putBack({ ...last.card, wasUndone: true });
   },
   comment() {

@@ -68,15 +68,18 @@ def test_drawn_sentences_stay_out_of_the_queue_and_of_training_until_they_are_re
     audit, trained, reviewer
 ):
     reviewer.post(f"/audits/{audit}/release/", 409)
+    trained_on = set(consensus.split(trained).training)
+    assert len(trained_on) == 60
     drawn = {card["id"] for card in reviewer.label_all(audit=audit)}
     assert not drawn & {card["id"] for card in reviewer.label_all()}
-    assert not drawn & set(consensus.split(trained).training)
+    reviewer.label({"id": min(drawn - trained_on)}, "factor")
+    assert drawn & set(consensus.split(trained).training) <= trained_on
 
     before = reviewer.get(f"/audits/{audit}/")
     for _ in range(2):
         assert reviewer.post(f"/audits/{audit}/release/", 200) == before | {"is_released": True}
     assert drawn <= set(consensus.split(trained).training)
-    assert Label.objects.filter(strategy="audit").count() == 20
+    assert Label.objects.filter(strategy="audit").count() == 19
 
 
 def test_a_verdict_can_be_taken_back_by_its_author_alone(audit, reviewer, owner):

@@ -54,6 +54,7 @@ def test_erasing_a_company_takes_its_text_from_every_import_and_nothing_else(tra
     owner.call("delete", f"/companies/{company['id']}/", 202)
     run_jobs()
     assert len(owner.texts()) == 96
+    assert owner.get("events/")["results"][0]["details"]["models"] == [1]
     assert [row["sentence_count"] for row in owner.get("imports/")["results"]] == [48, 48]
     assert Label.objects.count() == 48
     assert {card["company"] for card in owner.label_all()} == {f"架空{n}号株式会社" for n in range(1, 5)}

@@ -154,7 +154,7 @@ def after_first_batch(monkeypatch):
             monkeypatch.setattr(writing.Writer, "write", write)
             interruption()
 
-        monkeypatch.setattr(loading, "BATCH_SENTENCES", 12)
+        monkeypatch.setattr(loading, "SHORT_BATCH", 12)
         monkeypatch.setattr(writing.Writer, "write", write_then_interrupt)
 
     return arrange

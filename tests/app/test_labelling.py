@@ -184,3 +184,10 @@ def test_save_and_next_stay_cheap(project, annotator, django_assert_num_queries)
         annotator.label(card)
     with django_assert_num_queries(3):
         annotator.next()
+
+
+def test_later_can_be_undone(project, owner):
+    card = owner.next()[0]
+    for undo in (False, True):
+        owner.post("later/", 204, sentence=card["id"], undo=undo)
+    assert owner.next()[0]["id"] == card["id"]

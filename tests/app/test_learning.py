@@ -134,6 +134,8 @@ def test_the_owner_chooses_a_threshold_on_the_curve_and_downloads_the_model_with
     zipfile.ZipFile(io.BytesIO(owner.download(f"/models/{trained.model_id}/model.zip"))).extractall(tmp_path)
     assert load(tmp_path / "model-1").threshold == point["threshold"]
     assert owner.get("events/")["results"][0]["action"] == "download-model"
+    starter = TrainedModel.objects.get(number=0)
+    assert owner.call("put", "pinned-model/", 200, model=starter.pk)["threshold"] is None
 
 
 def test_the_progress_page_draws_the_curve_or_says_that_there_are_too_few_labels(trained, owner):

@@ -1,6 +1,9 @@
 """What the queue serves once a worker has ranked it."""
 
+from datetime import timedelta
+
 import pytest
+from django.utils import timezone
 
 from annotator.models import Job, Label, QueueItem, Sentence, Strategy
 from annotator.services import housekeeping, pool
@@ -135,3 +138,30 @@ def test_a_sentence_put_off_survives_a_refit(project, owner):
     owner.change(random_percent=21)
     assert [item.sentence_id for item in waiting(is_deferred=True)] == [card["id"]]
     assert card["id"] not in [other["id"] for other in owner.next()]
+
+
+def test_stale_picks_of_someone_who_left_are_not_stranded(project, owner, annotator):
+    annotator.next()
+    QueueItem.objects.exclude(holder=None).update(is_stale=True)
+    done = owner.label_all()
+    QueueItem.objects.update(expires_at=timezone.now() - timedelta(seconds=1))
+    assert len(done + owner.label_all()) == 60
+
+
+def test_a_label_that_arrives_after_its_lease_lapsed_is_never_taken_for_a_random_one(project, owner):
+    cards = owner.next(count=60)
+    QueueItem.objects.update(expires_at=timezone.now() - timedelta(seconds=1))
+    waiting()
+    for card in cards:
+        owner.label(card)
+    assert set(Label.objects.values_list("strategy", flat=True)) == {"direct"}
+
+
+def test_a_narrowed_queue_follows_a_merge_and_widens_after_an_erasure(project, owner):
+    first, second = (row["id"] for row in owner.get("companies/")["results"][:2])
+    owner.change(scope={"company": first, "q": "売上"})
+    owner.post(f"/companies/{first}/merge/", 200, into=second)
+    assert owner.get("")["scope"] == {"company": second, "q": "売上"}
+    owner.call("delete", f"/companies/{second}/", 202)
+    run_jobs()
+    assert owner.get("")["scope"] == {"q": "売上"}

@@ -133,3 +133,24 @@ def test_a_comment_asks_for_a_ruling_and_a_later_one_asks_again(project, annotat
 def test_annotators_give_no_rulings(disagreement, annotator):
     annotator.post("next/", 403, ruling=True)
     annotator.label(disagreement, expect=403, ruling=True)
+
+
+def test_undoing_a_ruling_restores_the_one_that_it_replaced(disagreement, owner, reviewer):
+    reviewer.label(disagreement, "related", ruling=True)
+    owner.label(disagreement, "wrong", ruling=True)
+    owner.label(disagreement, None, ruling=True)
+    owner.post("later/", 204, sentence=disagreement["id"], ruling=True, undo=True)
+    (row,) = owner.get("sentences/", q=disagreement["text"])["results"]
+    assert [(ruling["user"], ruling["value"]) for ruling in row["rulings"]] == [("reviewer", "related")]
+
+
+def test_a_gold_set_leaves_out_what_waits_for_another_label_and_an_audit_leaves_it_waiting(
+    project, owner, annotator
+):
+    annotator.label_all()
+    owner.change(second_percent=100)
+    owner.label_all(2)
+    owner.run("extractions/")
+    owner.post("audits/")
+    gold = owner.post("gold-sets/")
+    assert (gold["size"], gold["awaiting"]) == (2, 58)
