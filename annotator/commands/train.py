@@ -18,6 +18,7 @@ from extractor.text.analyser import Analyser
 from extractor.training import train
 from extractor.tuning import TRIALS, tune
 
+_FEW_AUTOMATIC_FACTORS = 200
 _NAMED_SETTINGS = ("embeddings", "window", "context_weight", "threshold")
 
 
@@ -130,4 +131,6 @@ def _label(sentences: list[Sentence], analyser: Analyser, clues: list[str] | Non
             **made.counts
         )
     )
+    if made.counts["positives"] < _FEW_AUTOMATIC_FACTORS:
+        say("That is few factors, so the model will be weak. It takes hundreds of filings.")
     return made.sentences

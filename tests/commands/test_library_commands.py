@@ -89,7 +89,7 @@ def test_train_with_no_labels_at_all(youin, tmp_path):
     unlabelled = write_rows(tmp_path / "filings.jsonl", [replace(s, label=None) for s in filings(range(12))])
     assert "No sentence in these files has a label" in youin("train", unlabelled, *QUICK, "--out", "m")[2]
     status, _, err = youin("train", unlabelled, *QUICK, "--out", "m", "--automatic")
-    assert (status, "The rules labelled" in err) == (0, True)
+    assert (status, "few factors" in err) == (0, True)
     assert (
         extractor.evaluate(extractor.load("m"), filings([14], labels=["factor", "wrong"]))["strict"]["f1"]
         > 0.7
