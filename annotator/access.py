@@ -7,14 +7,17 @@ from django.db.models import F, Model, QuerySet, Value
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 
-from annotator.models import Import, Project, Role, Sentence
+from annotator.models import Document, Import, Project, Role, Sentence
 from annotator.models.queries import compiled
 
 M = TypeVar("M", bound=Model)
 
-_SENTENCES: Any = Sentence.objects.filter(imported_in__status=Import.Status.READY).annotate(
-    project_id=F("imported_in__project")
-)
+_TEXT: dict[Any, Any] = {
+    table: table._default_manager.filter(imported_in__in=Import.objects.corpus()).annotate(
+        project_id=F("imported_in__project")
+    )
+    for table in (Sentence, Document)
+}
 
 
 def _as_administrator() -> QuerySet[Project]:
@@ -45,7 +48,7 @@ def get_project(user: Any, pk: int, role: Role) -> Project:
 
 
 def get_in_project(table: type[M], user: Any, pk: int, role: Role) -> M:
-    """A sentence, or a row of any table that has a `project`."""
-    row: Any = get_object_or_404(_SENTENCES if table is Sentence else table, pk=pk)
+    """A sentence, a document, or a row of any table that has a `project`."""
+    row: Any = get_object_or_404(_TEXT.get(table, table), pk=pk)
     row.project = get_project(user, row.project_id, role)
     return row

@@ -1,15 +1,17 @@
 """What each action takes. Pages and the API check their input with the same serializers."""
 
 import functools
+import zoneinfo
 from typing import Any
 
+from django.utils.translation import gettext as _
 from rest_framework import serializers
 from rest_framework.fields import empty
 
 from annotator.models import Audit, Clue, Import, LabelValue, Role, User
+from annotator.selectors.search import UNLABELLED
 from annotator.services import audit_draws, learning
 from annotator.services.labels import Reply
-from extractor.methods import METHODS
 
 
 class Id(serializers.IntegerField):
@@ -91,11 +93,39 @@ class Scope(Search):
     document = Id(allow_null=True, default=None)
     date_from = serializers.DateField(allow_null=True, default=None)
     date_to = serializers.DateField(allow_null=True, default=None)
+    section = serializers.CharField(
+        max_length=200, allow_blank=True, default="", help_text="A part of the heading."
+    )
+    label = serializers.ChoiceField(  # type: ignore[assignment]
+        [*LabelValue.values, UNLABELLED], allow_blank=True, default="", help_text="As people have decided."
+    )
+    annotator = serializers.CharField(max_length=150, allow_blank=True, default="")
+    factors = serializers.BooleanField(
+        default=False, help_text="By the model, unless people have decided otherwise."
+    )
+    score_from = serializers.FloatField(min_value=0, max_value=1, allow_null=True, default=None)
+    score_to = serializers.FloatField(min_value=0, max_value=1, allow_null=True, default=None)
+    extraction = Id(allow_null=True, default=None, help_text="Whose scores to use. Leave out for the newest.")
 
     def validate(self, given: dict[str, Any]) -> dict[str, Any]:
+        present = {name: value for name, value in given.items() if value or isinstance(value, float)}
         return {
-            name: value if isinstance(value, int) else str(value) for name, value in given.items() if value
+            name: value if isinstance(value, int | float) else str(value) for name, value in present.items()
         }
+
+
+class Trial(serializers.Serializer):
+    text = serializers.CharField(max_length=200_000, allow_blank=True, default="")
+    file = serializers.FileField(required=False, allow_empty_file=True)
+
+
+class TimeZone(serializers.Serializer):
+    time_zone = serializers.CharField(max_length=64, help_text="Such as Asia/Tokyo.")
+
+    def validate_time_zone(self, name: str) -> str:
+        if name not in zoneinfo.available_timezones():
+            raise serializers.ValidationError(_("There is no such time zone."))
+        return name
 
 
 class Threshold(serializers.Serializer):
@@ -142,13 +172,16 @@ class Preset(serializers.Serializer):
 
 class Training(Preset):
     method = serializers.ChoiceField(
-        list(METHODS), allow_null=True, default=None, help_text="Leave out for the ensemble and ELMo-LSTM."
+        list(learning.METHODS),
+        allow_null=True,
+        default=None,
+        help_text="Leave out for the ensemble and ELMo-LSTM.",
     )
     tune = serializers.BooleanField(default=False)
 
 
 class AutomaticTraining(Preset):
-    method = serializers.ChoiceField(list(METHODS), default=learning.MAIN_METHOD)
+    method = serializers.ChoiceField(list(learning.METHODS), default=learning.MAIN_METHOD)
 
 
 class Similarity(serializers.Serializer):

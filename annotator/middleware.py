@@ -6,6 +6,7 @@ from typing import Any
 from django.contrib.auth.middleware import LoginRequiredMiddleware
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import resolve_url
+from django.utils import timezone
 from django_htmx.http import HttpResponseClientRedirect
 
 CONTENT_POLICY = "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
@@ -19,6 +20,15 @@ def confidential(respond: Callable[[HttpRequest], HttpResponse]) -> Callable[[Ht
         response["Content-Security-Policy"] = CONTENT_POLICY
         response["Cache-Control"] = "no-store"
         return response
+
+    return middleware
+
+
+def local_time(respond: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        is_page = not request.path.startswith("/api/")
+        with timezone.override(getattr(request.user, "time_zone", None) if is_page else None):
+            return respond(request)
 
     return middleware
 

@@ -15,8 +15,7 @@ from annotator.models import Job, Project, Role
 
 
 class View(GenericAPIView):
-    """`serializer_class` shapes the reply."""
-
+    # `serializer_class` shapes the reply. A docstring here would describe every call in the schema.
     read_role = write_role = Role.OWNER
 
     @property

@@ -1,6 +1,9 @@
 """Sentences and companies."""
 
+from typing import Any
+
 from django.db.models import QuerySet
+from django.http import StreamingHttpResponse
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import generics, serializers
@@ -9,9 +12,10 @@ from rest_framework.response import Response
 
 from annotator import inputs
 from annotator.api.base import JobSerializer, ProjectView, RowView, accepted
+from annotator.api.downloads import CONTENT_TYPES, TABLES, Download, download_rows
 from annotator.models import Company, Role, Sentence
 from annotator.selectors import search
-from annotator.services import companies, erasing
+from annotator.services import companies, erasing, keywords
 
 
 class GivenSerializer(serializers.Serializer):
@@ -32,6 +36,11 @@ class SentenceSerializer(serializers.ModelSerializer):
     code = serializers.CharField(source="document.company.code", default="")
     date = serializers.DateField(source="document.date", allow_null=True)
     details = serializers.JSONField(source="document.details", allow_null=True)
+    label = serializers.CharField(source="outcome.label", allow_null=True)  # type: ignore[assignment]
+    label_source = serializers.ChoiceField(
+        ["person", "model"], source="outcome.label_source", allow_null=True
+    )
+    p_factor = serializers.FloatField(source="outcome.p_factor", allow_null=True)
     labels = GivenSerializer(many=True)
     rulings = GivenSerializer(many=True)
     comments = CommentSerializer(many=True)
@@ -40,7 +49,17 @@ class SentenceSerializer(serializers.ModelSerializer):
         model = Sentence
         fields = [
             *("id", "text", "document", "document_id", "position", "company", "code", "date"),
-            *("section", "page", "details", "labels", "rulings", "comments"),
+            *(
+                "section",
+                "page",
+                "details",
+                "label",
+                "label_source",
+                "p_factor",
+                "labels",
+                "rulings",
+                "comments",
+            ),
         ]
 
 
@@ -49,9 +68,23 @@ class Sentences(ProjectView, generics.ListAPIView):
     serializer_class = SentenceSerializer
     read_role = Role.REVIEWER
 
-    def get_queryset(self) -> QuerySet[Sentence]:
-        found = search.sentences(self.project, **inputs.checked(inputs.Scope, self.request.query_params))
-        return search.with_answers(self.project, found, self.user)
+    def get_queryset(self) -> Any:
+        return search.Results(
+            self.project, self.user, inputs.checked(inputs.Scope, self.request.query_params)
+        )
+
+
+class SentenceExport(ProjectView, Download):
+    """All the results of a search. The extension is jsonl, csv or xlsx."""
+
+    read_role = Role.REVIEWER
+
+    @extend_schema(
+        parameters=[inputs.Scope], responses={(200, CONTENT_TYPES[kind]): bytes for kind in TABLES}
+    )
+    def get(self, request: Request, pk: int, extension: str) -> StreamingHttpResponse:
+        found = search.Results(self.project, self.user, inputs.checked(inputs.Scope, request.query_params))
+        return download_rows(found.export(), search.EXPORT_COLUMNS, f"sentences.{extension}")
 
 
 class CompanySerializer(serializers.ModelSerializer):
@@ -70,11 +103,26 @@ class Companies(ProjectView, generics.ListAPIView):
     def get_queryset(self) -> QuerySet[Company]:
         return search.companies(self.project, inputs.checked(inputs.Search, self.request.query_params)["q"])
 
+    def paginate_queryset(self, queryset: Any) -> Any:
+        search.count_documents(self.project, listed := super().paginate_queryset(queryset) or [])
+        return listed
 
-class CompanyDetail(RowView, generics.RetrieveAPIView):
-    serializer_class = CompanySerializer
+
+class CompanyDetailSerializer(serializers.ModelSerializer):
+    class Meta:
+        model = Company
+        fields = ["id", "name", "code", "keywords"]
+
+
+class CompanyDetail(RowView):
+    serializer_class = CompanyDetailSerializer
     table = Company
     read_role = Role.REVIEWER
+
+    def get(self, request: Request, pk: int) -> Response:
+        """`keywords` is null at first: asking starts the job that finds them."""
+        keywords.request_for(self.row)
+        return self.reply(self.row)
 
     @extend_schema(request=inputs.CompanyName)
     def patch(self, request: Request, pk: int) -> Response:

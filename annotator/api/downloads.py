@@ -1,13 +1,14 @@
 """Replies that are files."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
-from django.http import StreamingHttpResponse
+from django.http import Http404, StreamingHttpResponse
 from django.utils.http import content_disposition_header
 from rest_framework.request import Request
 
-from annotator.api.base import RowView
+from annotator import tables
+from annotator.api.base import RowView, View
 from annotator.models import Role
 
 CONTENT_TYPES = {
@@ -17,13 +18,23 @@ CONTENT_TYPES = {
     "zip": "application/zip",
     "md": "text/markdown; charset=utf-8",
 }
+TABLES = ("jsonl", "csv", "xlsx")
 
 
-class DownloadView(RowView):
-    read_role = Role.REVIEWER
-
+class Download(View):
     def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
         return super().perform_content_negotiation(request, force=True)  # The address names the format.
+
+
+class DownloadView(RowView, Download):
+    read_role = Role.REVIEWER
+
+
+def download_rows(rows: Iterable[dict[str, Any]], columns: Sequence[str], name: str) -> StreamingHttpResponse:
+    extension = name.rpartition(".")[2]
+    if extension not in TABLES:
+        raise Http404
+    return download(tables.write(extension, rows, columns), name)
 
 
 def download(chunks: Iterable[bytes], name: str) -> StreamingHttpResponse:

@@ -1,7 +1,6 @@
 """Extractions."""
 
 from django.db.models import QuerySet
-from django.http import StreamingHttpResponse
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import generics, serializers
@@ -10,8 +9,8 @@ from rest_framework.response import Response
 
 from annotator import inputs
 from annotator.api.base import JobSerializer, ProjectView, accepted
-from annotator.api.downloads import CONTENT_TYPES, DownloadView, download
 from annotator.models import Extraction, Role
+from annotator.selectors import scores
 from annotator.services import extractions
 
 
@@ -26,19 +25,10 @@ class Extractions(ProjectView, generics.ListAPIView):
     read_role = write_role = Role.REVIEWER
 
     def get_queryset(self) -> QuerySet[Extraction]:
-        return extractions.finished(self.project)
+        return scores.finished(self.project)
 
     @extend_schema(request=inputs.ModelChoice, responses={202: JobSerializer})
     def post(self, request: Request, pk: int) -> Response:
         chosen = self.checked(inputs.ModelChoice)["model"]
         model = chosen and get_object_or_404(self.project.trainedmodel_set, pk=chosen)
         return accepted(extractions.start(project=self.project, user=self.user, model=model))
-
-
-class ExtractionExport(DownloadView):
-    table = Extraction
-
-    @extend_schema(responses={(200, CONTENT_TYPES["jsonl"]): bytes})
-    def get(self, request: Request, pk: int) -> StreamingHttpResponse:
-        extraction = get_object_or_404(extractions.finished(self.row.project), pk=pk)
-        return download(extractions.export(extraction), f"extraction-{pk}.jsonl")

@@ -18,7 +18,6 @@ from annotator.api.projects import ProjectSerializer
 from annotator.models import Job, Role, TrainedModel
 from annotator.selectors import standing
 from annotator.services import jobs, learning, model_store
-from extractor.methods import METHODS
 
 
 class Methods(View):
@@ -30,7 +29,9 @@ class Methods(View):
         )
     )
     def get(self, request: Request) -> Response:
-        return Response([{"name": name, "summary": method.summary} for name, method in METHODS.items()])
+        return Response(
+            [{"name": name, "summary": method.summary} for name, method in learning.METHODS.items()]
+        )
 
 
 class TrainedModelSerializer(serializers.ModelSerializer):

@@ -1,8 +1,9 @@
 from typing import IO, Any
 
 import orjson
-from rest_framework.exceptions import ParseError
 from rest_framework.parsers import JSONParser
+
+from extractor.errors import InputError
 
 MAX_JSON_BYTES = 2**20
 
@@ -13,8 +14,8 @@ class BoundedJSONParser(JSONParser):
     def parse(self, stream: IO[Any], media_type: str | None = None, parser_context: Any = None) -> Any:
         body = stream.read(MAX_JSON_BYTES + 1)
         if len(body) > MAX_JSON_BYTES:
-            raise ParseError("A JSON body holds up to 1 MB.")
+            raise InputError("A JSON body holds up to 1 MB.")
         try:
             return orjson.loads(body)
         except orjson.JSONDecodeError as error:
-            raise ParseError(f"The body is not valid JSON: {error}") from error
+            raise InputError("The body is not valid JSON: %(cause)s", cause=str(error)) from error

@@ -11,6 +11,7 @@ from rest_framework.response import Response
 from annotator import access, inputs, links
 from annotator.api.base import ProjectView, RowView, View
 from annotator.models import Event, Invitation, Membership, Project, Role
+from annotator.selectors import standing
 from annotator.services import accounts, projects
 
 
@@ -51,6 +52,17 @@ class ProjectDetail(ProjectView):
         given.is_valid(raise_exception=True)
         projects.update(project=self.project, user=self.user, **given.validated_data)
         return self.reply(self.project)
+
+
+class Overview(ProjectView):
+    """Where the project stands, and the next step."""
+
+    read_role = Role.ANNOTATOR
+
+    @extend_schema(responses=dict)
+    def get(self, request: Request, pk: int) -> Response:
+        found = standing.overview(self.project, self.user)
+        return Response(found | {name: found[name] and found[name].pk for name in ("extraction", "audit")})
 
 
 class Guideline(ProjectView):

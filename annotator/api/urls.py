@@ -3,6 +3,7 @@ from drf_spectacular.views import SpectacularJSONAPIView
 from rest_framework.permissions import IsAuthenticated
 
 from annotator.api import (
+    account,
     audits,
     corpus,
     extractions,
@@ -12,6 +13,7 @@ from annotator.api import (
     language,
     learning,
     projects,
+    reading,
     team,
 )
 
@@ -57,9 +59,6 @@ urlpatterns = [
     path("projects/<int:pk>/filter-measurements/", language.FilterMeasurements.as_view()),
     path("projects/<int:pk>/dictionary/", language.Dictionary.as_view()),
     path("projects/<int:pk>/extractions/", extractions.Extractions.as_view()),
-    path(
-        "extractions/<int:pk>/export.jsonl", extractions.ExtractionExport.as_view(), name="extraction-export"
-    ),
     path("projects/<int:pk>/audits/", audits.Audits.as_view()),
     path("projects/<int:pk>/audits/preview/", audits.AuditPreview.as_view()),
     path("audits/<int:pk>/", audits.AuditDetail.as_view(), name="audit"),
@@ -79,5 +78,18 @@ urlpatterns = [
     ),
     path("projects/<int:pk>/team/", team.Team.as_view()),
     path("sentences/<int:pk>/history/", team.History.as_view()),
+    path("sentences/<int:pk>/explanation/", reading.Explanation.as_view()),
+    path(
+        "projects/<int:pk>/sentences/export.<slug:extension>",
+        corpus.SentenceExport.as_view(),
+        name="search-export",
+    ),
+    path("projects/<int:pk>/overview/", projects.Overview.as_view()),
+    path("companies/<int:pk>/timeline/", reading.Timeline.as_view()),
+    path("documents/<int:pk>/scores/", reading.ContextScores.as_view()),
+    path("try/", reading.Trial.as_view()),
+    path("account/", account.Account.as_view()),
+    path("tokens/", account.Tokens.as_view()),
+    path("tokens/<int:pk>/", account.TokenDetail.as_view()),
     path("schema/", SpectacularJSONAPIView.as_view(permission_classes=[IsAuthenticated]), name="schema"),
 ]

@@ -8,9 +8,12 @@ from annotator.models.projects import Role
 class User(AbstractUser):
     """A person. An administrator (`is_superuser`) acts as an owner of every project."""
 
+    time_zone = models.CharField(max_length=64, default="Asia/Tokyo")
+
 
 class ApiToken(models.Model):
     user = models.ForeignKey(User, models.CASCADE)
+    name = models.CharField(max_length=100)
     secret_hash = models.CharField(max_length=64, unique=True)
     created_at = models.DateTimeField(default=timezone.now)
 

@@ -50,7 +50,7 @@ class SentenceQuerySet(models.QuerySet["Sentence"]):
 
     def containing(self, words: str) -> Self:
         """Blind to width and case."""
-        return self.alias(searched=Coalesce("folded", "text")).filter(searched__contains=fold(words))
+        return self.alias(searched=Coalesce("folded", "text")).filter(searched__has_text=fold(words))
 
 
 class Sentence(models.Model):

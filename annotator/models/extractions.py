@@ -5,13 +5,13 @@ from annotator.models.corpus import Sentence
 
 
 class Extraction(Record):
-    """One model's pass over the imports that were ready when it began. It counts only once finished."""
+    """One model's pass over the imports. It counts once finished, and the newest then takes in each new import."""
 
     model = models.ForeignKey("annotator.TrainedModel", models.RESTRICT)
     threshold = models.FloatField()
     clues = models.JSONField(null=True)  # The clue filter's list, or null when that was off.
     short_filter = models.BooleanField()
-    import_ids = models.JSONField()
+    import_ids = models.JSONField(default=list)  # Those that it has scored whole.
     is_finished = models.BooleanField(default=False)
     has_erasures = models.BooleanField(default=False)  # It is no longer whole, so no new audit may sample it.
 
@@ -34,6 +34,9 @@ class ScoreShard(models.Model):
     """Every score of a run of whole documents, packed: 13 bytes a sentence instead of a row."""
 
     extraction = models.ForeignKey(Extraction, models.CASCADE)
+    import_id = models.BigIntegerField()
+    first_id = models.BigIntegerField()
+    last_id = models.BigIntegerField()
     sentence_ids = models.BinaryField()  # Little-endian int64.
     scores = models.BinaryField()  # Little-endian float16 pairs: p_factor, p_related.
     flags = models.BinaryField()  # One byte each: the sum of PASSED and EXTRACTED, where they hold.

@@ -41,12 +41,12 @@ def report(audit: Audit) -> dict[str, Any]:
         **{name: audits.estimate(plan, answers, only=ids) if seen else None for name, ids in parts.items()},
         **whole["methods"][0]["strict"],
         "population": audit.design["population"],
-        "extractions": [_describe(extraction) for extraction in audit.extractions],
+        "extractions": list(map(_describe, audit.extractions, audit.design["extracted"])),
         "reviewers": [{"name": name, "verdicts": total} for name, total in reviewers],
     }
 
 
-def _describe(extraction: Extraction) -> dict[str, Any]:
+def _describe(extraction: Extraction, extracted: int) -> dict[str, Any]:
     return {
         "id": extraction.pk,
         "model": extraction.model.number,
@@ -54,7 +54,7 @@ def _describe(extraction: Extraction) -> dict[str, Any]:
         "threshold": extraction.threshold,
         "clue_filter": extraction.clues is not None,
         "short_filter": extraction.short_filter,
-        "extracted": extraction.extracted_count,
+        "extracted": extracted,
     }
 
 

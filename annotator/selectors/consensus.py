@@ -42,7 +42,7 @@ def _rulings(project: Project) -> QuerySet[Ruling]:
     )
 
 
-def _gather(labels: QuerySet[Label], rulings: QuerySet[Ruling]) -> Consensus:
+def gather(labels: QuerySet[Label], rulings: QuerySet[Ruling]) -> Consensus:
     found = Consensus()
     fields = ("sentence", "digest", "value", "strategy", "user")
     for sentence, digest, value, strategy, user in labels.order_by("id").values_list(*fields):
@@ -67,7 +67,7 @@ def _gather(labels: QuerySet[Label], rulings: QuerySet[Ruling]) -> Consensus:
 def of(project: Project, through: int | None = None) -> Consensus:
     """`through` is the newest label to count."""
     labels = Label.objects.standing(project)
-    return _gather(labels if through is None else labels.filter(id__lte=through), _rulings(project))
+    return gather(labels if through is None else labels.filter(id__lte=through), _rulings(project))
 
 
 @dataclass
@@ -96,4 +96,4 @@ def recent(project: Project, *, after: int, limit: int) -> rows.Rows:
     newest = Label.objects.filter(project=project, id__gt=after).order_by("-id")[:limit]
     ids = set(newest.values_list("sentence", flat=True))
     labels = Label.objects.standing(project).filter(sentence__among=ids)
-    return _split(project, _gather(labels, _rulings(project).filter(sentence__among=ids)))[0]
+    return _split(project, gather(labels, _rulings(project).filter(sentence__among=ids)))[0]

@@ -1,56 +1,154 @@
 """Find sentences and companies."""
 
+from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import Any
 
-from django.db.models import Count, Prefetch, Q, QuerySet
+from django.db.models import Count, Exists, OuterRef, Prefetch, Q, QuerySet
 
-from annotator.models import Comment, Company, CompanyKey, Import, Label, Project, Ruling, Sentence, User
-from annotator.selectors import blindness
+from annotator.models import (
+    Comment,
+    Company,
+    CompanyKey,
+    Document,
+    Extraction,
+    Import,
+    Label,
+    Project,
+    Ruling,
+    Sentence,
+    User,
+)
+from annotator.selectors import blindness, outcomes, rows, scores
 from extractor.text.company import company_key
 from extractor.text.identity import fold
 
-FILTERS = {
+UNLABELLED = "none"
+LOOKUPS = {
     "company": "document__company",
     "document": "document",
     "date_from": "document__date__gte",
     "date_to": "document__date__lte",
+    "section": "section__has_text",
 }
+FEW = 2000
+EXPORT_PAGE = 5000
+EXPORT_COLUMNS = [
+    *("company", "code", "date", "section", "text", "label", "label_source", "p_factor", "p_related"),
+    *("document", "position", "page"),
+]
 
 
-def sentences(project: Project, q: str = "", **filters: Any) -> QuerySet[Sentence]:
-    """In the order of their documents. `q` is a substring, blind to width and case."""
+def sentences(project: Project, viewer: User | None = None, **scope: Any) -> QuerySet[Sentence]:
+    """In the order of their documents. The conditions are those of `inputs.Scope`."""
     visible = list(Import.objects.filter(project=project).corpus().values_list("id", flat=True))
-    conditions = {FILTERS[name]: value for name, value in filters.items() if value}
-    found = Sentence.objects.filter(imported_in__in=visible, **conditions).order_by("id")
-    return found.containing(q) if q else found
+    found = Sentence.objects.filter(imported_in__in=visible).order_by("id")
+    found = found.filter(**{lookup: scope[name] for name, lookup in LOOKUPS.items() if name in scope})
+    labels = outcomes.visible_labels(project, viewer)
+    if "q" in scope:
+        found = found.containing(scope["q"])
+    if "annotator" in scope:
+        found = found.filter(pk__in=labels.filter(user__username=scope["annotator"]).values("sentence"))
+    if scope.get("label") == UNLABELLED:
+        found = found.filter(~Exists(Label.objects.filter(sentence=OuterRef("pk"), is_current=True)))
+    elif "label" in scope:
+        found = found.filter(pk__in=outcomes.decided_as(project, viewer, scope["label"]))
+    if "factors" in scope:
+        found = found.filter(pk__in=outcomes.factors(project, viewer, extraction_of(project, scope)))
+    if scope.keys() & {"score_from", "score_to"}:
+        bounds = scope.get("score_from", 0), scope.get("score_to", 1)
+        found = found.filter(id__among=scores.between(extraction_of(project, scope), *bounds))
+    return found
 
 
-def with_answers(project: Project, found: QuerySet[Sentence], viewer: User) -> QuerySet[Sentence]:
-    """Give each sentence its document, and the `labels`, `rulings` and `comments` that the viewer may see."""
+def extraction_of(project: Project, scope: dict[str, Any]) -> Extraction | None:
+    finished = scores.finished(project)
+    return (finished.filter(pk=scope["extraction"]) if "extraction" in scope else finished).first()
+
+
+class Results(Sequence):
+    """A search, ready to be paged: each sentence comes with its answers and its `outcome`."""
+
+    def __init__(self, project: Project, viewer: User, scope: dict[str, Any]) -> None:
+        self.project, self.viewer, self.scope = project, viewer, scope
+        self.extraction = extraction_of(project, scope)
+        self._ids = sentences(project, viewer, **scope).values_list("id", flat=True)
+
+    @cached_property
+    def _few(self) -> list[int] | None:
+        """All the matches, if they are few: then one pass over the corpus gives the count and any page."""
+        some = list(self._ids.order_by()[:FEW]) if self.scope else None
+        return sorted(some) if some is not None and len(some) < FEW else None
+
+    def __len__(self) -> int:
+        if not self.scope:
+            return Import.objects.filter(project=self.project).corpus().sentence_total()
+        return self._ids.count() if self._few is None else len(self._few)
+
+    def __getitem__(self, places: Any) -> Any:
+        ids = list((self._ids if self._few is None else self._few)[places])
+        return described(self.project, self.viewer, self.extraction, ids)
+
+    def export(self) -> Iterator[dict[str, Any]]:
+        """Sentence rows, read a page at a time."""
+        names, ids = rows.DocumentNames(), list(self._ids)
+        for start in range(0, len(ids), EXPORT_PAGE):
+            page = names.apply(rows.by_id(ids[start : start + EXPORT_PAGE]))
+            for pk, outcome in outcomes.of(self.project, self.viewer, self.extraction, page).items():
+                yield page[pk].as_row() | {
+                    name: value for name, value in outcome._asdict().items() if value is not None
+                }
+
+
+def described(project: Project, viewer: User, extraction: Extraction | None, ids: list[int]) -> list[Any]:
+    """Sentences in order, with their document, `outcome`, and the `labels`, `rulings` and `comments` in view."""
+    seen = ~blindness.is_blind_to(viewer)
     tables: dict[str, Any] = {
         "label": Label.objects.standing(project),
         "ruling": Ruling.objects.filter(is_current=True),
         "comment": Comment.objects.all(),
     }
-    seen = ~blindness.is_blind_to(viewer)
-    return found.select_related("document__company").prefetch_related(
-        *(
-            Prefetch(
-                f"{name}_set", answers.filter(seen).select_related("user").order_by("id"), to_attr=f"{name}s"
-            )
-            for name, answers in tables.items()
-        )
+    answers = (
+        Prefetch(f"{name}_set", table.filter(seen).select_related("user").order_by("id"), to_attr=f"{name}s")
+        for name, table in tables.items()
     )
+    chosen = Sentence.objects.filter(id__among=ids).select_related("document__company").order_by("id")
+    found: list[Any] = list(chosen.defer("document__company__keywords").prefetch_related(*answers))
+    decided = outcomes.of(project, viewer, extraction, ids)
+    for sentence in found:
+        sentence.outcome = decided[sentence.pk]
+    return found
+
+
+def documents(project: Project) -> QuerySet[Document]:
+    return Document.objects.filter(imported_in__in=list(Import.objects.filter(project=project).corpus()))
 
 
 def companies(project: Project, query: str = "") -> QuerySet[Company]:
     """By any spelling of the name that has been seen, or by code."""
-    ready = Q(document__imported_in__status=Import.Status.READY)
-    found = Company.objects.filter(ready, project=project).annotate(documents=Count("document"))
+    found = Company.objects.filter(project=project)
+    unseen = Import.objects.filter(project=project).exclude(pk__in=Import.objects.corpus())
+    if Document.objects.filter(imported_in__in=list(unseen), company__isnull=False).exists():
+        found = found.filter(Exists(documents(project).filter(company=OuterRef("pk"))))
     if query:
-        keys = CompanyKey.objects.filter(project=project, key__contains=company_key(query))
+        keys = CompanyKey.objects.filter(project=project, key__has_text=company_key(query))
         found = found.filter(Q(pk__in=keys.values("company")) | Q(code=fold(query).upper()))
     return found.defer("keywords").order_by("name", "id")
+
+
+def count_documents(project: Project, listed: Sequence[Any]) -> None:
+    """Give each of a page of companies its number of `documents`."""
+    theirs = documents(project).filter(company__among=[company.pk for company in listed])
+    counts = dict(theirs.values_list("company").annotate(total=Count("*")))
+    for company in listed:
+        company.documents = counts.get(company.pk, 0)
+
+
+def one_company(project: Project, typed: str) -> Company | None:
+    """The company that a name, a part of one, or a code picks out."""
+    found = list(companies(project, typed)[:50])
+    candidates = [company for company in found if typed in (company.name, company.code)] or found
+    return candidates[0] if len(candidates) == 1 else None
 
 
 def labels_by(project: Project, user: User) -> QuerySet[Label]:

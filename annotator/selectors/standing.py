@@ -4,9 +4,11 @@ from typing import Any
 
 from django.db.models import Count
 
-from annotator.models import Import, Job, Label, Project, Strategy, TrainedModel, User
-from annotator.selectors import search
+from annotator.models import Import, Job, Label, Project, Role, Strategy, TrainedModel, User
+from annotator.selectors import scores, search
 from extractor.sentences import LABELS
+
+ENOUGH_LABELS = 1000  # Past this, an audit says more than the learning curve does.
 
 
 def _by_value(labels: Any) -> dict[str, int]:
@@ -14,13 +16,41 @@ def _by_value(labels: Any) -> dict[str, int]:
     return {label: counts.get(label, 0) for label in LABELS}
 
 
-def overview(project: Project) -> dict[str, Any]:
-    labels = _by_value(Label.objects.standing(project))
-    return {
+def overview(project: Project, user: User) -> dict[str, Any]:
+    """The counts, the results so far, and the one step that is most worth taking next."""
+    standing = Label.objects.filter(project=project, is_current=True)
+    labels = _by_value(standing)
+    audit = project.audit_set.filter(is_withdrawn=False).order_by("id").last()
+    found = {
         "sentences": Import.objects.filter(project=project).corpus().sentence_total(),
         "labels": labels,
         "label_total": sum(labels.values()),
+        "mine": standing.filter(user=user).count(),
+        "extraction": scores.finished(project).select_related("model").first(),
+        "audit": audit,
     }
+    return found | {"step": _next_step(project, **found)}
+
+
+def _next_step(
+    project: Project, sentences: int, label_total: int, extraction: Any, audit: Any, **_: Any
+) -> str:
+    if not sentences:
+        return "import" if project.allows(Role.OWNER) else "wait"
+    if not project.allows(Role.REVIEWER):
+        return "label"
+    measured = (
+        Job.objects.filter(project=project, kind=Job.Kind.ASSESS, state=Job.State.DONE).order_by("id").last()
+    )
+    has_levelled = measured and measured.result["learning_curve"]["verdict"] == "levelled"
+    steps = {
+        "review": audit and audit.is_open,
+        "extract": extraction is None,
+        "label": not has_levelled and label_total < min(ENOUGH_LABELS, sentences),
+        "extract again": extraction and (extraction.model_id != project.model_id or extraction.has_erasures),
+        "audit": extraction and not (audit and audit.extraction_id == extraction.pk),
+    }
+    return next((step for step, is_due in steps.items() if is_due), "freeze")
 
 
 def comparison(project: Project) -> list[TrainedModel]:
@@ -36,7 +66,10 @@ def disputes(project: Project, viewer: User) -> list[dict[str, Any]]:
     checks = Job.objects.filter(project=project, kind=Job.Kind.DISPUTES, state=Job.State.DONE)
     found = (checks.order_by("id").values_list("result", flat=True).last() or {}).get("disputes", [])
     named = search.sentences(project).filter(id__among=[dispute["sentence"] for dispute in found])
-    sentences: dict[int, Any] = {row.pk: row for row in search.with_answers(project, named, viewer)}
+    sentences = {
+        row.pk: row
+        for row in search.described(project, viewer, None, list(named.values_list("id", flat=True)))
+    }
     return [
         dispute | {"sentence": sentence}
         for dispute in found

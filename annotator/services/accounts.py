@@ -85,9 +85,22 @@ def issue_token(*, username: str, admin: bool = False) -> str:
             ) from error
     user.is_superuser |= admin
     user.save()
+    return make_token(user=user, name="youin token")[1]
+
+
+def make_token(*, user: User, name: str) -> tuple[ApiToken, str]:
+    """A new token and its secret, which cannot be shown again."""
     secret = secrets.token_hex(32)
-    ApiToken.objects.create(user=user, secret_hash=_hash(secret))
-    return secret
+    return ApiToken.objects.create(user=user, name=name, secret_hash=_hash(secret)), secret
+
+
+def revoke_token(*, token: ApiToken) -> None:
+    token.delete()
+
+
+def set_time_zone(*, user: User, time_zone: str) -> None:
+    user.time_zone = time_zone
+    user.save(update_fields=["time_zone"])
 
 
 _token_holders = compiled(

@@ -20,8 +20,8 @@ from annotator.models import (
     Strategy,
     User,
 )
-from annotator.selectors import rows
-from annotator.services import bulk, extractions, learning, model_store, queue
+from annotator.selectors import rows, scores
+from annotator.services import bulk, learning, model_store, queue
 from extractor import audits
 from extractor.errors import InputError
 
@@ -45,7 +45,7 @@ QUEUE_FIELDS = (
 
 
 def _sources(project: Project, extraction: int | None, rival: int | None) -> list[Extraction]:
-    finished = extractions.finished(project)
+    finished = scores.finished(project)
     sources = [(finished.filter(pk=extraction) if extraction else finished).first()]
     if rival:
         sources.append(finished.filter(pk=rival).first())
@@ -97,7 +97,7 @@ def preview(
 
 
 def _plan(kind: str, sources: list[Extraction], size: int, seed: int) -> audits.Plan:
-    methods = [extractions.scores(source) for source in sources]
+    methods = [scores.everything(source) for source in sources]
     if kind == Audit.Kind.PRECISION:
         return audits.draw_precision(methods, size, seed)
     if kind == Audit.Kind.STRATIFIED:

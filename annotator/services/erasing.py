@@ -89,7 +89,11 @@ def _withdraw(project: Project, sentences: QuerySet[Sentence]) -> None:
         Audit.objects.filter(pk__in=[audit.pk for audit in audits]).update(is_withdrawn=True)
         lines = [audit.line for audit in audits]
         QueueItem.objects.filter(Q(line__in=lines) | Q(sentence__in=sentences), project=project).delete()
-        touched = [e.pk for e in project.extraction_set.all() if sources.intersection(e.import_ids)]
+        touched = [
+            e.pk
+            for e in project.extraction_set.all()
+            if not e.is_finished or sources.intersection(e.import_ids)
+        ]
         project.extraction_set.filter(pk__in=touched).update(has_erasures=True)
         Clue.objects.filter(project=project).update(examples=[])
         ImportedFile.objects.filter(imported_in__in=sources).update(

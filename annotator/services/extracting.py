@@ -10,29 +10,42 @@ from extractor.rules import filters
 
 SHARD_SENTENCES = 4000
 KEPT_EXTRACTIONS = 5
+COUNTS = ("sentence_count", "filtered_count", "extracted_count")
 
 
 def extract(run: jobs.Run) -> None:
-    extraction = Extraction.objects.get(pk=run.job.params["extraction_id"])
-    with run.writing():  # What an attempt that died has left.
-        extraction.scoreshard_set.all().delete()
-        extraction.extractedsentence_set.all().delete()
-
-    total = max(1, Import.objects.filter(pk__in=extraction.import_ids).sentence_total())
-    for shard in rows.shards(extraction.import_ids, SHARD_SENTENCES):
-        done = extraction.sentence_count
-        _extract_shard(
-            run, extraction, shard, portion(run.progress, done / total, (done + len(shard)) / total)
-        )
+    """Score each import that the extraction does not have yet, so that a second attempt takes up where one died."""
+    extraction = run.project.extraction_set.get(pk=run.job.params["extraction_id"])
+    waiting = Import.objects.filter(project=run.project).corpus().exclude(pk__in=extraction.import_ids)
+    before, total = extraction.sentence_count, max(1, waiting.sentence_total())
+    for source in waiting.order_by("id"):
+        with run.writing():
+            extraction.scoreshard_set.filter(import_id=source.pk).delete()
+            extraction.extractedsentence_set.filter(sentence__imported_in=source).delete()
+        for shard in rows.shards([source.pk], SHARD_SENTENCES):
+            done = extraction.sentence_count - before
+            progress = portion(run.progress, done / total, (done + len(shard)) / total)
+            _extract_shard(run, extraction, source, shard, progress)
+        extraction.import_ids.append(source.pk)
+        with run.writing():
+            has_shrunk = (
+                not Import.objects.corpus()
+                .filter(pk=source.pk, sentence_count=source.sentence_count)
+                .exists()
+            )
+            extraction.has_erasures = has_shrunk
+            extraction.save(update_fields=[*COUNTS, "import_ids", *["has_erasures"] * has_shrunk])
 
     extraction.is_finished = True
     with run.writing():
-        extraction.save(update_fields=["is_finished", "sentence_count", "filtered_count", "extracted_count"])
+        extraction.save(update_fields=["is_finished"])
         run.finish(extraction=extraction.pk, extracted=extraction.extracted_count)
     _prune(extraction)
 
 
-def _extract_shard(run: jobs.Run, extraction: Extraction, shard: rows.Rows, progress: Progress) -> None:
+def _extract_shard(
+    run: jobs.Run, extraction: Extraction, source: Import, shard: rows.Rows, progress: Progress
+) -> None:
     sentences, ids = list(shard.values()), np.fromiter(shard, "<i8")
     # Filters come after scoring, so that they do not change who is whose neighbour.
     scores = model_store.load(extraction.model).predict(sentences, progress=progress)
@@ -45,6 +58,9 @@ def _extract_shard(run: jobs.Run, extraction: Extraction, shard: rows.Rows, prog
     with run.writing():
         ScoreShard.objects.create(
             extraction=extraction,
+            import_id=source.pk,
+            first_id=min(shard),
+            last_id=max(shard),
             sentence_ids=ids.tobytes(),
             scores=scores[:, :2].astype("<f2").tobytes(),
             flags=(passed * ScoreShard.PASSED + chosen * ScoreShard.EXTRACTED).astype("u1").tobytes(),

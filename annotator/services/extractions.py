@@ -1,33 +1,15 @@
-"""Start an extraction, and read a finished one."""
+"""Start an extraction, and keep the newest one up with new imports."""
 
-from collections.abc import Iterator
-
-import numpy as np
-import orjson
 from django.db import transaction
-from django.db.models import QuerySet
 
-from annotator.models import (
-    ExtractedSentence,
-    Extraction,
-    Import,
-    Job,
-    Project,
-    ScoreShard,
-    TrainedModel,
-    User,
-)
-from annotator.selectors import language, rows
+from annotator.models import Extraction, Job, Project, TrainedModel, User
+from annotator.selectors import language
 from annotator.services import jobs, learning, model_store
-from extractor.audits import Scored
-from extractor.sentences import FACTOR
-
-PAGE = 5000
 
 
 @transaction.atomic
 def start(*, project: Project, user: User, model: TrainedModel | None = None) -> Job:
-    """Freeze the model, threshold, filters and imports now; the job scores them."""
+    """Freeze the model, threshold and filters now; the job scores the text."""
     learning.require_corpus(project)
     model = model_store.usable(model or project.model)
     extraction = Extraction.objects.create(
@@ -37,43 +19,17 @@ def start(*, project: Project, user: User, model: TrainedModel | None = None) ->
         threshold=project.threshold_for(model),
         clues=language.filter_clues(project),
         short_filter=project.short_filter,
-        import_ids=list(Import.objects.filter(project=project).corpus().values_list("id", flat=True)),
     )
     return jobs.submit(project=project, kind=Job.Kind.EXTRACT, user=user, extraction_id=extraction.pk)
 
 
-def finished(project: Project) -> QuerySet[Extraction]:
-    return Extraction.objects.filter(project=project, is_finished=True).order_by("-id")
-
-
-def extracted(extraction: Extraction) -> QuerySet[ExtractedSentence]:
-    return ExtractedSentence.objects.filter(
-        extraction=extraction, sentence__imported_in__status=Import.Status.READY
+def catch_up(*, project: Project) -> None:
+    """Score a new import with the newest extraction's model. The audits that were drawn from it do not change."""
+    under_way = [
+        job.params["extraction_id"] for job in jobs.active().filter(project=project, kind=Job.Kind.EXTRACT)
+    ]
+    newest = (
+        project.extraction_set.filter(is_finished=True).order_by("id").values_list("id", flat=True).last()
     )
-
-
-def scores(extraction: Extraction) -> Scored:
-    """Every sentence's score, from the shards, in order of id."""
-    shards = list(extraction.scoreshard_set.values_list("sentence_ids", "scores", "flags"))
-    ids, pairs, flags = (
-        np.frombuffer(b"".join(shard[place] for shard in shards), kind)
-        for place, kind in enumerate(["<i8", "<f2", "u1"])
-    )
-    order = np.argsort(ids, kind="stable")
-    passed, extracted = (flags[order] & bit > 0 for bit in (ScoreShard.PASSED, ScoreShard.EXTRACTED))
-    return Scored(ids[order], pairs[::2][order].astype(np.float32), passed, extracted)
-
-
-def export(extraction: Extraction) -> Iterator[bytes]:
-    """JSONL, a page at a time."""
-    names = rows.DocumentNames()
-    in_order = extracted(extraction).order_by("sentence").values_list("sentence", "p_factor", "p_related")
-    last = 0
-    while page := list(in_order.filter(sentence__gt=last)[:PAGE]):
-        found = names.apply(rows.by_id([pk for pk, *_ in page]))
-        yield b"".join(
-            orjson.dumps(found[pk].as_row() | {"label": FACTOR, "p_factor": factor, "p_related": related})
-            + b"\n"
-            for pk, factor, related in page
-        )
-        last = page[-1][0]
+    if pk := max([*under_way, newest or 0]):
+        jobs.submit(project=project, kind=Job.Kind.EXTRACT, extraction_id=pk)

@@ -10,9 +10,10 @@ from typing import Any
 import numpy as np
 import orjson
 
+from annotator import tables
 from annotator.errors import Conflict
 from annotator.models import GoldSet
-from extractor import exports, gold
+from extractor import gold
 from extractor.tensors import replace_file
 
 ROWS, PEOPLE, IDS, CARD = "rows.jsonl", "people.json", "ids.npy", "README.md"
@@ -23,16 +24,12 @@ COLUMNS = [
 BLOCK_BYTES = 2**20
 
 
-def _lines(rows: Iterable[dict[str, Any]]) -> bytes:
-    return b"".join(orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE) for row in rows)
-
-
 @contextmanager
 def saving(record: GoldSet, rows: Sequence[dict[str, Any]], people: Sequence[list[str]]) -> Iterator[None]:
     """The files are on disk before any row names them, and are removed if none does."""
     try:
         record.folder.mkdir(parents=True)
-        replace_file(record.folder / ROWS, content := _lines(rows))
+        replace_file(record.folder / ROWS, content := b"".join(tables.write("jsonl", rows, COLUMNS)))
         replace_file(record.folder / PEOPLE, orjson.dumps(people))
         np.save(record.folder / IDS, np.array([row["id"] for row in rows], "<i8"))
         record.sha256 = hashlib.sha256(content).hexdigest()
@@ -74,19 +71,10 @@ def export(record: GoldSet, extension: str, *, with_names: bool = False) -> Iter
         return _blocks(record)
 
     rows, columns = read_rows(record, with_names=with_names), COLUMNS + ["annotators"] * with_names
-    if extension == "jsonl":
-        return [_lines(rows)]
-    if extension == "csv":
-        return exports.write_csv(rows, columns)
-    file = io.BytesIO()
     if extension == "zip":
-        gold.write_dataset(rows, card, file)
-    else:
-        table = (columns, ([row.get(column) for column in columns] for row in rows))
-        exports.write_xlsx(
-            {"rows": table, "card": (["README.md"], ([line] for line in card.splitlines()))}, file
-        )
-    return [file.getvalue()]
+        gold.write_dataset(rows, card, file := io.BytesIO())
+        return [file.getvalue()]
+    return tables.write(extension, rows, columns, card=([CARD], ([line] for line in card.splitlines())))
 
 
 def _blocks(record: GoldSet) -> Iterator[bytes]:

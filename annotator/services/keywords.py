@@ -1,13 +1,13 @@
-"""Company keywords for the labelling screen, worked out only for companies that have reached the queue."""
+"""Company keywords, worked out only for companies that have reached the queue or whose page has been opened."""
 
 import dataclasses
 
 from django.db.models import QuerySet
 
-from annotator.models import Company, Document, Import, Project, QueueItem
+from annotator.models import Company, Document, Import, Job, Project, QueueItem
 from annotator.models.queue import LABELS
 from annotator.selectors import language, rows
-from annotator.services import queue
+from annotator.services import jobs, queue
 from annotator.services.jobs import Run
 from extractor.rules.keywords import company_keywords
 from extractor.sentences import Sentence
@@ -15,6 +15,7 @@ from extractor.sentences import Sentence
 JOB_SENTENCES = 5000  # Keeps each job to seconds, so that nothing waits long behind one.
 COMPANY_SENTENCES = 400
 COMPANY_DOCUMENTS = 40
+FEWEST_COMPANIES = 20
 KEPT_KEYWORDS = 50
 
 
@@ -30,11 +31,28 @@ def projects_in_need() -> QuerySet[Project]:
     return Project.objects.filter(pk__in=_lacking().values("project"))
 
 
+def request_for(company: Company) -> bool:
+    """Have a company's keywords found, if they are not yet. Returns whether they are on their way."""
+    if company.keywords is not None:
+        return False
+    last = Job.objects.filter(kind=Job.Kind.KEYWORDS, params__company_id=company.pk).order_by("id").last()
+    if last is None or last.state == Job.State.DONE:
+        last = jobs.submit(project=company.project, kind=Job.Kind.KEYWORDS, company_id=company.pk)
+    return last.is_active
+
+
 def find_keywords(run: Run) -> None:
     next_up = _lacking().filter(project=run.project).order_by("rank")
     sentences: list[Sentence] = []
     companies = []
-    for pk in dict.fromkeys(next_up.values_list("sentence__document__company", flat=True)):
+    asked = list(
+        run.project.company_set.filter(pk=run.job.params.get("company_id")).values_list("id", flat=True)
+    )
+    # Keywords are what sets a company apart, so one is never read alone.
+    others = run.project.company_set.order_by("-id").values_list("id", flat=True)[:FEWEST_COMPANIES]
+    for pk in dict.fromkeys(
+        [*asked, *next_up.values_list("sentence__document__company", flat=True), *others]
+    ):
         companies.append(pk)
         sentences += _recent_sentences(run.project, pk)
         if len(sentences) >= JOB_SENTENCES:

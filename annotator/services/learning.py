@@ -9,9 +9,12 @@ from django.db.models import Exists, Max, OuterRef, QuerySet, Subquery
 
 from annotator.models import Import, Job, Label, Project, Strategy, TrainedModel, User
 from annotator.services import jobs, model_store, queue
+from extractor import methods
 from extractor.errors import InputError
 from extractor.sentences import LABELS
 
+# The encoder method downloads a model, which only the command line is allowed to ask for.
+METHODS = {name: method for name, method in methods.METHODS.items() if name != "encoder"}
 MAIN_METHOD = "ensemble"
 RETRAINED_METHODS = (MAIN_METHOD, "elmo-lstm")
 MIN_PER_LABEL = 2

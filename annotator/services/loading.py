@@ -9,7 +9,7 @@ from django.db.models import Max, Min
 
 from annotator import errors
 from annotator.models import Company, Document, Import, ImportedFile, Label, QueueItem, Sentence
-from annotator.services import bulk, erasing, queue
+from annotator.services import bulk, erasing, extractions, queue
 from annotator.services.jobs import Run
 from annotator.services.writing import Writer
 from extractor import readers
@@ -116,4 +116,5 @@ def _publish(run: Run, incoming: Import, files: list[ImportedFile]) -> None:
         if incoming.purpose == Import.Purpose.CORPUS and (totals["sentences"] or totals["labels"]):
             queue.withdraw_settled(run.project)
             queue.refresh(project=run.project)
+            extractions.catch_up(project=run.project)
         run.finish(**totals, failed_files=sum(bool(file.error) for file in files))

@@ -107,7 +107,7 @@ def load(record: TrainedModel) -> "Model":
 
 @functools.lru_cache(maxsize=3)
 def _load(folder: Path) -> "Model":
-    from extractor.adapting import load
+    from extractor.loading import load
 
     return load(folder)
 

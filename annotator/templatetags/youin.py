@@ -62,6 +62,11 @@ def in_order(by_name: dict[str, Any]) -> list[tuple[str, Any]]:
 
 
 @register.filter
+def appended_to(value: object, start: str) -> str:
+    return f"{start}{value}"
+
+
+@register.filter
 def points(difference: float | None) -> str:
     return f"{100 * difference:+.1f}" if isinstance(difference, int | float) else "–"
 

@@ -1,14 +1,22 @@
-"""Joining by invitation. Signing in and out are Django's own views."""
+"""Joining by invitation, and a person's own settings and tokens. Signing in and out are Django's own views."""
 
+import zoneinfo
+from typing import Any
+
+from django.contrib import messages
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.forms import UserCreationForm
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
 
+from annotator import inputs
 from annotator.errors import Conflict
 from annotator.models import User
 from annotator.services import accounts
+from annotator.views.base import Request, reporting
 
 
 class NewAccountForm(UserCreationForm):
@@ -32,3 +40,31 @@ def invitation(request: HttpRequest, secret: str) -> HttpResponse:
     return render(
         request, "accounts/invitation.html", {"invitation": found, "form": form}, status=200 if found else 404
     )
+
+
+def account(request: Request, **context: Any) -> HttpResponse:
+    tokens, zones = request.user.apitoken_set.order_by("id"), sorted(zoneinfo.available_timezones())
+    return render(request, "accounts/account.html", {"tokens": tokens, "zones": zones, **context})
+
+
+@require_POST
+@reporting
+def set_time_zone(request: Request) -> HttpResponse:
+    accounts.set_time_zone(user=request.user, **inputs.checked(inputs.TimeZone, request.POST))
+    messages.success(request, _("The settings have been saved."))
+    return redirect("account")
+
+
+@require_POST
+@reporting
+def make_token(request: Request) -> HttpResponse:
+    """The secret is shown in this one response, and stored nowhere."""
+    return account(
+        request, secret=accounts.make_token(user=request.user, **inputs.checked(inputs.Name, request.POST))[1]
+    )
+
+
+@require_POST
+def revoke_token(request: Request, pk: int) -> HttpResponse:
+    accounts.revoke_token(token=get_object_or_404(request.user.apitoken_set, pk=pk))
+    return redirect("account")

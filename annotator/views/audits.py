@@ -10,8 +10,8 @@ from rest_framework.exceptions import ValidationError
 
 from annotator import inputs
 from annotator.models import Audit, Project, Role, Verdict
-from annotator.selectors import audit_reports
-from annotator.services import audit_draws, audits, extractions, learning
+from annotator.selectors import audit_reports, scores
+from annotator.services import audit_draws, audits, learning
 from annotator.views.base import Request, action, page, paged, show
 from annotator.views.labelling import show_screen
 from extractor.errors import InputError
@@ -40,7 +40,7 @@ def audit_list(request: Request, project: Project) -> HttpResponse:
         project,
         page=listed,
         audits=[(audit, audit_reports.report(audit)) for audit in listed],
-        extractions=extractions.finished(project).filter(has_erasures=False).select_related("model"),
+        extractions=scores.finished(project).filter(has_erasures=False).select_related("model"),
         kinds=[
             (kind.value, kind.label, text, audit_draws.DEFAULT_SIZES[kind])
             for kind, text in EXPLANATIONS.items()

@@ -60,7 +60,7 @@ def reporting(view: Callable[..., Any]) -> Callable[..., HttpResponseBase]:
         except InputError as error:
             messages.error(request, explain(error))
         except ValidationError as error:
-            messages.error(request, " ".join(_complaints(error.detail)))
+            messages.error(request, " ".join(complaints(error.detail)))
         else:
             if isinstance(outcome, HttpResponseBase):
                 return outcome
@@ -74,13 +74,13 @@ def reporting(view: Callable[..., Any]) -> Callable[..., HttpResponseBase]:
     return reported
 
 
-def _complaints(detail: Any) -> list[str]:
+def complaints(detail: Any) -> list[str]:
     if isinstance(detail, str):
         return [detail]
     return [
         text
         for part in (detail.values() if isinstance(detail, dict) else detail)
-        for text in _complaints(part)
+        for text in complaints(part)
     ]
 
 

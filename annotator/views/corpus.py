@@ -3,6 +3,7 @@
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.utils.http import urlencode
 from django.utils.translation import gettext as _
 
 from annotator import inputs
@@ -10,21 +11,34 @@ from annotator.models import Company, Project, Role
 from annotator.selectors import search
 from annotator.services import companies, erasing
 from annotator.views.base import Request, action, page, paged, query_of, show
+from annotator.views.scope import ScopeForm
 
 MERGE_CANDIDATES = 10
 
 
 @page(Role.REVIEWER)
 def sentences(request: Request, project: Project) -> HttpResponse:
-    query = query_of(request)
-    found = search.with_answers(project, search.sentences(project, query), request.user)
-    return show(request, "corpus/sentences.html", project, page=paged(request, found), query=query)
+    form = ScopeForm(request.GET, project=project)
+    scope = form.scope() if form.is_valid() else None
+    found = None if scope is None else search.Results(project, request.user, scope)
+    return show(
+        request,
+        "corpus/sentences.html",
+        project,
+        form=form,
+        scope=scope,
+        conditions=urlencode(scope or {}),
+        is_detailed=bool(form.errors or (scope or {}).keys() - {"q", "factors", "extraction"}),
+        page=paged(request, [] if found is None else found),
+        extraction=None if found is None else found.extraction,
+    )
 
 
 @page(Role.REVIEWER)
 def company_list(request: Request, project: Project) -> HttpResponse:
     query = query_of(request)
     found = paged(request, search.companies(project, query))
+    search.count_documents(project, list(found))
     return show(request, "corpus/companies.html", project, page=found, query=query)
 
 

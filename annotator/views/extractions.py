@@ -4,9 +4,10 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 
 from annotator import inputs
-from annotator.models import Extraction, Job, Project, Role
+from annotator.models import Job, Project, Role
+from annotator.selectors import scores
 from annotator.services import extractions, jobs, model_store
-from annotator.views.base import Request, action, page, paged, show
+from annotator.views.base import Request, action, page, show
 
 
 @page(Role.REVIEWER)
@@ -15,7 +16,7 @@ def extraction_list(request: Request, project: Project) -> HttpResponse:
         request,
         "extractions/list.html",
         project,
-        extractions=extractions.finished(project).select_related("model"),
+        extractions=scores.finished(project).select_related("model"),
         models=model_store.all_usable(project),
         job=jobs.latest(project, Job.Kind.EXTRACT),
     )
@@ -26,17 +27,3 @@ def start(request: Request, project: Project) -> None:
     chosen = inputs.checked(inputs.ModelChoice, request.POST)["model"]
     model = chosen and get_object_or_404(project.trainedmodel_set, pk=chosen)
     extractions.start(project=project, user=request.user, model=model)
-
-
-@page(Role.REVIEWER, Extraction)
-def extracted(request: Request, extraction: Extraction) -> HttpResponse:
-    found = (
-        extractions.extracted(extraction).select_related("sentence__document__company").order_by("sentence")
-    )
-    return show(
-        request,
-        "extractions/detail.html",
-        extraction.project,
-        extraction=extraction,
-        page=paged(request, found),
-    )

@@ -9,7 +9,6 @@ from annotator.models import Job, Project, Role, Strategy, TrainedModel
 from annotator.selectors import standing
 from annotator.services import jobs, learning, projects
 from annotator.views.base import Request, action, page, paged, show
-from extractor.methods import METHODS
 
 LISTED_JOBS = 10
 WATCHERS_JOBS = (Job.Kind.IMPORT, Job.Kind.SIMILARITY, Job.Kind.REFILL, Job.Kind.MIXED)
@@ -33,7 +32,7 @@ def models(request: Request, project: Project) -> HttpResponse:
         automatic=project.trainedmodel_set.filter(source=TrainedModel.Source.AUTOMATIC)
         .order_by("number")
         .last(),
-        methods=METHODS,
+        methods=learning.METHODS,
         main_method=learning.MAIN_METHOD,
     )
 

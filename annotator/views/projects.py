@@ -6,9 +6,9 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from annotator import access, inputs, links
-from annotator.models import Invitation, Label, Membership, Project, Role
+from annotator.models import Invitation, Job, Membership, Project, Role
 from annotator.selectors import standing
-from annotator.services import accounts, projects
+from annotator.services import accounts, jobs, projects
 from annotator.views.base import Request, action, page, reporting, show
 
 
@@ -27,8 +27,10 @@ def create(request: Request) -> HttpResponse:
 
 @page(Role.ANNOTATOR)
 def home(request: Request, project: Project) -> HttpResponse:
-    mine = Label.objects.standing(project).filter(user=request.user).count()
-    return show(request, "projects/home.html", project, mine=mine, **standing.overview(project))
+    extracting = jobs.active().filter(project=project, kind=Job.Kind.EXTRACT).first()
+    return show(
+        request, "projects/home.html", project, job=extracting, **standing.overview(project, request.user)
+    )
 
 
 @page(Role.OWNER)

@@ -1,7 +1,5 @@
 """What the queue serves, and to how many people."""
 
-from typing import Any
-
 from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
@@ -12,9 +10,9 @@ from django.utils.translation import gettext_lazy
 from annotator import inputs
 from annotator.errors import explain
 from annotator.models import Document, Project, Role, Strategy
-from annotator.selectors import search
 from annotator.services import projects
 from annotator.views.base import Request, action, page, show
+from annotator.views.scope import ScopeForm
 from extractor.errors import InputError
 
 EXPLANATIONS = {
@@ -28,43 +26,22 @@ EXPLANATIONS = {
         "Each document from its first sentence to its last. Pick one from any sentence's page."
     ),
 }
-DATE = forms.DateInput(attrs={"type": "date"})
 
 
 class QueueForm(forms.ModelForm):
-    q = forms.CharField(label=gettext_lazy("Words in the sentence"), required=False, max_length=200)
-    company = forms.CharField(label=gettext_lazy("Name or securities code"), required=False, max_length=200)
-    date_from = forms.DateField(label=gettext_lazy("From"), required=False, widget=DATE)
-    date_to = forms.DateField(label=gettext_lazy("Until"), required=False, widget=DATE)
-    document = forms.IntegerField(required=False)
-
     class Meta:
         model = Project
         fields = [name for name in projects.QUEUE_SETTINGS if name != "scope"]
 
-    def clean_company(self) -> int | None:
-        typed = self.cleaned_data["company"]
-        found = list(search.companies(self.instance, typed)[:50]) if typed else [None]
-        exact = [company for company in found if company and typed in (company.name, company.code)]
-        if len(exact or found) != 1:
-            raise forms.ValidationError(_("This must match exactly one company."))
-        company = (exact or found)[0]
-        return company and company.pk
-
-    def changes(self) -> dict[str, Any]:
-        scope = inputs.checked(inputs.Scope, self.cleaned_data)
-        return {name: self.cleaned_data[name] for name in self.Meta.fields} | {"scope": scope}
-
 
 @page(Role.OWNER)
 def settings(request: Request, project: Project) -> HttpResponse:
-    company = project.company_set.filter(pk=project.scope.get("company")).first()
-    initial = project.scope | {"company": company and company.name}
+    posted = request.POST if request.method == "POST" else None
     shown = Project.objects.get(pk=project.pk)  # A form writes even invalid input to its instance.
-    form = QueueForm(request.POST if request.method == "POST" else None, instance=shown, initial=initial)
-    if form.is_valid():
+    form, narrowing = QueueForm(posted, instance=shown), ScopeForm(posted, project=project)
+    if form.is_valid() and narrowing.is_valid():
         try:
-            projects.update(project=project, user=request.user, **form.changes())
+            projects.update(project=project, user=request.user, scope=narrowing.scope(), **form.cleaned_data)
         except InputError as error:
             form.add_error(None, explain(error))
         else:
@@ -75,6 +52,7 @@ def settings(request: Request, project: Project) -> HttpResponse:
         "projects/queue.html",
         project,
         form=form,
+        narrowing=narrowing,
         strategies=[(strategy.value, strategy.label, text) for strategy, text in EXPLANATIONS.items()],
         document=Document.objects.filter(
             imported_in__project=project, pk=project.scope.get("document")

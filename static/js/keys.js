@@ -9,6 +9,8 @@ const ACTIONS = {
   l: "later",
   c: "comment",
   g: "guideline",
+  j: "down",
+  k: "up",
 };
 
 export function actionOf(event) {

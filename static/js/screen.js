@@ -124,7 +124,7 @@ document.addEventListener("keydown", (event) => {
   const dialog = document.querySelector("dialog[open]");
   if (dialog) {
     if (action === "guideline" && dialog.id === "guideline-dialog") dialog.close();
-  } else if (wake() && action) {
+  } else if (wake() && action in actions) {
     event.preventDefault();
     act(action);
   }

@@ -102,3 +102,23 @@ def test_a_page_cannot_send_its_answers_as_whoever_signed_in_later(project, anno
         return annotator.browser.post(annotator.url("next/"), headers={"X-Youin-User": str(author.user.pk)})
 
     assert (ask(annotator).status_code, ask(owner).status_code) == (200, 401)
+
+
+def test_people_make_and_revoke_their_own_tokens(owner, annotator, client):
+    secret = re.search(
+        r'id="secret"[^>]*value="(\w+)"', annotator.submit("/account/tokens/new/", name="script")
+    )[1]
+    signed = {"headers": {"Authorization": f"Token {secret}"}}
+    made = client.get("/api/tokens/", **signed).json()["results"][-1]
+    assert (made["name"], "secret" in made) == ("script", False)
+    owner.call("delete", f"/tokens/{made['id']}/", 404)
+    assert owner.browser.post(f"/account/tokens/{made['id']}/revoke/").status_code == 404
+    annotator.submit(f"/account/tokens/{made['id']}/revoke/")
+    assert client.get("/api/tokens/", **signed).status_code == 401
+
+
+def test_times_are_in_the_users_zone(annotator):
+    ApiToken.objects.update(created_at="2024-04-01T00:00Z")
+    assert "2024-04-01 09:00" in annotator.page("/account/")
+    annotator.call("patch", "/account/", 400, time_zone="../etc")
+    assert "2024-04-01 01:00" in annotator.submit("/account/time-zone/", time_zone="Europe/London")

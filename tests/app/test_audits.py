@@ -118,13 +118,12 @@ def test_finishing_early_keeps_it_partial_and_reports_what_was_put_off(audit, re
     reviewer.label(waiting[1], expect=409, audit=audit)
 
 
+@pytest.mark.filterwarnings("ignore:The default load_merged_cells")
 def test_errors_can_be_browsed_and_the_workbook_has_the_figures_and_sentences(audit, reviewer):
     wrong, *_ = judge(reviewer, audit, ["wrong"] + ["factor"] * 19)
     assert [row["text"] for row in reviewer.get(f"/audits/{audit}/errors/")["results"]] == [wrong["text"]]
     assert wrong["text"] in reviewer.page(f"/audits/{audit}/errors/")
-    book = CalamineWorkbook.from_filelike(
-        io.BytesIO(reviewer.download(f"/audits/{audit}/report.xlsx")), load_merged_cells=False
-    )
+    book = CalamineWorkbook.from_filelike(io.BytesIO(reviewer.download(f"/audits/{audit}/report.xlsx")))
     assert book.get_sheet_by_name("figures").to_python()[1][:5] == [
         "all",
         "#1 tfidf-lr",

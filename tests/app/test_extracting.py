@@ -9,18 +9,23 @@ from tests.app.people import run_jobs
 def test_an_extraction_finds_the_factors_and_keeps_every_score(trained, owner, monkeypatch):
     monkeypatch.setattr(extracting, "SHARD_SENTENCES", 25)
     extraction = owner.run("extractions/")["result"]["extraction"]
-    found = owner.rows(f"/extractions/{extraction}/export.jsonl")
+    found = owner.rows("sentences/export.jsonl", factors=True, extraction=extraction)
     assert [row["text"] for row in found] == owner.texts(q="により")
     assert (found[0]["document"], found[0]["position"], found[0]["label"]) == ("note-0-0", 2, "factor")
     assert [len(np.frombuffer(shard.sentence_ids, "<i8")) for shard in ScoreShard.objects.all()] == [30] * 4
-    assert found[0]["text"] in owner.page(f"/extractions/{extraction}/")
+    assert found[0]["text"] in owner.page("sentences/", factors="on", extraction=extraction)
 
 
-def test_text_imported_after_an_extraction_began_is_not_in_it(trained, owner):
-    owner.post("extractions/", 202)
+def test_a_new_import_is_scored_as_it_arrives_and_an_audit_does_not_change(trained, owner):
+    owner.run("extractions/")
+    audit = owner.post("audits/")
+    shards = list(ScoreShard.objects.values_list("id", flat=True))
     owner.upload("later.jsonl", notes.jsonl(notes.rows(2, seed=5)))
     run_jobs()
-    assert owner.get("extractions/")["results"][0]["sentence_count"] == 120
+    (extraction,) = owner.get("extractions/")["results"]
+    assert (extraction["sentence_count"], extraction["extracted_count"]) == (132, 44)
+    assert list(ScoreShard.objects.order_by("id").values_list("id", flat=True))[:-1] == shards
+    assert owner.get(f"/audits/{audit['id']}/") == audit
 
 
 def test_old_extractions_are_pruned_unless_audited(trained, owner, monkeypatch):
@@ -32,6 +37,7 @@ def test_old_extractions_are_pruned_unless_audited(trained, owner, monkeypatch):
 
 
 def test_the_starter_extracts_with_no_labels(project, owner):
-    found = owner.rows(f"/extractions/{owner.run('extractions/')['result']['extraction']}/export.jsonl")
+    owner.run("extractions/")
+    found = owner.rows("sentences/export.jsonl", factors=True)
     assert {row["text"] for row in found} >= set(owner.texts(q="が好調に推移したことにより"))
     assert not any("会議室" in row["text"] for row in found)

@@ -11,7 +11,27 @@ from django.urls import URLResolver, get_resolver
 from annotator import models
 
 PUBLIC = ["sign-in/", "sign-out/", "join/<slug:secret>/", "language/"]
-SIGNED_IN = ["", "projects/new/", "api/projects/", "api/methods/", "api/schema/"]
+SIGNED_IN = [
+    *(
+        "",
+        "projects/new/",
+        "try/",
+        "account/",
+        "account/time-zone/",
+        "account/tokens/new/",
+        "account/tokens/ID/revoke/",
+    ),
+    *(
+        "api/projects/",
+        "api/methods/",
+        "api/try/",
+        "api/account/",
+        "api/tokens/",
+        "api/tokens/ID/",
+        "api/schema/",
+        "api/docs/",
+    ),
+]
 
 # The least role that may GET, and the least that may write: annotator, reviewer, owner, or - for nobody.
 IN_PROJECT = {
@@ -76,7 +96,11 @@ IN_PROJECT = {
     "companies/ID/erase/": "-o",
     "jobs/ID/cancel/": "-o",
     "clues/ID/judge/": "-r",
-    "extractions/ID/": "rr",
+    "companies/ID/": "rr",
+    "documents/ID/": "rr",
+    "documents/ID/strip/": "rr",
+    "sentences/ID/place/": "rr",
+    "sentences/ID/why/": "rr",
     "audits/ID/": "rr",
     "audits/ID/review/": "rr",
     "members/ID/role/": "-o",
@@ -119,7 +143,11 @@ IN_PROJECT = {
     "api/jobs/ID/": "r-",
     "api/jobs/ID/cancel/": "-o",
     "api/clues/ID/": "-r",
-    "api/extractions/ID/export.jsonl": "r-",
+    "api/projects/ID/overview/": "a-",
+    "api/projects/ID/sentences/export.jsonl": "r-",
+    "api/sentences/ID/explanation/": "r-",
+    "api/companies/ID/timeline/": "r-",
+    "api/documents/ID/scores/": "r-",
     "api/audits/ID/": "r-",
     "api/projects/ID/progress/": "rr",
     "api/projects/ID/disputes/": "rr",
@@ -145,7 +173,7 @@ TABLES = {
     "models": models.TrainedModel,
     "sentences": models.Sentence,
     "clues": models.Clue,
-    "extractions": models.Extraction,
+    "documents": models.Document,
     "audits": models.Audit,
     "gold-sets": models.GoldSet,
     "members": models.Membership,
@@ -206,9 +234,15 @@ def test_each_role_gets_just_as_far_as_it_should(addresses, owner, reviewer, ann
 
 @pytest.mark.parametrize("route", SIGNED_IN)
 def test_a_stranger_gets_nothing(client, route):
-    assert not is_let_in(client, ["get", "post"], f"/{route}")
+    assert not is_let_in(client, ["get", "post"], "/" + route.replace("ID", "1"))
 
 
 def test_the_schema_is_valid(tmp_path):
     call_command("spectacular", "--validate", "--fail-on-warn", "--file", tmp_path / "schema.yml")
     assert "/api/projects/{id}/next/" in (tmp_path / "schema.yml").read_text()
+
+
+def test_the_reference_page_lists_every_call(annotator):
+    page = annotator.page("/api/docs/")
+    assert page.count("<summary>") > sum(route.startswith("api/") for route in IN_PROJECT)
+    assert "<code>request_id</code> (required)" in page

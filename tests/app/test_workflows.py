@@ -61,8 +61,11 @@ def test_turning_a_filter_on_shows_its_cost_and_narrows_the_queue_and_extraction
     chosen = QueueItem.objects.filter(strategy="teach").values_list("sentence__text", flat=True)
     assert chosen
     assert set(chosen) <= set(kept)
-    extraction = owner.run("extractions/")["result"]["extraction"]
-    assert [row["text"] for row in owner.rows(f"/extractions/{extraction}/export.jsonl")] == kept
+    owner.run("extractions/")
+    assert owner.texts(factors=True, label="none") == [
+        text for text in kept if text in owner.texts(label="none")
+    ]
+    assert owner.get("extractions/")["results"][0]["filtered_count"] == 120 - len(kept)
 
 
 def test_automatic_labels_train_a_model_and_never_become_labels(empty_project, owner):

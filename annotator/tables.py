@@ -1,0 +1,23 @@
+"""Rows as a file, in any of the formats that a table downloads in."""
+
+import io
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import orjson
+
+from extractor import exports
+from extractor.splits import chunks
+
+
+def write(
+    extension: str, rows: Iterable[dict[str, Any]], columns: Sequence[str], **more_sheets: Any
+) -> Iterable[bytes]:
+    """jsonl and csv are streamed; xlsx is made whole, so that its limits are met before anything is sent."""
+    if extension == "jsonl":
+        return (b"".join(orjson.dumps(row) + b"\n" for row in chunk) for chunk in chunks(rows, 1000))
+    if extension == "csv":
+        return exports.write_csv(rows, columns)
+    table = (columns, ([row.get(column) for column in columns] for row in rows))
+    exports.write_xlsx({"rows": table, **more_sheets}, file := io.BytesIO())
+    return [file.getvalue()]
