@@ -7,12 +7,14 @@ from extractor.errors import InputError
 from extractor.sentences import LABELS, Sentence
 
 if TYPE_CHECKING:
-    from extractor.model import Model, evaluate, load
+    from extractor.adapting import adapt
+    from extractor.loading import load
+    from extractor.model import Model, evaluate
     from extractor.training import train
 
-__all__ = ["LABELS", "InputError", "Model", "Sentence", "evaluate", "load", "train"]
+__all__ = ["LABELS", "InputError", "Model", "Sentence", "adapt", "evaluate", "load", "train"]
 
-_HOMES = {"Model": "model", "evaluate": "model", "load": "model", "train": "training"}
+_HOMES = {"Model": "model", "evaluate": "model", "load": "loading", "adapt": "adapting", "train": "training"}
 _MODULES = ("methods", "metrics", "readers", "tuning", "watchers")
 
 

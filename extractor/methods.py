@@ -63,11 +63,21 @@ METHODS = {
         "tfidf-lr, cnn, bilstm and swem-lr together (Kondo)", _KONDOS_FOUR, paper={"threshold": 0.25}
     ),
 }
+"""The papers' methods, which need nothing but labels."""
+
+ALL_METHODS = METHODS | {
+    "encoder": Method(
+        "a Hugging Face encoder that you name, and a bidirectional LSTM (needs youin[encoder])",
+        (("encoder", "bilstm"),),
+    )
+}
 
 
 def method_named(name: str) -> Method:
-    if name not in METHODS:
+    if name not in ALL_METHODS:
         raise InputError(
-            "There is no method called %(name)s. Choose from: %(names)s.", name=name, names=", ".join(METHODS)
+            "There is no method called %(name)s. Choose from: %(names)s.",
+            name=name,
+            names=", ".join(ALL_METHODS),
         )
-    return METHODS[name]
+    return ALL_METHODS[name]

@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from extractor.examples import Examples, labels_of
 from extractor.methods import METHODS
 from extractor.metrics import score
-from extractor.model_folder import open_model, write_model
+from extractor.model_folder import write_model
 from extractor.parts import Filter, Member, part
 from extractor.post_steps import RawScores
 from extractor.progress import Progress, portion, silent
@@ -20,6 +20,18 @@ from extractor.tensors import State
 from extractor.text.analyser import Analyser
 
 _SENTENCES_AT_ONCE = 1_000
+
+
+class Vote(NamedTuple):
+    member: str
+    share: float
+    scores: np.ndarray
+    """(sentences, 3)"""
+
+
+def _as_sentences(given: Iterable[Sentence | str]) -> list[Sentence]:
+    items = [given] if isinstance(given, str) else given
+    return [Sentence(item) if isinstance(item, str) else item for item in items]
 
 
 @dataclass(eq=False)
@@ -42,9 +54,16 @@ class Model:
 
     def predict(self, sentences: Iterable[Sentence | str], progress: Progress = silent) -> np.ndarray:
         """Probabilities (n, 3), in LABELS order. Document and position decide who is a neighbour."""
-        given = [sentences] if isinstance(sentences, str) else sentences
-        rows = [Sentence(item) if isinstance(item, str) else item for item in given]
-        return self.score_alone(rows, progress).finish(self.shares, self.window, self.context_weight)
+        return self._predict(_as_sentences(sentences), progress)
+
+    def _predict(self, sentences: Sequence[Sentence], progress: Progress) -> np.ndarray:
+        return self.score_alone(sentences, progress).finish(self.shares, self.window, self.context_weight)
+
+    def votes(self, sentences: Iterable[Sentence | str]) -> list[Vote]:
+        """What each member says of each sentence, before any context or filter."""
+        by_member = self.score_alone(_as_sentences(sentences)).by_member
+        names = ["/".join(member.names) for member in self.members]
+        return list(map(Vote, names, self.shares, by_member))
 
     def score_alone(self, sentences: Sequence[Sentence], progress: Progress = silent) -> RawScores:
         """What each member and the filter say of each sentence by itself."""
@@ -117,11 +136,6 @@ class Model:
             notes=dict(manifest["notes"]),
             **more,
         )
-
-
-def load(folder: str | Path) -> Model:
-    with open_model(Path(folder)) as (manifest, state):
-        return Model.restore(manifest, state)
 
 
 def evaluate(model: Model, sentences: Iterable[Sentence], progress: Progress = silent) -> dict[str, Any]:

@@ -19,6 +19,8 @@ PARTS = {
     "swem": "extractor.embeddings.swem:Swem",
     "scdv": "extractor.embeddings.scdv:Scdv",
     "elmo": "extractor.embeddings.elmo_features:ElmoFeatures",
+    "characters": "extractor.characters:Characters",
+    "encoder": "extractor.encoder:Encoder",
     "verdict": "extractor.classifiers.rule:Verdict",
     "logistic": "extractor.classifiers.logistic:Logistic",
     "mlp": "extractor.classifiers.mlp:Mlp",

@@ -66,7 +66,7 @@ def train_on_split(
     chosen = recipe.settings(preset, settings)
     check_number("seed", seed)
     lesson = Lesson(
-        Examples.analyse(_distinct(training), analyser, portion(progress, 0, 0.15)),
+        Examples.analyse(distinct(training), analyser, portion(progress, 0, 0.15)),
         Examples.analyse(validation, analyser, portion(progress, 0.15, 0.17)),
         without(corpus, [*training, *validation]),
         analyser,
@@ -123,7 +123,7 @@ def divide(sentences: list[Sentence], validation: list[Sentence], seed: int) -> 
     return sentences, []
 
 
-def _distinct(sentences: Iterable[Sentence]) -> list[Sentence]:
+def distinct(sentences: Iterable[Sentence]) -> list[Sentence]:
     """Boilerplate teaches nothing the second time."""
     return list({(sentence.text, sentence.label): sentence for sentence in sentences}.values())
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from annotator.commands import options
 from annotator.commands.console import progress_bar
+from extractor.loading import load
 from extractor.model import evaluate
 
 _ROWS = {"strict": "factor", "lenient": "factor or related"}
@@ -18,7 +19,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    model = options.model(args)
+    model = load(args.model)
     with progress_bar("Scoring") as progress:
         result = evaluate(model, options.labelled_files(args.labels), progress)
     if args.format == "jsonl":

@@ -13,6 +13,7 @@ import orjson
 from annotator.commands import options
 from annotator.commands.console import say
 from extractor.errors import InputError
+from extractor.loading import load
 from extractor.model import Model
 from extractor.readers import find_files, read_sentences
 from extractor.rules.clues import default_clues
@@ -45,7 +46,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    model, counts = options.model(args), Counter[str]()
+    model, counts = load(args.model), Counter[str]()
     clues = options.word_list(args.clues) or (default_clues() if args.clue_filter else None)
 
     def complain(error: InputError) -> None:

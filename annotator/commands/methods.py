@@ -2,7 +2,7 @@
 
 import argparse
 
-from extractor.methods import METHODS
+from extractor.methods import ALL_METHODS
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -10,6 +10,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    width = max(map(len, METHODS))
-    for name, method in METHODS.items():
+    width = max(map(len, ALL_METHODS))
+    for name, method in ALL_METHODS.items():
         print(f"{name:{width}}  {method.summary}")

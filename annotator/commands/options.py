@@ -6,7 +6,6 @@ from pathlib import Path
 
 from annotator.commands.console import say
 from extractor.errors import InputError
-from extractor.model import Model, load
 from extractor.readers import read_sentences
 from extractor.sentences import Sentence
 from extractor.text.analyser import ANALYSERS, Analyser
@@ -32,16 +31,9 @@ def word_list(path: Path | None) -> list[str] | None:
 
 
 def add_model(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--model", type=Path, metavar="DIR", help="a folder that youin train wrote")
-
-
-def model(args: argparse.Namespace) -> Model:
-    if args.model is None:
-        raise InputError(
-            "Give a model with --model DIR. Make one from labels with `youin train LABELS --out DIR`, "
-            "or from filings alone with `youin train FILES --automatic --out DIR`."
-        )
-    return load(args.model)
+    parser.add_argument(
+        "--model", type=Path, metavar="DIR", help="a folder that youin train wrote (default: the starter)"
+    )
 
 
 def add_format(parser: argparse.ArgumentParser) -> None:

@@ -7,8 +7,9 @@ from typing import Any
 
 from annotator.commands import options
 from annotator.commands.console import progress_bar, say
+from extractor.adapting import adapt
 from extractor.errors import InputError
-from extractor.methods import METHODS, PAPER, method_named
+from extractor.methods import ALL_METHODS, PAPER, method_named
 from extractor.model_folder import check_destination
 from extractor.readers import read_sentences
 from extractor.rules.automatic import automatic_labels
@@ -28,12 +29,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("labels", nargs="+", type=Path, metavar="LABELS", help="files of labelled sentences")
     add(
         "--method",
-        choices=METHODS,
+        choices=ALL_METHODS,
         default="ensemble",
         metavar="NAME",
         help="see youin methods (default: ensemble)",
     )
     add("--out", type=Path, required=True, metavar="DIR", help="a new folder, or a model to replace")
+    add("--on-starter", action="store_true", help="build on the starter; best unless you compare methods")
     add(
         "--automatic",
         action="store_true",
@@ -51,7 +53,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add(
         "--embeddings",
         metavar="DIR",
-        help=f"from youin pretrain, or '{OWN_EMBEDDINGS}' to train word2vec now",
+        help=f"from youin pretrain, or '{OWN_EMBEDDINGS}' to train word2vec now; for encoder, its name",
     )
     add("--preset", choices=[PAPER], help="the papers' fixed choices, in place of those made on validation")
     add("--window", type=int, metavar="C", help="sentences of context on each side; 0 for none")
@@ -110,7 +112,8 @@ def run(args: argparse.Namespace) -> None:
             )
         say(f"Chose {json.dumps(settings, ensure_ascii=False)}")
     with progress_bar("Training") as progress:
-        model = train(labelled, args.method, settings=settings, progress=progress, **common)
+        learn = adapt if args.on_starter else train
+        model = learn(labelled, args.method, settings=settings, progress=progress, **common)
     if args.automatic:
         model.notes["automatic_labels"] = True
     model.save(args.out)

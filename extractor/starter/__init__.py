@@ -4,10 +4,7 @@ from functools import cache
 
 from extractor.embeddings.pretrained import SHIPPED
 from extractor.model_folder import open_model
-from extractor.parts import PARTS
 from extractor.starter.model import Starter
-
-PARTS["characters"] = "extractor.characters:Characters"
 
 FOLDER = SHIPPED / "starter"
 

@@ -16,7 +16,7 @@ from extractor.splits import folds
 from extractor.starter.model import STARTER, Starter
 from extractor.starter.stack import WINDOW, apply_stack, fit_stack, pooled
 from extractor.text.analyser import Analyser
-from extractor.training import _distinct
+from extractor.training import distinct
 
 _ANALYSER = Analyser("mecab")
 _SETTINGS = Settings(epochs=6)
@@ -70,7 +70,7 @@ def _out_of_fold(
 
 
 def _members(sentences: Iterable[Sentence], networks: int, seed: int, progress: Progress) -> list[Member]:
-    training, nothing = Examples.analyse(_distinct(sentences), _ANALYSER), Examples.analyse([], _ANALYSER)
+    training, nothing = Examples.analyse(distinct(sentences), _ANALYSER), Examples.analyse([], _ANALYSER)
     lesson = Lesson(training, nothing, [], _ANALYSER, [], _SETTINGS, seed)
     members = [_linear(lesson)]
     for done in range(networks):

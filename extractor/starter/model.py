@@ -6,7 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from extractor.model_state import Extensible
+from extractor.model import Model
 from extractor.progress import Progress
 from extractor.sentences import Sentence
 from extractor.starter.stack import apply_stack, pooled
@@ -16,7 +16,7 @@ STARTER = "starter"
 
 
 @dataclass(eq=False, kw_only=True)
-class Starter(Extensible):
+class Starter(Model):
     stack: np.ndarray = field(repr=False)
 
     def _predict(self, sentences: Sequence[Sentence], progress: Progress) -> np.ndarray:

@@ -39,10 +39,10 @@ def rows(output):
     return [json.loads(line) for line in output.splitlines()]
 
 
-def test_methods_lists_all_twelve_name_first(youin):
+def test_methods_lists_the_papers_twelve_and_the_encoder_name_first(youin):
     names = [line.split()[0] for line in youin("methods")[1].splitlines()]
-    assert names == list(METHODS)
-    assert len(names) == 12
+    assert names == [*METHODS, "encoder"]
+    assert len(METHODS) == 12
 
 
 def test_train_then_evaluate(youin, tmp_path):
@@ -73,6 +73,13 @@ def test_train_then_evaluate(youin, tmp_path):
     assert (status, json.loads(out)["n"], json.loads(out)["strict"]["f1"]) == (0, 24, 1)
     assert "1 of 25 sentences have no label" in err
     assert youin("evaluate", test, "--model", "model", "--format", "table")[1].count("1.000") == 6
+
+
+def test_the_starter_is_the_default_and_can_be_built_on(youin):
+    assert len(rows(youin("extract", "labels.jsonl")[1])) == 48
+    assert json.loads(youin("evaluate", "labels.jsonl")[1])["strict"]["f1"] == 1
+    assert youin("train", "labels.jsonl", *QUICK, "--on-starter", "--out", "m")[0] == 0
+    assert extractor.load("m").votes("増収")[-1].member == "starter"
 
 
 def test_train_with_tuning_and_validation(youin, tmp_path):
@@ -108,7 +115,7 @@ def test_train_with_no_labels_at_all(youin, tmp_path):
             ["train", "labels.jsonl", *QUICK, "--out", "m", "--automatic", "--clues", "clues.txt"],
             "too little",
         ),
-        (["extract", "labels.jsonl"], "youin train"),
+        (["train", "labels.jsonl", "--out", "m", "--method", "encoder"], "--embeddings NAME"),
         (["evaluate", "labels.jsonl", "--model", "."], "There is no model"),
         (["pretrain", "labels.jsonl", "--out", "e", "--epochs", 0], "epochs must be"),
     ],

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 import extractor
-from extractor import adapting, starter
-from extractor.adapting import adapt, labels_between_retrains, load
+from extractor import adapting, load, starter
+from extractor.adapting import adapt, labels_between_retrains
 from extractor.starter import load_starter
 from tests.extractor.learning.invented import MECAB, Stop, filings, stop_at
 from tests.extractor.starter.test_starter import PLAIN_CASES
@@ -64,10 +64,24 @@ def test_its_folder_needs_no_shipped_starter(tmp_path, monkeypatch):
     np.testing.assert_array_equal(loaded.predict(UNSEEN), model.predict(UNSEEN))
 
 
-def test_with_no_base_it_is_plain_training(tmp_path):
-    fit(filings(), base=None).save(tmp_path)
-    plain = extractor.train(filings(), "tfidf-lr", analyser=MECAB)
+def test_with_no_base_and_fair_validation_it_is_plain_training(tmp_path):
+    fit(filings(), base=None, validation=filings([8, 9])).save(tmp_path)
+    plain = extractor.train(filings(), "tfidf-lr", analyser=MECAB, validation=filings([8, 9]))
     np.testing.assert_array_equal(load(tmp_path).predict(UNSEEN), plain.predict(UNSEEN))
+
+
+def test_a_few_hundred_chosen_labels_are_all_trained_on_and_decide_nothing_else():
+    model = fit(filings(range(20), run=8), base=None)
+    assert model.notes == {"training": 480, "validation": 0}
+    assert (model.threshold, model.context_weight) == (0.5, 0)
+
+
+def test_the_votes_add_up_to_the_scores():
+    model = from_four_labels()[0]
+    votes = model.votes(iter(PLAIN_CASES))
+    assert [vote.member for vote in votes] == ["tfidf/logistic", "starter"]
+    total = sum(vote.share * vote.scores for vote in votes)
+    np.testing.assert_allclose(total, model.predict(PLAIN_CASES), atol=1e-5)
 
 
 def test_a_chosen_threshold_holds():

@@ -9,8 +9,8 @@ import pytest
 
 import extractor
 from extractor import Sentence
-from extractor.adapting import load
 from extractor.embeddings.pretrained import SHIPPED
+from extractor.loading import load
 from extractor.starter import load_starter, material
 from extractor.starter.__main__ import main
 from extractor.starter.stack import apply_stack, fit_stack
@@ -32,6 +32,13 @@ def test_it_labels_plain_sentences_that_have_no_document():
     starter = load_starter()
     assert starter.method == "starter"
     assert starter.decide(starter.predict(PLAIN_CASES)) == list(PLAIN_CASES.values())
+
+
+def test_it_is_the_default_and_a_threshold_set_on_it_stays_with_the_caller():
+    mine = extractor.load()
+    mine.threshold = 0.99
+    assert extractor.load().threshold == load_starter().threshold < 0.99
+    assert [vote.scores.argmax() for vote in mine.votes("該当事項はありません。")] == [2, 2, 2]
 
 
 def test_any_text_gets_three_probabilities():

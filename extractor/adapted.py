@@ -1,0 +1,43 @@
+"""A model that was built on the starter."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+import numpy as np
+
+from extractor.model import Model, Vote
+from extractor.progress import Progress, portion
+from extractor.sentences import Sentence
+from extractor.starter.model import STARTER, Starter
+from extractor.tensors import State
+
+
+@dataclass(eq=False, kw_only=True)
+class Adapted(Model):
+    """The method's own members, and a starter that was taught the same labels."""
+
+    base: Starter = field(repr=False)
+    base_share: float
+
+    def _predict(self, sentences: Sequence[Sentence], progress: Progress) -> np.ndarray:
+        own = super()._predict(sentences, portion(progress, 0, 0.7))
+        return own + np.float32(self.base_share) * (
+            self.base.predict(sentences, portion(progress, 0.7, 1)) - own
+        )
+
+    def votes(self, sentences: Iterable[Sentence | str]) -> list[Vote]:
+        given = sentences if isinstance(sentences, str) else list(sentences)
+        own = [vote._replace(share=vote.share * (1 - self.base_share)) for vote in super().votes(given)]
+        return [*own, Vote(STARTER, self.base_share, self.base.predict(given))]
+
+    def manifest(self) -> dict[str, Any]:
+        return super().manifest() | {"base": self.base.manifest(), "base_share": self.base_share}
+
+    def state(self) -> State:
+        return super().state() | {"base": self.base.state()}
+
+    @classmethod
+    def restore(cls, manifest: dict[str, Any], state: State, **more: Any) -> Self:
+        base = Starter.restore(manifest["base"], state["base"])
+        return super().restore(manifest, state, base=base, base_share=float(manifest["base_share"]), **more)
