@@ -114,6 +114,13 @@ def run(args: argparse.Namespace) -> None:
         server.youin("import", rows, "--project", 1).check_returncode()
         os.environ.update(server.environment)
         startup.start_django()
+        from annotator.services import jobs
+
+        report(
+            "build the search index",
+            lambda: [jobs.run(job.pk) for job in jobs.active().filter(kind="index")],
+            1,
+        )
         extract_at_random(client.post("projects/1/extractions/")["id"])
 
         for kind in ("precision", "stratified", "companies"):

@@ -2,7 +2,7 @@
 
 from annotator.models.accounts import ApiToken, Invitation, User
 from annotator.models.audits import Audit, AuditItem, Verdict
-from annotator.models.corpus import Company, CompanyKey, Document, Sentence
+from annotator.models.corpus import Company, CompanyKey, Document, SearchSlice, Sentence
 from annotator.models.extractions import ExtractedSentence, Extraction, ScoreShard
 from annotator.models.gold_sets import Evaluation, GoldSet, SplitAssignment
 from annotator.models.imports import Import, ImportedFile
@@ -38,6 +38,7 @@ __all__ = [
     "Role",
     "Ruling",
     "ScoreShard",
+    "SearchSlice",
     "Sentence",
     "SplitAssignment",
     "Strategy",

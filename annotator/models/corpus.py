@@ -70,3 +70,15 @@ class Sentence(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["document", "position"], name="one_sentence_per_place")
         ]
+
+
+class SearchSlice(models.Model):
+    """One bit of the signatures of a run of sentences, as in `extractor.text.signatures`."""
+
+    imported_in = models.ForeignKey(Import, models.CASCADE, db_index=False)
+    bit = models.SmallIntegerField()
+    first_id = models.BigIntegerField()
+    bitmap = models.BinaryField()
+
+    class Meta:
+        indexes = [models.Index(fields=["imported_in", "bit"])]

@@ -48,6 +48,7 @@ class Import(Record):
     purpose = models.CharField(max_length=16, choices=Purpose, default=Purpose.CORPUS)
     status = models.CharField(max_length=16, choices=Status, default=Status.DRAFT)
     job = models.OneToOneField("annotator.Job", models.SET_NULL, null=True, related_name="started_import")
+    is_indexed = models.BooleanField(default=False)
     needs_purge = models.BooleanField(default=False)
 
     # What it holds now. The range of ids lets a random sample be drawn without a scan.

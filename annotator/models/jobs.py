@@ -26,6 +26,7 @@ class Job(Record):
         IMPORT = "import", _("Import")
         PURGE = "purge", _("Remove erased or abandoned text")
         ERASE_COMPANY = "erase-company", _("Erase a company")
+        INDEX = "index", _("Build the search index")
         REFILL = "refill", _("Refill the queue")
         KEYWORDS = "keywords", _("Find company keywords")
         CLUES = "clues", _("Find clue expressions")
@@ -40,7 +41,7 @@ class Job(Record):
         MIXED = "mixed", _("Train the final extractor")
 
     ACTIVE = (State.QUEUED, State.RUNNING)
-    CHORES = (Kind.REFILL, Kind.KEYWORDS, Kind.PURGE)  # Of no interest once they are done.
+    CHORES = (Kind.REFILL, Kind.KEYWORDS, Kind.INDEX, Kind.PURGE)  # Of no interest once they are done.
 
     kind = models.CharField(max_length=16, choices=Kind)
     lane = models.CharField(max_length=16, choices=Lane)

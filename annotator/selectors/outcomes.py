@@ -3,7 +3,9 @@
 from collections.abc import Collection
 from typing import Any, NamedTuple
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import F, Max, Min, OuterRef, Q, QuerySet, Subquery, Value
+from django.db.models.functions import Coalesce
+from django.db.models.lookups import Exact
 
 from annotator.models import ExtractedSentence, Extraction, Label, Project, Ruling, User
 from annotator.selectors import blindness, consensus, scores
@@ -19,7 +21,7 @@ class Outcome(NamedTuple):
 
 def visible_labels(project: Project, viewer: User | None) -> QuerySet[Label]:
     labels = Label.objects.standing(project)
-    return labels.filter(~blindness.is_blind_to(viewer)) if viewer else labels
+    return labels.filter(~blindness.is_blind_to(viewer)) if viewer and project.second_percent else labels
 
 
 def _rulings(project: Project) -> QuerySet[Ruling]:
@@ -49,23 +51,34 @@ def of(
     return found
 
 
-def decided_as(project: Project, viewer: User | None, value: str) -> Any:
-    """A subquery of sentence ids."""
-    same = {"sentence": OuterRef("sentence"), "is_current": True}
-    unanimous = visible_labels(project, viewer).filter(
-        ~Exists(Ruling.objects.filter(**same)),
-        ~Exists(Label.objects.filter(**same).exclude(value=value)),
-        value=value,
+def _decision(project: Project, viewer: User | None) -> Coalesce:
+    """For a sentence: its ruling, or its labels' value where they are unanimous, or null."""
+    here = {"sentence": OuterRef("pk")}
+    spread = (
+        visible_labels(project, viewer)
+        .filter(**here)
+        .values("sentence")
+        .annotate(low=Min("value"), high=Max("value"))
     )
-    return unanimous.values("sentence").union(
-        _rulings(project).filter(value=value).values("sentence"), all=True
+    return Coalesce(
+        Subquery(_rulings(project).filter(**here).values("value")),
+        Subquery(spread.filter(low=F("high")).values("low")),
     )
 
 
-def factors(project: Project, viewer: User | None, extraction: Extraction | None) -> Any:
-    """A subquery of sentence ids: the extracted ones that people have not overruled, and those that people found."""
-    overruled = decided_as(project, viewer, RELATED).union(decided_as(project, viewer, WRONG), all=True)
-    extracted = ExtractedSentence.objects.filter(extraction=extraction.pk if extraction else 0).values(
-        "sentence"
-    )
-    return extracted.difference(overruled).union(decided_as(project, viewer, FACTOR))
+def _answered(project: Project, value: str) -> Any:
+    """The few sentences that could count as `value`, so that the rest of the corpus is never looked at."""
+    labels = Label.objects.filter(project=project, is_current=True, value=value)
+    return labels.values("sentence").union(_rulings(project).filter(value=value).values("sentence"), all=True)
+
+
+def decided_as(project: Project, viewer: User | None, value: str) -> Q:
+    return Q(Exact(_decision(project, viewer), value), pk__in=_answered(project, value))
+
+
+def is_factor(project: Project, viewer: User | None, extraction: Extraction | None) -> Q:
+    """Found by people, or extracted and not overruled by them."""
+    extracted = ExtractedSentence.objects.filter(extraction=extraction.pk if extraction else 0)
+    by_model = Subquery(extracted.filter(sentence=OuterRef("pk")).values(label=Value(FACTOR)))
+    candidates = _answered(project, FACTOR).union(extracted.values("sentence"), all=True)
+    return Q(Exact(Coalesce(_decision(project, viewer), by_model), FACTOR), pk__in=candidates)

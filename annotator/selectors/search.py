@@ -19,7 +19,7 @@ from annotator.models import (
     Sentence,
     User,
 )
-from annotator.selectors import blindness, outcomes, rows, scores
+from annotator.selectors import blindness, outcomes, rows, scores, text_search
 from extractor.text.company import company_key
 from extractor.text.identity import fold
 
@@ -31,7 +31,7 @@ LOOKUPS = {
     "date_to": "document__date__lte",
     "section": "section__has_text",
 }
-FEW = 2000
+FIRST = 500
 EXPORT_PAGE = 5000
 EXPORT_COLUMNS = [
     *("company", "code", "date", "section", "text", "label", "label_source", "p_factor", "p_related"),
@@ -41,20 +41,20 @@ EXPORT_COLUMNS = [
 
 def sentences(project: Project, viewer: User | None = None, **scope: Any) -> QuerySet[Sentence]:
     """In the order of their documents. The conditions are those of `inputs.Scope`."""
-    visible = list(Import.objects.filter(project=project).corpus().values_list("id", flat=True))
+    visible = list(Import.objects.filter(project=project).corpus())
     found = Sentence.objects.filter(imported_in__in=visible).order_by("id")
     found = found.filter(**{lookup: scope[name] for name, lookup in LOOKUPS.items() if name in scope})
     labels = outcomes.visible_labels(project, viewer)
     if "q" in scope:
-        found = found.containing(scope["q"])
+        found = found.containing(scope["q"]).filter(text_search.within(visible, scope["q"]))
     if "annotator" in scope:
         found = found.filter(pk__in=labels.filter(user__username=scope["annotator"]).values("sentence"))
     if scope.get("label") == UNLABELLED:
         found = found.filter(~Exists(Label.objects.filter(sentence=OuterRef("pk"), is_current=True)))
     elif "label" in scope:
-        found = found.filter(pk__in=outcomes.decided_as(project, viewer, scope["label"]))
+        found = found.filter(outcomes.decided_as(project, viewer, scope["label"]))
     if "factors" in scope:
-        found = found.filter(pk__in=outcomes.factors(project, viewer, extraction_of(project, scope)))
+        found = found.filter(outcomes.is_factor(project, viewer, extraction_of(project, scope)))
     if scope.keys() & {"score_from", "score_to"}:
         bounds = scope.get("score_from", 0), scope.get("score_to", 1)
         found = found.filter(id__among=scores.between(extraction_of(project, scope), *bounds))
@@ -67,26 +67,34 @@ def extraction_of(project: Project, scope: dict[str, Any]) -> Extraction | None:
 
 
 class Results(Sequence):
-    """A search, ready to be paged: each sentence comes with its answers and its `outcome`."""
+    """A search, ready to be paged: each sentence comes with its answers and its `outcome`.
 
-    def __init__(self, project: Project, viewer: User, scope: dict[str, Any]) -> None:
-        self.project, self.viewer, self.scope = project, viewer, scope
+    Counting a common word takes a pass over the corpus. With `up_to`, the length is only known to reach that far.
+    """
+
+    def __init__(
+        self, project: Project, viewer: User, scope: dict[str, Any], up_to: int | None = None
+    ) -> None:
+        self.project, self.viewer, self.scope, self.up_to = project, viewer, scope, up_to
         self.extraction = extraction_of(project, scope)
         self._ids = sentences(project, viewer, **scope).values_list("id", flat=True)
+        self._limit = max(FIRST, up_to or 0)
 
     @cached_property
-    def _few(self) -> list[int] | None:
-        """All the matches, if they are few: then one pass over the corpus gives the count and any page."""
-        some = list(self._ids.order_by()[:FEW]) if self.scope else None
-        return sorted(some) if some is not None and len(some) < FEW else None
+    def _first(self) -> list[int]:
+        return list(self._ids[: self._limit])
+
+    @property
+    def is_counted(self) -> bool:
+        return not (self.scope and self.up_to and len(self._first) == self._limit)
 
     def __len__(self) -> int:
         if not self.scope:
             return Import.objects.filter(project=self.project).corpus().sentence_total()
-        return self._ids.count() if self._few is None else len(self._few)
+        return self._ids.count() if len(self._first) == self._limit and not self.up_to else len(self._first)
 
     def __getitem__(self, places: Any) -> Any:
-        ids = list((self._ids if self._few is None else self._few)[places])
+        ids = list((self._first if places.stop <= self._limit else self._ids)[places])
         return described(self.project, self.viewer, self.extraction, ids)
 
     def export(self) -> Iterator[dict[str, Any]]:

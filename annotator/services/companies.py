@@ -70,7 +70,7 @@ class Directory:
 
 
 def _wait_for_imports(project: Project) -> None:
-    if jobs.active().filter(project=project, lane=Job.Lane.FILES).exists():
+    if jobs.active().filter(project=project, lane=Job.Lane.FILES).exclude(kind=Job.Kind.INDEX).exists():
         raise Conflict("Companies cannot be changed while an import or an erasure is under way.")
 
 

@@ -149,6 +149,7 @@ def purge_leftovers(run: jobs.Run) -> None:
         if dead.status == Import.Status.ERASED:
             _withdraw(run.project, _sentences_of(dead))
         remove_rows(run, dead)
+        _delete(run, dead.searchslice_set.all())
         shutil.rmtree(dead.upload_folder, ignore_errors=True)
         dead.files.update(previews=[], documents=0, sentences=0, labels=0, duplicates=0)
         imports.filter(pk=dead.pk).update(needs_purge=False)

@@ -23,7 +23,7 @@ class Draft:
     """What a gold set made now would hold."""
 
     rows: list[dict[str, Any]]
-    people: dict[int, list[int]]  # Sentence id -> those who labelled it.
+    labels: consensus.Consensus
     new_splits: dict[str, str]
     seed: int
     conflicts: int
@@ -46,23 +46,25 @@ def draft(project: Project) -> Draft:
     seed = project.pk + len(earlier)  # Not random, so that the counts shown beforehand are the counts made.
     splits = gold.assign_splits(Counter(group.values()), earlier, seed)
 
-    placed = rows.neighbours(ids, 1)
-    rows.DocumentNames().apply({pk: row for pk, (row, _, _) in placed.items()})
-    made = [
-        {
-            **row.as_row(),
-            "label": found.agreed[pk],
-            "id": pk,
-            "split": splits[group[pk]],
-            "before": "".join(before),
-            "after": "".join(after),
-            **found.provenance(pk),
-        }
-        for pk, (row, before, after) in placed.items()
-    ]
-    kept, leaks = gold.drop_leaks(made)
+    bare = [{"id": pk, "split": splits[group[pk]], "label": found.agreed[pk]} for pk in ids]
+    kept, leaks = gold.drop_leaks(bare, text_of=lambda row: found.digests[row["id"]])
     new_splits = {name: split for name, split in splits.items() if name not in earlier}
-    return Draft(kept, found.people, new_splits, seed, len(found.conflicts), len(awaiting), leaks)
+    return Draft(kept, found, new_splits, seed, len(found.conflicts), len(awaiting), leaks)
+
+
+def _whole_rows(made: Draft) -> list[dict[str, Any]]:
+    """With their text, neighbours and provenance."""
+    placed = rows.neighbours([row["id"] for row in made.rows], 1)
+    rows.DocumentNames().apply({pk: sentence for pk, (sentence, _, _) in placed.items()})
+    whole = []
+    for row in made.rows:
+        if found := placed.get(
+            row["id"]
+        ):  # One that has just been erased is noticed before anything is kept.
+            sentence, before, after = found
+            context = {"before": "".join(before), "after": "".join(after)}
+            whole.append(sentence.as_row() | row | context | made.labels.provenance(row["id"]))
+    return whole
 
 
 def freeze(*, project: Project, user: User, name: str = "") -> GoldSet:
@@ -76,8 +78,8 @@ def freeze(*, project: Project, user: User, name: str = "") -> GoldSet:
         setattr(record, field, value)
 
     names = dict(User.objects.values_list("id", "username"))
-    people = [sorted(names[pk] for pk in made.people.get(row["id"], ())) for row in made.rows]
-    with gold_files.saving(record, made.rows, people):
+    people = [sorted(names[pk] for pk in made.labels.people.get(row["id"], ())) for row in made.rows]
+    with gold_files.saving(record, _whole_rows(made), people):
         gold_files.save_card(record, _card(record, made, people))
         with transaction.atomic():
             queue.lock(project)
@@ -100,6 +102,7 @@ def _newest_number(project: Project) -> int:
 
 
 def _card(record: GoldSet, made: Draft, people: list[list[str]]) -> str:
+    origins = [made.labels.provenance(row["id"]) for row in made.rows]
     with translation.override("en"):
         guideline = projects.guideline(record.project)
     return gold.data_card(
@@ -110,8 +113,8 @@ def _card(record: GoldSet, made: Draft, people: list[list[str]]) -> str:
             "project": record.project.name,
             "created_at": record.created_at.isoformat(timespec="seconds"),
             "sha256": record.sha256,
-            "decided_by": Counter(row["decided_by"] for row in made.rows),
-            "strategies": Counter(row["strategy"] for row in made.rows),
+            "decided_by": Counter(origin["decided_by"] for origin in origins),
+            "strategies": Counter(origin["strategy"] for origin in origins),
             "people": len({name for names in people for name in names}),
             "agreement": team.agreement_of(record.project),
             "guideline": guideline,

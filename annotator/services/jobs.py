@@ -28,6 +28,7 @@ HANDLERS = {
     Job.Kind.PURGE: (Job.Lane.FILES, "erasing.run_purge"),
     Job.Kind.ERASE_COMPANY: (Job.Lane.FILES, "erasing.run_company_erasure"),
     Job.Kind.REFILL: (Job.Lane.QUEUE, "refilling.refill"),
+    Job.Kind.INDEX: (Job.Lane.FILES, "indexing.index"),
     Job.Kind.KEYWORDS: (Job.Lane.SCORING, "keywords.find_keywords"),
     Job.Kind.CLUES: (Job.Lane.SCORING, "clues.find_candidates"),
     Job.Kind.FILTERS: (Job.Lane.SCORING, "filters.measure"),

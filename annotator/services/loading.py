@@ -8,8 +8,8 @@ from django.db import connection
 from django.db.models import Max, Min
 
 from annotator import errors
-from annotator.models import Company, Document, Import, ImportedFile, Label, QueueItem, Sentence
-from annotator.services import bulk, erasing, extractions, queue
+from annotator.models import Company, Document, Import, ImportedFile, Job, Label, QueueItem, Sentence
+from annotator.services import bulk, erasing, extractions, indexing, jobs, queue
 from annotator.services.jobs import Run
 from annotator.services.writing import Writer
 from extractor import readers
@@ -117,4 +117,6 @@ def _publish(run: Run, incoming: Import, files: list[ImportedFile]) -> None:
             queue.withdraw_settled(run.project)
             queue.refresh(project=run.project)
             extractions.catch_up(project=run.project)
+        if incoming.purpose == Import.Purpose.CORPUS and totals["sentences"] >= indexing.WORTH_INDEXING:
+            jobs.submit(project=run.project, kind=Job.Kind.INDEX, import_id=incoming.pk)
         run.finish(**totals, failed_files=sum(bool(file.error) for file in files))

@@ -10,7 +10,7 @@ from annotator import inputs
 from annotator.models import Company, Project, Role
 from annotator.selectors import search
 from annotator.services import companies, erasing
-from annotator.views.base import Request, action, page, paged, query_of, show
+from annotator.views.base import PAGE_SIZE, Request, action, page, paged, query_of, show
 from annotator.views.scope import ScopeForm
 
 MERGE_CANDIDATES = 10
@@ -20,13 +20,18 @@ MERGE_CANDIDATES = 10
 def sentences(request: Request, project: Project) -> HttpResponse:
     form = ScopeForm(request.GET, project=project)
     scope = form.scope() if form.is_valid() else None
-    found = None if scope is None else search.Results(project, request.user, scope)
+    if request.htmx:  # The page asks for the count by itself, where that takes a while.
+        return HttpResponse(f"{len(search.Results(project, request.user, scope or {})):,}")
+    number = request.GET.get("page", "")
+    up_to = PAGE_SIZE * (int(number) if number.isdecimal() and len(number) < 6 else 1) + 1
+    found = None if scope is None else search.Results(project, request.user, scope, up_to)
     return show(
         request,
         "corpus/sentences.html",
         project,
         form=form,
         scope=scope,
+        is_uncounted=found is not None and not found.is_counted,
         conditions=urlencode(scope or {}),
         is_detailed=bool(form.errors or (scope or {}).keys() - {"q", "factors", "extraction"}),
         page=paged(request, [] if found is None else found),

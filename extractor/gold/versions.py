@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from typing import Any, TypeVar
 
 from extractor.text.identity import fold
@@ -37,11 +37,13 @@ def assign_splits(sizes: Mapping[Group, int], earlier: Mapping[Group, str], seed
     return assigned
 
 
-def drop_leaks(rows: Iterable[Row]) -> tuple[list[Row], int]:
+def drop_leaks(
+    rows: Iterable[Row], text_of: Callable[[Row], Hashable] = lambda row: fold(row["text"])
+) -> tuple[list[Row], int]:
     """The rows without those of validation and test whose text is in train, and how many those were."""
     rows = list(rows)
-    seen = {fold(row["text"]) for row in rows if row["split"] == "train"}
-    kept = [row for row in rows if row["split"] == "train" or fold(row["text"]) not in seen]
+    seen = {text_of(row) for row in rows if row["split"] == "train"}
+    kept = [row for row in rows if row["split"] == "train" or text_of(row) not in seen]
     return kept, len(rows) - len(kept)
 
 

@@ -2,12 +2,14 @@
 
 import csv
 import io
+import random
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from annotator.models import Document
-from annotator.selectors import reading, search
+from annotator.models import Document, Import, Sentence
+from annotator.selectors import reading, search, text_search
+from annotator.services import indexing
 from tests import notes
 from tests.app.people import run_jobs
 
@@ -27,7 +29,7 @@ def results(trained, owner):
 
 @pytest.mark.parametrize("few", [5, 2000])
 def test_a_persons_label_overrides_the_model_in_search_and_export(results, owner, monkeypatch, few):
-    monkeypatch.setattr(search, "FEW", few)
+    monkeypatch.setattr(search, "FIRST", few)
     found, overruled = results
     factors = owner.get("sentences/", factors=True, page_size=100)
     assert {row["text"] for row in factors["results"]} == {*owner.texts(q="により"), found["text"]} - {
@@ -166,3 +168,38 @@ def test_the_home_page_gives_the_next_step(empty_project, owner, annotator):
     assert steps()[0] == "review"
     owner.label_all(audit=audit)
     assert steps()[0] == "freeze"
+
+
+def test_the_index_finds_just_what_a_scan_finds(empty_project, owner, monkeypatch):
+    monkeypatch.setattr(indexing, "WORTH_INDEXING", 100)
+    monkeypatch.setattr(indexing, "SHARD_IDS", 64)
+    monkeypatch.setattr(text_search, "USEFUL_SHARE", 1)
+    owner.upload("large.jsonl", notes.jsonl(notes.rows(50)))
+    owner.upload("small.txt", "冷凍食品のＥＣが伸びた。".encode())
+    texts, rng = owner.texts(), random.Random(0)
+    queries = [
+        "冷凍食品",
+        "ec",
+        "存在しない",
+        *(text[(at := rng.randrange(len(text))) : at + rng.randint(1, 9)] for text in rng.sample(texts, 25)),
+    ]
+    scanned = [owner.texts(q=words) for words in queries]
+    run_jobs("index")
+    assert Sentence.objects.filter(text_search.within(list(Import.objects.all()), "冷凍食品")).count() < 30
+    assert [owner.texts(q=words) for words in queries] == scanned
+
+
+def test_a_long_result_is_paged_to_its_end_and_counted_on_request(empty_project, owner, monkeypatch):
+    monkeypatch.setattr(search, "FIRST", 10)
+    owner.upload("notes.jsonl", notes.jsonl(notes.rows(30)))
+    assert [
+        "51+" in owner.page("sentences/", q="百万円"),
+        "101+" in owner.page("sentences/", q="百万円", page=2),
+    ] == [True, True]
+    assert owner.texts(q="百万円")[-1] in owner.page("sentences/", q="百万円", page=3)
+    assert (
+        owner.browser.get(
+            owner.url("sentences/", root=""), {"q": "百万円"}, headers={"HX-Request": "true"}
+        ).text
+        == "120"
+    )

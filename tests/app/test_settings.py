@@ -1,3 +1,5 @@
+from django.core.management import call_command
+
 FORM = {"name": "改名", "analyser": "janome"}
 
 
@@ -31,3 +33,7 @@ def test_pages_are_in_the_browsers_language_and_can_be_switched(project, annotat
     assert "Undo" in screen("en-US")
     annotator.browser.post("/language/", {"language": "ja"})
     assert "元に戻す" in screen("en-US")
+
+
+def test_the_migrations_match_the_models():
+    call_command("makemigrations", "--check", "--dry-run")

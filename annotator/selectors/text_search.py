@@ -1,0 +1,29 @@
+"""Narrow a substring search with the index, where that is quicker than a scan."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from django.db.models import Q
+
+from annotator.models import Import, SearchSlice
+from extractor.text import signatures
+from extractor.text.identity import fold
+
+MOST_BITS = 8  # More would rule out little more.
+USEFUL_SHARE = 0.08  # A word that is commoner than this is met soon enough by reading from the start.
+
+
+def within(imports: Sequence[Import], words: str) -> Q:
+    """A condition that every sentence of these imports which holds the words meets, and few others do."""
+    bits = signatures.bits_of(fold(words))[:MOST_BITS]
+    indexed = [source for source in imports if source.is_indexed and bits]
+    shards = defaultdict(list)
+    for first_id, bitmap, source in SearchSlice.objects.filter(
+        imported_in__in=indexed, bit__in=bits
+    ).values_list("first_id", "bitmap", "imported_in"):
+        shards[first_id, source].append(bitmap)
+    found = [signatures.candidates(bitmaps) + first_id for (first_id, _), bitmaps in shards.items()]
+    if not indexed or sum(map(len, found)) > USEFUL_SHARE * sum(source.sentence_count for source in indexed):
+        return Q()
+    scanned = [source.pk for source in imports if not source.is_indexed]
+    return Q(id__among=[pk for ids in found for pk in ids.tolist()]) | Q(imported_in__in=scanned)
