@@ -27,7 +27,9 @@ def _chart(dots: list[dict[str, Any]], x_ticks: list[tuple[str, str]], **more: A
 def learning_curve(points: Sequence[dict[str, Any]]) -> dict[str, Any] | None:
     """Each point has about twice the labels of the one before, so they are spaced evenly."""
     xs = [_x((place + 0.5) / len(points)) for place in range(len(points))]
-    dots = [point | {"x": x, "y": _y(point["f1"])} for x, point in zip(xs, points, strict=True)]
+    dots: list[dict[str, Any]] = [
+        point | {"x": x, "y": _y(point["f1"])} for x, point in zip(xs, points, strict=True)
+    ]
     band = [(dot["x"], _y(dot["high"])) for dot in dots] + [
         (dot["x"], _y(dot["low"])) for dot in reversed(dots)
     ]

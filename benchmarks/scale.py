@@ -55,6 +55,13 @@ def report(title: str, work: Callable[[], Any], repeats: int = 3) -> None:
     print(f"{statistics.median(timings):8.0f} ms  {title}", flush=True)
 
 
+def build_index() -> None:
+    from annotator.services import jobs
+
+    for job in jobs.active().filter(kind="index"):
+        jobs.run(job.pk)
+
+
 def extract_at_random(job_id: int) -> None:
     """Only the size of an extraction matters here, so its scores are random, with about 12% extracted."""
     from annotator.services import jobs, model_store
@@ -114,13 +121,7 @@ def run(args: argparse.Namespace) -> None:
         server.youin("import", rows, "--project", 1).check_returncode()
         os.environ.update(server.environment)
         startup.start_django()
-        from annotator.services import jobs
-
-        report(
-            "build the search index",
-            lambda: [jobs.run(job.pk) for job in jobs.active().filter(kind="index")],
-            1,
-        )
+        report("build the search index", build_index, 1)
         extract_at_random(client.post("projects/1/extractions/")["id"])
 
         for kind in ("precision", "stratified", "companies"):

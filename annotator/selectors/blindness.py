@@ -1,5 +1,7 @@
 """Nobody sees another's answer before giving their own. These are conditions on a table that names a sentence."""
 
+from typing import Any
+
 from django.db.models import Exists, OuterRef, Q
 
 from annotator.models import Label, Project, QueueItem, User
@@ -16,6 +18,11 @@ def awaits_another_label(sentence: str = "sentence") -> Q:
 def is_blind_to(user: User, sentence: str = "sentence") -> Q:
     """It waits for another label, which this user might yet be asked to give."""
     return awaits_another_label(sentence) & ~is_labelled_by(user, sentence)
+
+
+def in_view(answers: Any, project: Project, viewer: User | None) -> Any:
+    """Those of these labels, rulings or comments that the viewer may see."""
+    return answers.filter(~is_blind_to(viewer)) if viewer and project.second_percent else answers
 
 
 def awaited(project: Project) -> set[int]:

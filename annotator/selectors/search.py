@@ -1,10 +1,12 @@
 """Find sentences and companies."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import islice
 from typing import Any
 
-from django.db.models import Count, Exists, OuterRef, Prefetch, Q, QuerySet
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 
 from annotator.models import (
     Comment,
@@ -20,6 +22,7 @@ from annotator.models import (
     User,
 )
 from annotator.selectors import blindness, outcomes, rows, scores, text_search
+from extractor.sentences import FACTOR, LABELS
 from extractor.text.company import company_key
 from extractor.text.identity import fold
 
@@ -31,7 +34,8 @@ LOOKUPS = {
     "date_to": "document__date__lte",
     "section": "section__has_text",
 }
-FIRST = 500
+FIRST = 300
+LONGEST_STEP = 100_000
 EXPORT_PAGE = 5000
 EXPORT_COLUMNS = [
     *("company", "code", "date", "section", "text", "label", "label_source", "p_factor", "p_related"),
@@ -40,11 +44,14 @@ EXPORT_COLUMNS = [
 
 
 def sentences(project: Project, viewer: User | None = None, **scope: Any) -> QuerySet[Sentence]:
-    """In the order of their documents. The conditions are those of `inputs.Scope`."""
+    """In the order of their documents. The conditions are those of `inputs.Scope`.
+
+    For `label` and `factors` this is a shortlist, which `Results` checks. It is exact for unlabelled sentences.
+    """
     visible = list(Import.objects.filter(project=project).corpus())
     found = Sentence.objects.filter(imported_in__in=visible).order_by("id")
     found = found.filter(**{lookup: scope[name] for name, lookup in LOOKUPS.items() if name in scope})
-    labels = outcomes.visible_labels(project, viewer)
+    labels = blindness.in_view(Label.objects.standing(project), project, viewer)
     if "q" in scope:
         found = found.containing(scope["q"]).filter(text_search.within(visible, scope["q"]))
     if "annotator" in scope:
@@ -52,9 +59,9 @@ def sentences(project: Project, viewer: User | None = None, **scope: Any) -> Que
     if scope.get("label") == UNLABELLED:
         found = found.filter(~Exists(Label.objects.filter(sentence=OuterRef("pk"), is_current=True)))
     elif "label" in scope:
-        found = found.filter(outcomes.decided_as(project, viewer, scope["label"]))
+        found = found.filter(pk__in=outcomes.candidates(project, scope["label"]))
     if "factors" in scope:
-        found = found.filter(outcomes.is_factor(project, viewer, extraction_of(project, scope)))
+        found = found.filter(pk__in=outcomes.candidates(project, FACTOR, extraction_of(project, scope)))
     if scope.keys() & {"score_from", "score_to"}:
         bounds = scope.get("score_from", 0), scope.get("score_to", 1)
         found = found.filter(id__among=scores.between(extraction_of(project, scope), *bounds))
@@ -77,12 +84,34 @@ class Results(Sequence):
     ) -> None:
         self.project, self.viewer, self.scope, self.up_to = project, viewer, scope, up_to
         self.extraction = extraction_of(project, scope)
-        self._ids = sentences(project, viewer, **scope).values_list("id", flat=True)
+        self._shortlist = sentences(project, viewer, **scope).values_list("id", flat=True)
+        self._needs_check = "factors" in scope or scope.get("label") in LABELS
         self._limit = max(FIRST, up_to or 0)
+
+    def _matches(self) -> Iterator[int]:
+        """Read in growing steps, so that the first page costs little."""
+        last, size = 0, self._limit * (2 if self._needs_check else 1)
+        while True:
+            ids = list(self._shortlist.filter(id__gt=last)[:size])
+            yield from self._checked(ids) if self._needs_check else ids
+            if len(ids) < size:
+                return
+            last, size = ids[-1], min(20 * size, LONGEST_STEP)
+
+    def _checked(self, ids: list[int]) -> Iterator[int]:
+        decided = self.scope.get("label")
+        for pk, found in outcomes.of(self.project, self.viewer, self.extraction, ids).items():
+            is_as_decided = decided not in LABELS or (found.label, found.label_source) == (decided, "person")
+            if is_as_decided and (found.label == FACTOR or "factors" not in self.scope):
+                yield pk
 
     @cached_property
     def _first(self) -> list[int]:
-        return list(self._ids[: self._limit])
+        return list(islice(self._matches(), self._limit))
+
+    @cached_property
+    def _all(self) -> Any:
+        return list(self._matches()) if self._needs_check else self._shortlist
 
     @property
     def is_counted(self) -> bool:
@@ -91,15 +120,17 @@ class Results(Sequence):
     def __len__(self) -> int:
         if not self.scope:
             return Import.objects.filter(project=self.project).corpus().sentence_total()
-        return self._ids.count() if len(self._first) == self._limit and not self.up_to else len(self._first)
+        if self.up_to or len(self._first) < self._limit:
+            return len(self._first)
+        return len(self._all) if self._needs_check else self._shortlist.count()
 
     def __getitem__(self, places: Any) -> Any:
-        ids = list((self._first if places.stop <= self._limit else self._ids)[places])
+        ids = list((self._first if places.stop <= self._limit else self._all)[places])
         return described(self.project, self.viewer, self.extraction, ids)
 
     def export(self) -> Iterator[dict[str, Any]]:
         """Sentence rows, read a page at a time."""
-        names, ids = rows.DocumentNames(), list(self._ids)
+        names, ids = rows.DocumentNames(), list(self._all)
         for start in range(0, len(ids), EXPORT_PAGE):
             page = names.apply(rows.by_id(ids[start : start + EXPORT_PAGE]))
             for pk, outcome in outcomes.of(self.project, self.viewer, self.extraction, page).items():
@@ -110,21 +141,28 @@ class Results(Sequence):
 
 def described(project: Project, viewer: User, extraction: Extraction | None, ids: list[int]) -> list[Any]:
     """Sentences in order, with their document, `outcome`, and the `labels`, `rulings` and `comments` in view."""
-    seen = ~blindness.is_blind_to(viewer)
-    tables: dict[str, Any] = {
-        "label": Label.objects.standing(project),
-        "ruling": Ruling.objects.filter(is_current=True),
-        "comment": Comment.objects.all(),
-    }
-    answers = (
-        Prefetch(f"{name}_set", table.filter(seen).select_related("user").order_by("id"), to_attr=f"{name}s")
-        for name, table in tables.items()
-    )
     chosen = Sentence.objects.filter(id__among=ids).select_related("document__company").order_by("id")
-    found: list[Any] = list(chosen.defer("document__company__keywords").prefetch_related(*answers))
+    found: list[Any] = list(chosen.defer("folded", "document__company__keywords"))
     decided = outcomes.of(project, viewer, extraction, ids)
     for sentence in found:
         sentence.outcome = decided[sentence.pk]
+
+    tables: dict[str, Any] = {
+        "labels": Label.objects.standing(project),
+        "rulings": Ruling.objects.filter(is_current=True),
+        "comments": Comment.objects.all(),
+    }
+    for name, table in tables.items():
+        answers = defaultdict(list)
+        for answer in (
+            blindness.in_view(table, project, viewer)
+            .filter(sentence__among=ids)
+            .select_related("user")
+            .order_by("id")
+        ):
+            answers[answer.sentence_id].append(answer)
+        for sentence in found:
+            setattr(sentence, name, answers[sentence.pk])
     return found
 
 

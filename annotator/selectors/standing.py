@@ -21,7 +21,7 @@ def overview(project: Project, user: User) -> dict[str, Any]:
     standing = Label.objects.filter(project=project, is_current=True)
     labels = _by_value(standing)
     audit = project.audit_set.filter(is_withdrawn=False).order_by("id").last()
-    found = {
+    found: dict[str, Any] = {
         "sentences": Import.objects.filter(project=project).corpus().sentence_total(),
         "labels": labels,
         "label_total": sum(labels.values()),

@@ -22,9 +22,16 @@ def _by_people(project: Project) -> QuerySet[Label]:
     return Label.objects.standing(project).filter(user__isnull=False)
 
 
+def labelled_twice(project: Project) -> list[int]:
+    """A quick shortlist of the sentences with more than one label."""
+    labels = (
+        Label.objects.filter(project=project, is_current=True).values("sentence").annotate(total=Count("*"))
+    )
+    return list(labels.filter(total__gt=1).values_list("sentence", flat=True))
+
+
 def agreement_of(project: Project) -> dict[str, Any]:
-    shared = _by_people(project).values("sentence").annotate(people=Count("*")).filter(people__gt=1)
-    labels = _by_people(project).filter(sentence__among=list(shared.values_list("sentence", flat=True)))
+    labels = _by_people(project).filter(sentence__among=labelled_twice(project))
     return agreement(labels.values_list("sentence", "user__username", "value"))
 
 

@@ -21,7 +21,7 @@ def within(imports: Sequence[Import], words: str) -> Q:
     for first_id, bitmap, source in SearchSlice.objects.filter(
         imported_in__in=indexed, bit__in=bits
     ).values_list("first_id", "bitmap", "imported_in"):
-        shards[first_id, source].append(bitmap)
+        shards[first_id, source].append(bytes(bitmap))
     found = [signatures.candidates(bitmaps) + first_id for (first_id, _), bitmaps in shards.items()]
     if not indexed or sum(map(len, found)) > USEFUL_SHARE * sum(source.sentence_count for source in indexed):
         return Q()

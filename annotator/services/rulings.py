@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from annotator.models import Comment, Label, Project, QueueItem, Ruling, Sentence
 from annotator.models.queue import RULINGS
-from annotator.selectors import blindness, rows
+from annotator.selectors import blindness, rows, team
 from annotator.services import labels, leases, queue
 
 STOCK = 300
@@ -18,7 +18,8 @@ def undecided(project: Project) -> list[int]:
     One that still waits for another label is left until that has come.
     """
     rulings = Ruling.objects.filter(sentence=OuterRef("sentence"), is_current=True)
-    kinds = Label.objects.standing(project).values("sentence").annotate(kinds=Count("value", distinct=True))
+    twice = Label.objects.standing(project).filter(sentence__among=team.labelled_twice(project))
+    kinds = twice.values("sentence").annotate(kinds=Count("value", distinct=True))
     disagreed = kinds.filter(kinds__gt=1).values_list("sentence", flat=True)
     comments = Comment.objects.filter(project=project)
     commented = comments.filter(~Exists(rulings.filter(created_at__gte=OuterRef("created_at"))))

@@ -103,8 +103,8 @@ class Writer:
         ids = {pk for pk, _ in labelled}
         stored: dict[int, list[tuple[int, int]]] = {}
         in_order = Sentence.objects.order_by("document", "position").values_list("document", "id", "digest")
-        for document_id, *sentence in in_order.filter(document__among=ids):
-            stored.setdefault(document_id, []).append(tuple(sentence))
+        for document_id, pk, text_digest in in_order.filter(document__among=ids):
+            stored.setdefault(document_id, []).append((pk, text_digest))
         current = Label.objects.filter(is_current=True).values_list("sentence", "digest", "value")
         known = set(current.filter(sentence__among=[pk for held in stored.values() for pk, _ in held]))
 

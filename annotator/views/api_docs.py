@@ -39,7 +39,7 @@ def _calls() -> list[dict[str, Any]]:
 
 def _fields(schema: dict[str, Any], message: dict[str, Any]) -> list[dict[str, Any]]:
     """The fields of a message; for a list or a page, those of its items."""
-    shape = next(iter(message.get("content", {}).values()), {}).get("schema", {})
+    shape: Any = next((media["schema"] for media in message.get("content", {}).values()), {})
     while inner := "$ref" in shape or shape.get("items") or shape.get("properties", {}).get("results"):
         shape = schema["components"]["schemas"][shape["$ref"].rpartition("/")[2]] if inner is True else inner
     required = shape.get("required", ())

@@ -25,6 +25,7 @@ PUSH_STEPS = 3
 @page(Role.REVIEWER, Company)
 def company(request: Request, shown: Company) -> HttpResponse:
     documents = paged(request, reading.documents_of(shown), TIMELINE_PAGE)
+    words = shown.keywords or []
     reading.with_factors(shown.project, request.user, list(documents))
     return show(
         request,
@@ -32,7 +33,9 @@ def company(request: Request, shown: Company) -> HttpResponse:
         shown.project,
         company=shown,
         page=documents,
-        keywords=(shown.keywords or [])[:SHOWN_KEYWORDS],
+        keywords=[word for word in words if not any(word in other for other in words if other != word)][
+            :SHOWN_KEYWORDS
+        ],
         is_waiting=keywords.request_for(shown),
         extraction=scores.finished(shown.project).first(),
     )

@@ -9,7 +9,8 @@ const RETRY_MS = [500, 1000, 2000, 4000];
 
 const unstored = new Map(); // For a browser whose storage is full or switched off.
 const listeners = [];
-let trouble = null; // "offline" or "signed-out"
+let trouble = null; // "offline" or "signed-out": how the last call went.
+let sendTrouble = null; // The same for the last answer, which a call that works meanwhile must not hide.
 let failures = 0;
 let isSending = false;
 let lastStamp = 0;
@@ -58,7 +59,7 @@ export function add(url, body) {
 
 export const pending = () => entries().filter((entry) => !entry.refusal);
 export const refused = () => entries().filter((entry) => entry.refusal);
-export const currentTrouble = () => trouble;
+export const currentTrouble = () => trouble ?? sendTrouble;
 export const watch = (listener) => listeners.push(listener);
 
 export function retryRefused() {
@@ -76,13 +77,17 @@ async function send() {
   for (let entry; (entry = pending()[0]); ) {
     try {
       await post(entry.url, entry.body);
-      failures = 0;
       remove(entry.key);
     } catch (error) {
       if (error instanceof Refusal) write(entry.key, { ...entry, refusal: error.message });
-      else await new Promise((wake) => setTimeout(wake, RETRY_MS[failures++] ?? RETRY_MS.at(-1)));
     }
+    sendTrouble = trouble;
+    failures = trouble ? failures + 1 : 0;
+    notify();
+    if (trouble) await new Promise((wake) => setTimeout(wake, RETRY_MS[failures - 1] ?? RETRY_MS.at(-1)));
   }
+  sendTrouble = null; // Another tab may have sent the last of them.
+  notify();
   isSending = false;
 }
 

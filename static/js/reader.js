@@ -21,6 +21,7 @@ function label(line, value) {
   const tag = line.querySelector(".tag");
   history.push({ line, mine: line.dataset.mine, looks: [line.className, tag.className, tag.textContent] });
   save(line, value);
+  for (const name of ["role", "aria-label"]) tag.removeAttribute(name);
   [line.className, tag.className, tag.textContent] = [`line ${value} person`, `tag ${value} person`, names[value]];
   move(line, 1);
 }

@@ -114,7 +114,7 @@ def test_a_company_has_its_factors_along_a_timeline_and_its_keywords(results, ow
     page = owner.page(f"/companies/{company}/")
     assert results[0]["text"] in page
     assert results[1]["text"] not in page
-    assert f">{owner.get(f'/companies/{company}/')['keywords'][0]}</a>" in page
+    assert f">{max(owner.get(f'/companies/{company}/')['keywords'][:20], key=len)}</a>" in page
 
 
 def test_a_sentence_links_to_its_place_in_the_reader(results, owner, monkeypatch):
