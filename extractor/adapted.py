@@ -1,15 +1,15 @@
 """A model that was built on the starter."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Self
 
 import numpy as np
 
-from extractor.model import Model, Vote
+from extractor.model import Model
 from extractor.progress import Progress, portion
 from extractor.sentences import Sentence
-from extractor.starter.model import STARTER, Starter
+from extractor.starter.model import Starter
 from extractor.tensors import State
 
 
@@ -25,11 +25,6 @@ class Adapted(Model):
         return own + np.float32(self.base_share) * (
             self.base.predict(sentences, portion(progress, 0.7, 1)) - own
         )
-
-    def votes(self, sentences: Iterable[Sentence | str]) -> list[Vote]:
-        given = sentences if isinstance(sentences, str) else list(sentences)
-        own = [vote._replace(share=vote.share * (1 - self.base_share)) for vote in super().votes(given)]
-        return [*own, Vote(STARTER, self.base_share, self.base.predict(given))]
 
     def manifest(self) -> dict[str, Any]:
         return super().manifest() | {"base": self.base.manifest(), "base_share": self.base_share}

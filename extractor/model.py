@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -20,18 +20,6 @@ from extractor.tensors import State
 from extractor.text.analyser import Analyser
 
 _SENTENCES_AT_ONCE = 1_000
-
-
-class Vote(NamedTuple):
-    member: str
-    share: float
-    scores: np.ndarray
-    """(sentences, 3)"""
-
-
-def _as_sentences(given: Iterable[Sentence | str]) -> list[Sentence]:
-    items = [given] if isinstance(given, str) else given
-    return [Sentence(item) if isinstance(item, str) else item for item in items]
 
 
 @dataclass(eq=False)
@@ -54,16 +42,11 @@ class Model:
 
     def predict(self, sentences: Iterable[Sentence | str], progress: Progress = silent) -> np.ndarray:
         """Probabilities (n, 3), in LABELS order. Document and position decide who is a neighbour."""
-        return self._predict(_as_sentences(sentences), progress)
+        given = [sentences] if isinstance(sentences, str) else sentences
+        return self._predict([Sentence(item) if isinstance(item, str) else item for item in given], progress)
 
     def _predict(self, sentences: Sequence[Sentence], progress: Progress) -> np.ndarray:
         return self.score_alone(sentences, progress).finish(self.shares, self.window, self.context_weight)
-
-    def votes(self, sentences: Iterable[Sentence | str]) -> list[Vote]:
-        """What each member says of each sentence, before any context or filter."""
-        by_member = self.score_alone(_as_sentences(sentences)).by_member
-        names = ["/".join(member.names) for member in self.members]
-        return list(map(Vote, names, self.shares, by_member))
 
     def score_alone(self, sentences: Sequence[Sentence], progress: Progress = silent) -> RawScores:
         """What each member and the filter say of each sentence by itself."""

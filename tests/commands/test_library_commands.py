@@ -79,7 +79,7 @@ def test_the_starter_is_the_default_and_can_be_built_on(youin):
     assert len(rows(youin("extract", "labels.jsonl")[1])) == 48
     assert json.loads(youin("evaluate", "labels.jsonl")[1])["strict"]["f1"] == 1
     assert youin("train", "labels.jsonl", *QUICK, "--on-starter", "--out", "m")[0] == 0
-    assert extractor.load("m").votes("増収")[-1].member == "starter"
+    assert extractor.load("m").base.method == "starter"
 
 
 def test_train_with_tuning_and_validation(youin, tmp_path):

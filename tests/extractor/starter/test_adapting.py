@@ -76,14 +76,6 @@ def test_a_few_hundred_chosen_labels_are_all_trained_on_and_decide_nothing_else(
     assert (model.threshold, model.context_weight) == (0.5, 0)
 
 
-def test_the_votes_add_up_to_the_scores():
-    model = from_four_labels()[0]
-    votes = model.votes(iter(PLAIN_CASES))
-    assert [vote.member for vote in votes] == ["tfidf/logistic", "starter"]
-    total = sum(vote.share * vote.scores for vote in votes)
-    np.testing.assert_allclose(total, model.predict(PLAIN_CASES), atol=1e-5)
-
-
 def test_a_chosen_threshold_holds():
     assert fit(filings([0], size=4), settings={"threshold": 0.8}).threshold == 0.8
 

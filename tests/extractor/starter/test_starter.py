@@ -38,7 +38,6 @@ def test_it_is_the_default_and_a_threshold_set_on_it_stays_with_the_caller():
     mine = extractor.load()
     mine.threshold = 0.99
     assert extractor.load().threshold == load_starter().threshold < 0.99
-    assert [vote.scores.argmax() for vote in mine.votes("該当事項はありません。")] == [2, 2, 2]
 
 
 def test_any_text_gets_three_probabilities():
