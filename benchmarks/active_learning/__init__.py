@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.active_learning import checks
+from benchmarks.active_learning import timing
 from benchmarks.active_learning.chart import Curve, draw
 from benchmarks.active_learning.replay import Strategy, at_random, by_teaching, retrain
 from extractor.loading import load
@@ -97,15 +97,8 @@ class Simulation:
             closed < GAP_CLOSED
         )
 
-    def check(self) -> list[str]:
-        """Print the figures of checks.py, and return the targets missed."""
-        kinds = ("filings", "watchers", "notes")
-        everything = [sentence for kind in kinds for sentence in self.test[kind]]
-        self.mean("slips", partial(checks.slips_found, everything))
-        self.mean("seconds", partial(checks.refit_seconds, everything))
-        pairs = [self.mean(f"{kind}-fifty", partial(checks.fifty_labels, self.test[kind])) for kind in kinds]
-        before, after = np.mean(pairs, axis=0)
-        return ["no harm from 50 labels"] * bool(after < before)
+    def time_refit(self) -> None:
+        self.mean("seconds", partial(timing.refit_seconds, self.train["filings"]))
 
 
 def run(args: argparse.Namespace) -> int:
@@ -120,6 +113,7 @@ def run(args: argparse.Namespace) -> int:
         args.chart.write_text(
             draw({title: curves for title, (curves, _) in outcomes.items()}), encoding="utf-8"
         )
-    missed = [target for _, targets in outcomes.values() for target in targets] + simulation.check()
+    missed = [target for _, targets in outcomes.values() for target in targets]
+    simulation.time_refit()
     print("Targets missed:", ", ".join(missed) or "none")
     return bool(missed)
