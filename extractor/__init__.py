@@ -8,13 +8,21 @@ from extractor.sentences import LABELS, Sentence
 
 if TYPE_CHECKING:
     from extractor.adapting import adapt
+    from extractor.finding import extract
     from extractor.loading import load
     from extractor.model import Model, evaluate
     from extractor.training import train
 
-__all__ = ["LABELS", "InputError", "Model", "Sentence", "adapt", "evaluate", "load", "train"]
+__all__ = ["LABELS", "InputError", "Model", "Sentence", "adapt", "evaluate", "extract", "load", "train"]
 
-_HOMES = {"Model": "model", "evaluate": "model", "load": "loading", "adapt": "adapting", "train": "training"}
+_HOMES = {
+    "Model": "model",
+    "evaluate": "model",
+    "load": "loading",
+    "adapt": "adapting",
+    "train": "training",
+    "extract": "finding",
+}
 _MODULES = ("methods", "metrics", "readers", "tuning", "watchers")
 
 

@@ -13,54 +13,42 @@ from rest_framework.response import Response
 from annotator import inputs
 from annotator.api.base import JobSerializer, ProjectView, RowView, accepted
 from annotator.api.downloads import CONTENT_TYPES, TABLES, Download, download_rows
-from annotator.models import Company, Role, Sentence
+from annotator.models import Company, Role
 from annotator.selectors import search
 from annotator.services import companies, erasing, keywords
 
 
-class GivenSerializer(serializers.Serializer):
-    user = serializers.CharField(source="user.username", allow_null=True)
-    value = serializers.CharField()
-    is_imported = serializers.BooleanField(default=False)
+class AnswerSerializer(serializers.Serializer):
+    user = serializers.CharField(allow_null=True)
+    value = serializers.CharField(help_text="The label, or a comment's text.")
+    is_imported = serializers.BooleanField()
 
 
-class CommentSerializer(serializers.Serializer):
-    user = serializers.CharField(source="user.username", allow_null=True)
+class SentenceSerializer(serializers.Serializer):
+    """A sentence, what it counts as, and the answers that the caller may see."""
+
+    id = serializers.IntegerField()
     text = serializers.CharField()
-
-
-class SentenceSerializer(serializers.ModelSerializer):
-    document = serializers.CharField(source="document.name")
+    document = serializers.CharField()
     document_id = serializers.IntegerField()
-    company = serializers.CharField(source="document.company.name", default="")
-    code = serializers.CharField(source="document.company.code", default="")
-    date = serializers.DateField(source="document.date", allow_null=True)
-    details = serializers.JSONField(source="document.details", allow_null=True)
-    label = serializers.CharField(source="outcome.label", allow_null=True)  # type: ignore[assignment]
-    label_source = serializers.ChoiceField(
-        ["person", "model"], source="outcome.label_source", allow_null=True
-    )
-    p_factor = serializers.FloatField(source="outcome.p_factor", allow_null=True)
-    labels = GivenSerializer(many=True)
-    rulings = GivenSerializer(many=True)
-    comments = CommentSerializer(many=True)
+    position = serializers.IntegerField()
+    company = serializers.CharField()
+    company_id = serializers.IntegerField(allow_null=True)
+    code = serializers.CharField()
+    date = serializers.DateField(allow_null=True)
+    section = serializers.CharField()
+    page = serializers.IntegerField(allow_null=True)
+    details = serializers.JSONField(allow_null=True)
+    label = serializers.CharField(allow_null=True)  # type: ignore[assignment]
+    label_source = serializers.ChoiceField(["person", "model"], allow_null=True)
+    p_factor = serializers.FloatField(allow_null=True)
+    p_related = serializers.FloatField(allow_null=True)
+    labels = AnswerSerializer(many=True)
+    rulings = AnswerSerializer(many=True)
+    comments = AnswerSerializer(many=True)
 
-    class Meta:
-        model = Sentence
-        fields = [
-            *("id", "text", "document", "document_id", "position", "company", "code", "date"),
-            *(
-                "section",
-                "page",
-                "details",
-                "label",
-                "label_source",
-                "p_factor",
-                "labels",
-                "rulings",
-                "comments",
-            ),
-        ]
+    def to_representation(self, instance: Any) -> Any:
+        return instance  # `described` gives this shape already, and going through the fields takes longer than the search.
 
 
 @extend_schema(parameters=[inputs.Scope])

@@ -3,7 +3,7 @@
 import argparse
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -13,6 +13,7 @@ import orjson
 from annotator.commands import options
 from annotator.commands.console import say
 from extractor.errors import InputError
+from extractor.finding import whole_documents
 from extractor.loading import load
 from extractor.model import Model
 from extractor.readers import find_files, read_sentences
@@ -21,8 +22,6 @@ from extractor.rules.filters import passes
 from extractor.sentences import FACTOR, LABELS, Sentence
 
 Row = dict[str, Any]
-
-_SENTENCES_AT_ONCE = 1_000
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -53,7 +52,7 @@ def run(args: argparse.Namespace) -> int:
         counts["skipped"] += 1
         say(f"youin: {error}")
 
-    for batch in _whole_documents(_read(args.paths, complain)):
+    for batch in whole_documents(_read(args.paths, complain)):
         rows = _rows(
             model, batch, passes(batch, model.analyser, clues=clues, drop_short=args.short_filter), counts
         )
@@ -79,18 +78,6 @@ def _read(paths: list[Path], complain: Callable[[InputError], None]) -> Iterator
         except InputError as error:
             complain(error)
     return read_sentences(files, lambda skipped: complain(skipped.located()))
-
-
-def _whole_documents(sentences: Iterable[Sentence]) -> Iterator[list[Sentence]]:
-    """Batches that never part a sentence from its neighbours."""
-    batch: list[Sentence] = []
-    for _, document in groupby(sentences, key=lambda sentence: sentence.document):
-        batch += document
-        if len(batch) >= _SENTENCES_AT_ONCE:
-            yield batch
-            batch = []
-    if batch:
-        yield batch
 
 
 def _rows(model: Model, sentences: list[Sentence], kept: list[bool], counts: Counter[str]) -> list[Row]:

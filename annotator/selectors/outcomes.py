@@ -27,20 +27,17 @@ def of(
     labels = blindness.in_view(Label.objects.standing(project), project, viewer).filter(sentence__among=ids)
     decided = consensus.gather(labels, _rulings(project).filter(sentence__among=ids)).agreed
     scored = scores.of(extraction, ids)
-    found = {}
-    for pk in ids:
-        score = scored.get(pk)
-        shares = score[:2] if score else ()
-        if pk in decided:
-            found[pk] = Outcome(decided[pk], "person", *shares)
-        elif score:
-            is_related = score.p_related > 1 - score.p_factor - score.p_related
-            found[pk] = Outcome(
-                FACTOR if score.is_extracted else RELATED if is_related else WRONG, "model", *shares
-            )
-        else:
-            found[pk] = Outcome()
-    return found
+    return {pk: combine(decided.get(pk), scored.get(pk)) for pk in ids}
+
+
+def combine(decided: str | None, score: scores.Score | None) -> Outcome:
+    shares = score[:2] if score else ()
+    if decided:
+        return Outcome(decided, "person", *shares)
+    if score is None:
+        return Outcome()
+    is_related = score.p_related > 1 - score.p_factor - score.p_related
+    return Outcome(FACTOR if score.is_extracted else RELATED if is_related else WRONG, "model", *shares)
 
 
 def candidates(project: Project, value: str, extraction: Extraction | None = None) -> Any:

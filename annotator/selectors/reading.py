@@ -7,7 +7,7 @@ from typing import Any
 from django.db.models import F, QuerySet
 
 from annotator.models import Company, Document, Project, Sentence, User
-from annotator.selectors import outcomes, scores, search
+from annotator.selectors import described, outcomes, scores, search
 from extractor.sentences import FACTOR
 
 READER_PAGE = 400  # Sentences.
@@ -27,10 +27,10 @@ def with_factors(project: Project, viewer: User, documents: Sequence[Any]) -> No
     )
     found = outcomes.of(project, viewer, extraction, list(ids))
     factors = defaultdict(list)
-    for sentence in search.described(
+    for sentence in described.with_answers(
         project, viewer, extraction, [pk for pk in found if found[pk].label == FACTOR]
     ):
-        factors[sentence.document_id].append(sentence)
+        factors[sentence["document_id"]].append(sentence)
     for document in documents:
         document.factors = factors[document.pk]
 

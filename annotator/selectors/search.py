@@ -1,6 +1,5 @@
 """Find sentences and companies."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import islice
@@ -9,7 +8,6 @@ from typing import Any
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 
 from annotator.models import (
-    Comment,
     Company,
     CompanyKey,
     Document,
@@ -17,11 +15,10 @@ from annotator.models import (
     Import,
     Label,
     Project,
-    Ruling,
     Sentence,
     User,
 )
-from annotator.selectors import blindness, outcomes, rows, scores, text_search
+from annotator.selectors import blindness, described, outcomes, rows, scores, text_search
 from extractor.sentences import FACTOR, LABELS
 from extractor.text.company import company_key
 from extractor.text.identity import fold
@@ -51,10 +48,10 @@ def sentences(project: Project, viewer: User | None = None, **scope: Any) -> Que
     visible = list(Import.objects.filter(project=project).corpus())
     found = Sentence.objects.filter(imported_in__in=visible).order_by("id")
     found = found.filter(**{lookup: scope[name] for name, lookup in LOOKUPS.items() if name in scope})
-    labels = blindness.in_view(Label.objects.standing(project), project, viewer)
     if "q" in scope:
         found = found.containing(scope["q"]).filter(text_search.within(visible, scope["q"]))
     if "annotator" in scope:
+        labels = blindness.in_view(Label.objects.standing(project), project, viewer)
         found = found.filter(pk__in=labels.filter(user__username=scope["annotator"]).values("sentence"))
     if scope.get("label") == UNLABELLED:
         found = found.filter(~Exists(Label.objects.filter(sentence=OuterRef("pk"), is_current=True)))
@@ -74,7 +71,7 @@ def extraction_of(project: Project, scope: dict[str, Any]) -> Extraction | None:
 
 
 class Results(Sequence):
-    """A search, ready to be paged: each sentence comes with its answers and its `outcome`.
+    """A search, ready to be paged: each sentence comes with its answers and what it counts as.
 
     Counting a common word takes a pass over the corpus. With `up_to`, the length is only known to reach that far.
     """
@@ -126,7 +123,7 @@ class Results(Sequence):
 
     def __getitem__(self, places: Any) -> Any:
         ids = list((self._first if places.stop <= self._limit else self._all)[places])
-        return described(self.project, self.viewer, self.extraction, ids)
+        return described.with_answers(self.project, self.viewer, self.extraction, ids)
 
     def export(self) -> Iterator[dict[str, Any]]:
         """Sentence rows, read a page at a time."""
@@ -137,33 +134,6 @@ class Results(Sequence):
                 yield page[pk].as_row() | {
                     name: value for name, value in outcome._asdict().items() if value is not None
                 }
-
-
-def described(project: Project, viewer: User, extraction: Extraction | None, ids: list[int]) -> list[Any]:
-    """Sentences in order, with their document, `outcome`, and the `labels`, `rulings` and `comments` in view."""
-    chosen = Sentence.objects.filter(id__among=ids).select_related("document__company").order_by("id")
-    found: list[Any] = list(chosen.defer("folded", "document__company__keywords"))
-    decided = outcomes.of(project, viewer, extraction, ids)
-    for sentence in found:
-        sentence.outcome = decided[sentence.pk]
-
-    tables: dict[str, Any] = {
-        "labels": Label.objects.standing(project),
-        "rulings": Ruling.objects.filter(is_current=True),
-        "comments": Comment.objects.all(),
-    }
-    for name, table in tables.items():
-        answers = defaultdict(list)
-        for answer in (
-            blindness.in_view(table, project, viewer)
-            .filter(sentence__among=ids)
-            .select_related("user")
-            .order_by("id")
-        ):
-            answers[answer.sentence_id].append(answer)
-        for sentence in found:
-            setattr(sentence, name, answers[sentence.pk])
-    return found
 
 
 def documents(project: Project) -> QuerySet[Document]:
@@ -200,4 +170,4 @@ def one_company(project: Project, typed: str) -> Company | None:
 def labels_by(project: Project, user: User) -> QuerySet[Label]:
     """A person's current labels, newest first."""
     mine = Label.objects.standing(project).filter(user=user)
-    return mine.select_related("sentence__document__company").order_by("-id")
+    return mine.select_related("sentence").order_by("-id")

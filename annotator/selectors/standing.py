@@ -5,7 +5,7 @@ from typing import Any
 from django.db.models import Count
 
 from annotator.models import Import, Job, Label, Project, Role, Strategy, TrainedModel, User
-from annotator.selectors import scores, search
+from annotator.selectors import described, scores, search
 from extractor.sentences import LABELS
 
 ENOUGH_LABELS = 1000  # Past this, an audit says more than the learning curve does.
@@ -67,15 +67,15 @@ def disputes(project: Project, viewer: User) -> list[dict[str, Any]]:
     found = (checks.order_by("id").values_list("result", flat=True).last() or {}).get("disputes", [])
     named = search.sentences(project).filter(id__among=[dispute["sentence"] for dispute in found])
     sentences = {
-        row.pk: row
-        for row in search.described(project, viewer, None, list(named.values_list("id", flat=True)))
+        row["id"]: row
+        for row in described.with_answers(project, viewer, None, list(named.values_list("id", flat=True)))
     }
     return [
         dispute | {"sentence": sentence}
         for dispute in found
         if (sentence := sentences.get(dispute["sentence"]))
-        and not sentence.rulings
-        and {label.value for label in sentence.labels} == {dispute["label"]}
+        and not sentence["rulings"]
+        and {label["value"] for label in sentence["labels"]} == {dispute["label"]}
     ]
 
 

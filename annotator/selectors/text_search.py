@@ -10,7 +10,8 @@ from extractor.text import signatures
 from extractor.text.identity import fold
 
 MOST_BITS = 8  # More would rule out little more.
-USEFUL_SHARE = 0.08  # A word that is commoner than this is met soon enough by reading from the start.
+# With more candidates than both of these, a word is met soon enough by reading from the start.
+USEFUL_SHARE, USEFUL_COUNT = 0.08, 25_000
 
 
 def within(imports: Sequence[Import], words: str) -> Q:
@@ -23,7 +24,8 @@ def within(imports: Sequence[Import], words: str) -> Q:
     ).values_list("first_id", "bitmap", "imported_in"):
         shards[first_id, source].append(bytes(bitmap))
     found = [signatures.candidates(bitmaps) + first_id for (first_id, _), bitmaps in shards.items()]
-    if not indexed or sum(map(len, found)) > USEFUL_SHARE * sum(source.sentence_count for source in indexed):
+    useful = max(USEFUL_COUNT, USEFUL_SHARE * sum(source.sentence_count for source in indexed))
+    if not indexed or sum(map(len, found)) > useful:
         return Q()
     scanned = [source.pk for source in imports if not source.is_indexed]
     return Q(id__among=[pk for ids in found for pk in ids.tolist()]) | Q(imported_in__in=scanned)

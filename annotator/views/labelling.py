@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from django.db.models import Exists, OuterRef, Prefetch
+from django.db.models import Exists, OuterRef
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
 
 from annotator import inputs
 from annotator.models import Comment, Label, LabelValue, Project, Role, Sentence
-from annotator.selectors import search
+from annotator.selectors import described, search
 from annotator.services import labels, projects
 from annotator.views.base import Request, action, page, paged, query_of, show
 
@@ -38,21 +38,28 @@ def screen(request: Request, project: Project) -> HttpResponse:
     return show_screen(request, project, done=done, scope={})
 
 
-def _own_labels(request: Request, project: Project) -> Any:
-    comments = Comment.objects.filter(user=request.user).order_by("id")
-    mine = search.labels_by(project, request.user)
-    return mine.prefetch_related(Prefetch("sentence__comment_set", comments, to_attr="comments"))
+def _with_sentences(request: Request, mine: list[Any]) -> list[Any]:
+    """Give each label its `source`, with its author's own comments."""
+    sources = described.sources([label.sentence_id for label in mine])
+    comments = Comment.objects.filter(user=request.user, sentence__among=sources).order_by("id")
+    for label in mine:
+        label.source = sources[label.sentence_id]
+        label.comments = [comment.text for comment in comments if comment.sentence_id == label.sentence_id]
+    return mine
 
 
 @page(Role.ANNOTATOR)
 def my_labels(request: Request, project: Project) -> HttpResponse:
-    mine, query, value = _own_labels(request, project), query_of(request), request.GET.get("label")
+    mine, query, value = search.labels_by(project, request.user), query_of(request), request.GET.get("label")
     if query:
         mine = mine.filter(Exists(Sentence.objects.filter(pk=OuterRef("sentence")).containing(query)))
     if value in LabelValue.values:
         mine = mine.filter(value=value)
-    context = {"page": paged(request, mine), "query": query, "value": value, "choices": LabelValue.choices}
-    return show(request, "labelling/mine.html", project, **context)
+    listed = paged(request, mine)
+    context = {"page": listed, "query": query, "value": value, "choices": LabelValue.choices}
+    return show(
+        request, "labelling/mine.html", project, labels=_with_sentences(request, list(listed)), **context
+    )
 
 
 @action(Role.ANNOTATOR)
@@ -61,5 +68,11 @@ def change_label(request: Request, project: Project) -> HttpResponse | None:
     labels.save(project=project, reply=inputs.reply_of(request.user, given))
     if not request.htmx:
         return None
-    label = get_object_or_404(_own_labels(request, project), sentence=given["sentence"])
-    return show(request, "labelling/_label.html", project, label=label, choices=LabelValue.choices)
+    label = get_object_or_404(search.labels_by(project, request.user), sentence=given["sentence"])
+    return show(
+        request,
+        "labelling/_label.html",
+        project,
+        label=_with_sentences(request, [label])[0],
+        choices=LabelValue.choices,
+    )

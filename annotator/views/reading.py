@@ -11,7 +11,7 @@ from rest_framework.exceptions import ValidationError
 from annotator import inputs
 from annotator.errors import explain
 from annotator.models import Company, Document, LabelValue, Role, Sentence
-from annotator.selectors import reading, scores, search
+from annotator.selectors import described, reading, scores
 from annotator.services import insight, keywords
 from annotator.views.base import Request, complaints, page, paged, show
 from extractor.errors import InputError
@@ -57,7 +57,7 @@ def reader(request: Request, document: Any) -> HttpResponse:
         project,
         document=document,
         page=listed,
-        sentences=search.described(project, request.user, extraction, list(listed)),
+        sentences=described.with_answers(project, request.user, extraction, list(listed)),
         extraction=extraction,
         names=dict(LabelValue.choices),
     )

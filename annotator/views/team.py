@@ -5,7 +5,7 @@ from typing import Any
 from django.http import HttpResponse
 
 from annotator.models import LabelValue, Project, Role, Ruling, Sentence
-from annotator.selectors import team
+from annotator.selectors import described, team
 from annotator.services import rulings
 from annotator.views.base import Request, page, show
 from annotator.views.labelling import show_screen
@@ -36,7 +36,7 @@ def history(request: Request, sentence: Any) -> HttpResponse:
     events = team.history(sentence, request.user)
     ruled = [event["value"] for event in events or () if event["kind"] == "ruling" and event["is_current"]]
     context = {
-        "sentence": sentence,
+        "sentence": described.sources([sentence.pk])[sentence.pk],
         "events": events,
         "chosen": "".join(ruled),
         "choices": LabelValue.choices,

@@ -48,7 +48,7 @@ def test_composition_repeat_shortcuts_and_typing_never_label(screen):
 
     expect(screen.page.locator("#comments")).to_have_text("123 u <b>")
     assert (screen.text(), screen.stored()) == (first, {})
-    assert [(row["text"], c["text"]) for row in screen.sentences() for c in row["comments"]] == [
+    assert [(row["text"], c["value"]) for row in screen.sentences() for c in row["comments"]] == [
         (first, "123 u <b>")
     ]
     assert {screen.press("2"): "related"} == screen.stored()
