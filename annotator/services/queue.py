@@ -16,8 +16,8 @@ from annotator.services import jobs
 
 FALLBACK_PICKS = 100
 LAST_SCAN = 5000
-SLOW_SEARCH_SECONDS = 0.25
-_next_search: dict[int, float] = {}
+LARGE_CORPUS, REST_SECONDS = 100_000, 1
+_resting: dict[int, tuple[Any, float]] = {}
 
 REPLACEABLE = Q(is_deferred=False, is_repeat=False)
 """The items that a newer choice may push out."""
@@ -105,13 +105,15 @@ def last_rank(project: Project, line: str = LABELS) -> int:
 
 def fill_without_model(project: Project) -> int:
     """What the web process can do by itself, at once, while the worker is busy or away."""
-    rng, started = random.Random(), time.monotonic()
-    if started < _next_search.get(project.pk, 0):
+    rng, total = random.Random(), Import.objects.filter(project=project).corpus().sentence_total()
+    searched = (project.scope, total)
+    fruitless, until = _resting.get(project.pk, (None, 0))
+    if fruitless == searched and time.monotonic() < until:
         return 0
     picks = draw(project, FALLBACK_PICKS, rng, unless=is_queued(items(project)))
-    if not picks:  # Idle screens keep asking, and in a large corpus each fruitless search is a scan.
-        seconds = time.monotonic() - started
-        _next_search[project.pk] = started + 20 * seconds if seconds > SLOW_SEARCH_SECONDS else 0
+    if not picks:
+        if total > LARGE_CORPUS:  # Idle screens keep asking, and each fruitless search is a scan.
+            _resting[project.pk] = searched, time.monotonic() + REST_SECONDS * total / LARGE_CORPUS
         return 0
     if project.strategy == Strategy.DOCUMENT:
         picks = [pick._replace(strategy=Strategy.DOCUMENT) for pick in picks]
