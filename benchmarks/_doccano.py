@@ -7,6 +7,9 @@ import subprocess
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from urllib.parse import urlencode
+
+from psycopg.conninfo import conninfo_to_dict
 
 from tests.server import Client, scratch_environment, wait_for
 
@@ -42,8 +45,7 @@ def running(venv: Path | None, folder: Path, rows: Path) -> Iterator[dict[str, C
     with scratch_environment(folder) as inherited, socket.create_server(("127.0.0.1", 0)) as listener:
         environment = inherited | {
             "DJANGO_SETTINGS_MODULE": "config.settings.production",
-            "DATABASE_URL": inherited.get("YOUIN_DATABASE_URL", f"sqlite:///{folder}/db.sqlite3"),
-            "PGSSLMODE": "disable",
+            "DATABASE_URL": _database_url(inherited.get("YOUIN_DATABASE_URL"), folder),
             "STANDALONE": "True",
             "ROWS": str(rows),
         }
@@ -62,6 +64,14 @@ def running(venv: Path | None, folder: Path, rows: Path) -> Iterator[dict[str, C
         finally:
             server.terminate()
             server.wait()
+
+
+def _database_url(ours: str | None, folder: Path) -> str:
+    """doccano refuses a socket's path as a host, but passes query parameters through."""
+    if ours is None:
+        return f"sqlite:///{folder}/db.sqlite3"
+    parameters = {"sslmode": "prefer", **conninfo_to_dict(ours)}
+    return f"postgresql:///{parameters.pop('dbname')}?{urlencode(parameters)}"
 
 
 def _step(client: Client) -> Callable[[], None]:

@@ -10,8 +10,7 @@ from extractor.text import signatures
 from extractor.text.identity import fold
 
 MOST_BITS = 8  # More would rule out little more.
-# With more candidates than both of these, a word is met soon enough by reading from the start.
-USEFUL_SHARE, USEFUL_COUNT = 0.08, 25_000
+USEFUL_SHARE = 0.08  # A word that is commoner than this is met soon enough by reading from the start.
 
 
 def within(imports: Sequence[Import], words: str) -> Q:
@@ -24,7 +23,7 @@ def within(imports: Sequence[Import], words: str) -> Q:
     ).values_list("first_id", "bitmap", "imported_in"):
         shards[first_id, source].append(bytes(bitmap))
     found = [signatures.candidates(bitmaps) + first_id for (first_id, _), bitmaps in shards.items()]
-    useful = max(USEFUL_COUNT, USEFUL_SHARE * sum(source.sentence_count for source in indexed))
+    useful = USEFUL_SHARE * sum(source.sentence_count for source in indexed)
     if not indexed or sum(map(len, found)) > useful:
         return Q()
     scanned = [source.pk for source in imports if not source.is_indexed]

@@ -173,6 +173,7 @@ def test_the_home_page_gives_the_next_step(empty_project, owner, annotator):
 def test_the_index_finds_just_what_a_scan_finds(empty_project, owner, monkeypatch):
     monkeypatch.setattr(indexing, "WORTH_INDEXING", 100)
     monkeypatch.setattr(indexing, "SHARD_IDS", 64)
+    monkeypatch.setattr(text_search, "USEFUL_SHARE", 1)
     owner.upload("large.jsonl", notes.jsonl(notes.rows(50)))
     owner.upload("small.txt", "冷凍食品のＥＣが伸びた。".encode())
     texts, rng = owner.texts(), random.Random(0)
