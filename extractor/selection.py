@@ -16,12 +16,6 @@ _SAME_DOCUMENT = 0.9
 _NEAR_DUPLICATE = 0.7
 
 
-def most_uncertain(probabilities: NDArray[np.floating]) -> NDArray[np.intp]:
-    """Smallest margin between the two likeliest labels first."""
-    ordered = np.sort(probabilities, axis=1)
-    return np.argsort(ordered[:, -1] - ordered[:, -2], kind="stable")
-
-
 def most_likely(probabilities: NDArray[np.floating]) -> NDArray[np.intp]:
     """Likeliest factor first."""
     return np.argsort(-probabilities[:, 0], kind="stable")
