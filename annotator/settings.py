@@ -117,7 +117,8 @@ TIME_ZONE = "Asia/Tokyo"
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS_DIR / "static"]
 WHITENOISE_USE_FINDERS = True  # So that no collectstatic step is needed.
-MEDIA_ROOT = DATA_DIR / "files"
+# Uploads, models and gold sets. Every machine of an installation must see the same folder.
+MEDIA_ROOT = Path(os.environ.get("YOUIN_FILES_DIR") or DATA_DIR / "files")
 DATA_UPLOAD_MAX_NUMBER_FILES = 1000
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_000  # The preview has six fields for each sheet of each file.
 
