@@ -1,15 +1,16 @@
 """Tables and their constraints."""
 
-from annotator.models.accounts import ApiToken, Invitation, User
+from annotator.models.accounts import ApiToken, Identity, Invitation, PasswordTries, User
 from annotator.models.audits import Audit, AuditItem, Verdict
 from annotator.models.corpus import Company, CompanyKey, Document, SearchSlice, Sentence
+from annotator.models.events import Event
 from annotator.models.extractions import ExtractedSentence, Extraction, ScoreShard
 from annotator.models.gold_sets import Evaluation, GoldSet, SplitAssignment
 from annotator.models.imports import Import, ImportedFile
 from annotator.models.jobs import Job, Worker
 from annotator.models.labels import Comment, Label, LabelValue, Ruling
 from annotator.models.learning import Clue, TrainedModel, UserWord
-from annotator.models.projects import Event, Membership, Project, Role, Strategy
+from annotator.models.projects import Membership, Project, Role, Strategy
 from annotator.models.queue import QueueItem
 
 __all__ = [
@@ -26,6 +27,7 @@ __all__ = [
     "ExtractedSentence",
     "Extraction",
     "GoldSet",
+    "Identity",
     "Import",
     "ImportedFile",
     "Invitation",
@@ -33,6 +35,7 @@ __all__ = [
     "Label",
     "LabelValue",
     "Membership",
+    "PasswordTries",
     "Project",
     "QueueItem",
     "Role",

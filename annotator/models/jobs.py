@@ -26,6 +26,7 @@ class Job(Record):
         IMPORT = "import", _("Import")
         PURGE = "purge", _("Remove erased or abandoned text")
         ERASE_COMPANY = "erase-company", _("Erase a company")
+        DELETE_PROJECT = "delete-project", _("Delete the project")
         INDEX = "index", _("Build the search index")
         REFILL = "refill", _("Refill the queue")
         KEYWORDS = "keywords", _("Find company keywords")

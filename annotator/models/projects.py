@@ -7,8 +7,6 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from annotator.models.base import Record
-
 if TYPE_CHECKING:
     from annotator.models.learning import TrainedModel
 
@@ -35,6 +33,11 @@ class Strategy(models.TextChoices):
     IMPORTED = "imported", _("Imported")
 
 
+class Undeleted(models.Manager["Project"]):
+    def get_queryset(self) -> models.QuerySet["Project"]:
+        return super().get_queryset().filter(is_deleted=False)
+
+
 class Project(models.Model):
     STRATEGIES = Strategy.choices[:5]  # Those that an owner can pick.
     ANALYSERS = [("janome", "janome"), ("mecab", _("MeCab (faster, for large corpora)"))]
@@ -42,6 +45,7 @@ class Project(models.Model):
     name = models.CharField(_("Name"), max_length=100)
     created_at = models.DateTimeField(default=timezone.now)
     is_demo = models.BooleanField(default=False)
+    is_deleted = models.BooleanField(default=False)  # Out of sight, while a job removes its rows.
 
     guideline = models.TextField(
         _("Guideline"), blank=True, max_length=50_000
@@ -80,6 +84,9 @@ class Project(models.Model):
 
     role: str  # The role of the user for whom `access` fetched this project.
 
+    with_deleted = models.Manager()  # The first is Django's default, which must hide no row from a backup.
+    objects = Undeleted()
+
     @property
     def folder(self) -> Path:
         return Path(settings.MEDIA_ROOT) / str(self.pk)
@@ -103,17 +110,3 @@ class Membership(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["project", "user"], name="one_role_per_project")]
-
-
-class Event(Record):
-    """The log of acts that cannot be taken back."""
-
-    class Action(models.TextChoices):
-        ERASE_IMPORT = "erase-import", _("Erased an import")
-        ERASE_COMPANY = "erase-company", _("Erased a company")
-        MERGE_COMPANIES = "merge-companies", _("Merged two companies")
-        DOWNLOAD_MODEL = "download-model", _("Downloaded a model")
-
-    action = models.CharField(max_length=32, choices=Action)
-    subject = models.CharField(max_length=500)
-    details = models.JSONField(default=dict)
