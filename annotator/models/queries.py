@@ -1,13 +1,18 @@
-"""Quicker forms of three things that the ORM does. Building a small query costs many times more than running it."""
+"""Quicker forms of some things that the ORM does. Building a small query costs many times more than running it."""
 
 import functools
 import inspect
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Iterable, Sequence
+from datetime import datetime
 from typing import Any, Generic, TypeVar
 
-from django.db import DEFAULT_DB_ALIAS, connection, models
+from django.db import DEFAULT_DB_ALIAS, connection, connections, models
+from django.db.models.query import ModelIterable
+from django.db.models.sql import DeleteQuery, UpdateQuery
 
-M = TypeVar("M", bound=models.Model)
+R = TypeVar("R")
+PLAN_SECONDS = 10
 
 
 @models.ForeignKey.register_lookup
@@ -19,14 +24,20 @@ class Among(models.Lookup):
     prepare_rhs = False
 
     def as_sqlite(self, compiler: Any, connection: Any) -> Any:
-        return self._test(compiler, "IN (SELECT value FROM json_each(%s))", "[]")
+        return self._test(compiler, "IN (SELECT value FROM json_each(%s))")
 
     def as_postgresql(self, compiler: Any, connection: Any) -> Any:
-        return self._test(compiler, "= ANY(%s::bigint[])", "{}")
+        return self._test(compiler, "= ANY(%s::bigint[])")
 
-    def _test(self, compiler: Any, test: str, brackets: str) -> Any:
+    def _test(self, compiler: Any, test: str) -> Any:
         column, params = compiler.compile(self.lhs)
-        return f"{column} {test}", [*params, brackets[0] + ",".join(map(str, self.rhs)) + brackets[1]]
+        ids = self.rhs if isinstance(self.rhs, _Slot) else _listed(self.rhs, compiler.connection)
+        return f"{column} {test}", [*params, ids]
+
+
+def _listed(ids: Iterable[int], database: Any) -> str:
+    inner = ",".join(map(str, ids))
+    return f"{{{inner}}}" if database.vendor == "postgresql" else f"[{inner}]"
 
 
 @models.TextField.register_lookup
@@ -52,32 +63,101 @@ class _Slot(models.Expression):
         return "%s", [self]
 
 
-class compiled(Generic[M]):
-    """For the queries behind every label: build the SQL once, then only fill in the arguments (ids or strings)."""
+class compiled(Generic[R]):
+    """For the queries behind every label: build the SQL once, then only fill in the arguments.
 
-    def __init__(self, build: Callable[..., models.QuerySet[M]]) -> None:
+    `build` returns a query for models, a `values_list` (whose rows are always tuples), `updating` or `deleting`.
+    An argument is a number, a string, a time, or a list of ids for `among`.
+    """
+
+    def __init__(self, build: Callable[..., models.QuerySet[Any, R]]) -> None:
         self._build = build
 
     @functools.cached_property
-    def _plan(self) -> tuple[Any, str, Any, Any]:
-        slots = map(_Slot, range(len(inspect.signature(self._build).parameters)))
-        compiler = self._build(*slots).query.get_compiler(DEFAULT_DB_ALIAS)
+    def _plan(self) -> tuple[Any, str, list[int], Any, bool]:
+        built: Any = self._build(*map(_Slot, range(len(inspect.signature(self._build).parameters))))
+        compiler = built.query.get_compiler(DEFAULT_DB_ALIAS)
         sql, params = compiler.as_sql()
-        return compiler, sql, params, compiler.get_converters([column for column, *_ in compiler.select])
+        # Constants go into the text, or a plan that is kept could not use a partial index.
+        quote = connection.schema_editor().quote_value
+        filling = ("%s" if isinstance(p, _Slot) else quote(p).replace("%", "%%") for p in params)
+        text = sql.replace("%%", "%%%%") % tuple(filling)
+        places = [p.place for p in params if isinstance(p, _Slot)]
+        converters = compiler.get_converters([column for column, *_ in compiler.select or ()])
+        return compiler, text, places, converters, built._iterable_class is ModelIterable
 
-    def __call__(self, *arguments: int | str) -> list[M]:
+    def __call__(self, *arguments: Any, limit: int | None = None) -> list[R]:
         if any(isinstance(value, int) and value.bit_length() > 63 for value in arguments):
             return []  # No column holds it, and SQLite would raise.
-        compiler, sql, params, converters = self._plan
-        with connection.cursor() as cursor:
-            cursor.execute(sql, [arguments[p.place] if isinstance(p, _Slot) else p for p in params])
-            rows = cursor.fetchall()
-        fields = [compiler.select[place][0].target.attname for place in compiler.klass_info["select_fields"]]
-        found = []
-        for row in compiler.apply_converters(rows, converters):
-            found.append(
-                instance := compiler.query.model.from_db(DEFAULT_DB_ALIAS, fields, row[: len(fields)])
-            )
-            for name, place in compiler.annotation_col_map.items():
-                setattr(instance, name, row[place])
-        return found
+        compiler, sql, places, converters, makes_models = self._plan
+        database = connections[DEFAULT_DB_ALIAS]
+        values = [_adapted(arguments[place], database) for place in places]
+        rows = _run(database, sql if limit is None else f"{sql} LIMIT {limit:d}", values)
+        if converters:
+            rows = list(map(tuple, compiler.apply_converters(rows, converters)))
+        return _as_models(compiler, rows) if rows and makes_models else rows
+
+
+def updating(rows: models.QuerySet[Any], **values: Any) -> models.QuerySet[Any]:
+    """For `compiled`: what `rows.update(**values)` would do."""
+    rows.query = query = rows.query.chain(UpdateQuery)
+    query.add_update_values(values)  # type: ignore[attr-defined]
+    return rows
+
+
+def deleting(rows: models.QuerySet[Any]) -> models.QuerySet[Any]:
+    """For `compiled`: what `rows.delete()` would do, in a table that nothing refers to."""
+    rows.query = rows.query.chain(DeleteQuery)
+    return rows
+
+
+def insert(row: models.Model) -> None:
+    """`row.save(force_insert=True)`, at a third of the cost. No signal is sent."""
+    database = connections[DEFAULT_DB_ALIAS]
+    sql, fields = _insertion(type(row))
+    values = [field.get_db_prep_save(getattr(row, field.attname), database) for field in fields]
+    ((row.pk,),) = _run(database, sql, values)
+    row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
+
+
+@functools.cache
+def _insertion(table: Any) -> tuple[str, list[Any]]:
+    quote, fields = connection.ops.quote_name, [f for f in table._meta.concrete_fields if not f.primary_key]
+    columns, slots = ", ".join(quote(field.column) for field in fields), ", ".join(["%s"] * len(fields))
+    return f"INSERT INTO {quote(table._meta.db_table)} ({columns}) VALUES ({slots}) RETURNING id", fields
+
+
+def _adapted(value: Any, database: Any) -> Any:
+    if isinstance(value, datetime):
+        return database.ops.adapt_datetimefield_value(value)
+    return _listed(value, database) if isinstance(value, list) else value
+
+
+def _run(database: Any, sql: str, values: Sequence[Any]) -> list[Any]:
+    with database.cursor() as cursor:
+        if database.vendor == "postgresql":
+            cursor.cursor = _preparing_cursor(database)
+        cursor.execute(sql, values)
+        return cursor.fetchall() if sql.startswith(("SELECT", "INSERT")) else []
+
+
+def _preparing_cursor(database: Any) -> Any:
+    """Planning one of these queries takes PostgreSQL several times as long as running it, so plans are kept.
+
+    But not for long: one made for a small table is ruinous once an import has filled it.
+    """
+    if time.monotonic() > getattr(database, "plans_expire", 0):
+        with database.wrap_database_errors:
+            database.connection.execute("DISCARD PLANS")
+        database.plans_expire = time.monotonic() + PLAN_SECONDS
+    database.connection.prepare_threshold = 0  # Django's own cursors never prepare, whatever this says.
+    return database.Database.Cursor(database.connection)
+
+
+def _as_models(compiler: Any, rows: list[Any]) -> list[Any]:
+    fields = [compiler.select[place][0].target.attname for place in compiler.klass_info["select_fields"]]
+    found = [compiler.query.model.from_db(DEFAULT_DB_ALIAS, fields, row[: len(fields)]) for row in rows]
+    for name, place in compiler.annotation_col_map.items():
+        for instance, row in zip(found, rows, strict=True):
+            setattr(instance, name, row[place])
+    return found

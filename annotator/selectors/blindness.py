@@ -7,7 +7,7 @@ from django.db.models import Exists, OuterRef, Q
 from annotator.models import Label, Project, QueueItem, User
 
 
-def is_labelled_by(user: User, sentence: str = "sentence") -> Q:
+def is_labelled_by(user: User | int, sentence: str = "sentence") -> Q:
     return Q(Exists(Label.objects.filter(sentence=OuterRef(sentence), user=user, is_current=True)))
 
 

@@ -1,42 +1,64 @@
 """What the labelling screen shows for a sentence."""
 
-from collections.abc import Sequence
 from typing import Any
 
-from annotator.models import Comment, Label, Project, Sentence, User
+from annotator.models import Clue, Comment, Label, Project, Sentence, User
+from annotator.models.queries import compiled
 from annotator.models.queue import LABELS, RULINGS
-from annotator.selectors import language, rows
+from annotator.selectors import described
 from extractor.rules.highlight import highlight
+from extractor.sentences import Sentence as Row
 
 NEIGHBOURS = 2
 
+_clues = compiled(
+    lambda project_id: (
+        Clue.objects.filter(project=project_id, state=Clue.State.ACCEPTED)
+        .order_by("text")
+        .values_list("text")
+    )
+)
+_sources = compiled(
+    lambda ids: Sentence.objects.filter(id__among=ids).values_list(
+        *("id", "document__company__keywords", "text", "document__name", "position"),
+        *("document__company__name", "document__company__code", "document__date", "section", "page"),
+    )
+)
+_own_comments = compiled(
+    lambda ids, user_id: (
+        Comment.objects.filter(sentence__among=ids, user=user_id)
+        .order_by("id")
+        .values_list("sentence", "text")
+    )
+)
 
-def build(project: Project, user: User, ids: Sequence[int], line: str) -> dict[int, dict[str, Any]]:
+
+def build(project: Project, user: User, ids: list[int], line: str) -> dict[int, dict[str, Any]]:
     """A card for each sentence, by id. An audit's has no highlights; only a ruling's shows what others said."""
     if not ids:
         return {}
-    placed = rows.neighbours(ids, NEIGHBOURS)
     is_blind = line not in (LABELS, RULINGS)
-    clues = () if is_blind else tuple(language.clues(project))
-    sources = Sentence.objects.filter(id__among=ids).values_list(
-        "id", "document__name", "document__company__keywords"
-    )
+    clues = tuple(text for (text,) in _clues(project.pk))
+    before, after = described.neighbours(ids, NEIGHBOURS)
+    cards = {}
+    for pk, keywords, text, document, position, company, code, *place in _sources(ids):
+        row = Row(text, document, position, company or "", code or "", *place).as_row()
+        pieces = [(text, "")] if is_blind else highlight(text, clues, keywords or ())
+        shown = {"id": pk, "pieces": pieces, "before": before[pk], "after": after[pk]}
+        cards[pk] = row | shown | {"comments": [], "answers": []}
 
-    cards: dict[int, dict[str, Any]] = {}
-    for pk, document, keywords in sources:
-        row, before, after = placed[pk]
-        pieces = [(row.text, "")] if is_blind else highlight(row.text, clues, keywords or ())
-        shown = {"id": pk, "document": document, "pieces": pieces, "before": before, "after": after}
-        cards[pk] = row.as_row() | shown | {"comments": [], "answers": []}
-
-    comments = Comment.objects.filter(sentence__among=ids).order_by("id")
     if line == RULINGS:
-        for pk, name, text in comments.values_list("sentence", "user__username", "text"):
-            cards[pk]["comments"].append(f"{name}: {text}" if name else text)
-        labels = Label.objects.standing(project).filter(sentence__among=ids).order_by("id")
-        for pk, name, value in labels.values_list("sentence", "user__username", "value"):
-            cards[pk]["answers"].append({"user": name, "label": value})
+        _add_what_was_said(project, cards)
     else:
-        for pk, text in comments.filter(user=user).values_list("sentence", "text"):
+        for pk, text in _own_comments(ids, user.pk):
             cards[pk]["comments"].append(text)
     return cards
+
+
+def _add_what_was_said(project: Project, cards: dict[int, dict[str, Any]]) -> None:
+    comments = Comment.objects.filter(sentence__among=cards).order_by("id")
+    for pk, name, text in comments.values_list("sentence", "user__username", "text"):
+        cards[pk]["comments"].append(f"{name}: {text}" if name else text)
+    labels = Label.objects.standing(project).filter(sentence__among=cards).order_by("id")
+    for pk, name, value in labels.values_list("sentence", "user__username", "value"):
+        cards[pk]["answers"].append({"user": name, "label": value})

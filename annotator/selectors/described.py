@@ -1,11 +1,13 @@
 """Sentences as the pages and the API show them: plain dictionaries, which are far quicker to make than models."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from django.db.models import F, Value
+from django.db.models import F, Q, Value
 
 from annotator.models import Comment, Extraction, Label, Project, Ruling, Sentence, User
+from annotator.models.queries import compiled
 from annotator.selectors import blindness, outcomes, scores
 
 FIELDS = {
@@ -26,6 +28,25 @@ def sources(ids: Sequence[int]) -> dict[int, dict[str, Any]]:
         row = dict(zip(FIELDS, values, strict=True))
         found[row["id"]] = row | {"company": row["company"] or "", "code": row["code"] or ""}
     return found
+
+
+_nearby = compiled(
+    lambda ids, window: (
+        Sentence.objects.annotate(other=F("document__sentence__position"), step=F("other") - F("position"))
+        .filter(id__among=ids, other__gte=F("position") - window, other__lte=F("position") + window)
+        .filter(~Q(step=0))
+        .values_list("id", "step", "document__sentence__text")
+    )
+)
+
+
+def neighbours(ids: list[int], window: int) -> tuple[dict[int, list[str]], dict[int, list[str]]]:
+    """The texts before each sentence, and those after it, up to `window` places away."""
+    before: dict[int, list[str]] = defaultdict(list)
+    after: dict[int, list[str]] = defaultdict(list)
+    for pk, step, text in sorted(_nearby(ids, window)):
+        (before if step < 0 else after)[pk].append(text)
+    return before, after
 
 
 def with_answers(

@@ -11,7 +11,7 @@ from django.utils import translation
 
 from annotator.errors import Conflict
 from annotator.models import GoldSet, Job, Project, Sentence, SplitAssignment, TrainedModel, User
-from annotator.selectors import blindness, consensus, rows, team
+from annotator.selectors import blindness, consensus, described, rows, team
 from annotator.services import gold_files, jobs, model_store, projects, queue
 from extractor import gold
 from extractor.errors import InputError
@@ -54,17 +54,16 @@ def draft(project: Project) -> Draft:
 
 def _whole_rows(made: Draft) -> list[dict[str, Any]]:
     """With their text, neighbours and provenance."""
-    placed = rows.neighbours([row["id"] for row in made.rows], 1)
-    rows.DocumentNames().apply({pk: sentence for pk, (sentence, _, _) in placed.items()})
-    whole = []
-    for row in made.rows:
-        if found := placed.get(
-            row["id"]
-        ):  # One that has just been erased is noticed before anything is kept.
-            sentence, before, after = found
-            context = {"before": "".join(before), "after": "".join(after)}
-            whole.append(sentence.as_row() | row | context | made.labels.provenance(row["id"]))
-    return whole
+    ids = [row["id"] for row in made.rows]
+    found, (before, after) = rows.DocumentNames().apply(rows.by_id(ids)), described.neighbours(ids, 1)
+    return [
+        found[pk].as_row()
+        | row
+        | {"before": "".join(before[pk]), "after": "".join(after[pk])}
+        | made.labels.provenance(pk)
+        for pk, row in zip(ids, made.rows, strict=True)
+        if pk in found  # One that has just been erased is noticed before anything is kept.
+    ]
 
 
 def freeze(*, project: Project, user: User, name: str = "") -> GoldSet:

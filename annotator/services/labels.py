@@ -11,7 +11,7 @@ from django.http import Http404
 from annotator.errors import Conflict
 from annotator.models import Comment, Label, Project, QueueItem, Sentence, Strategy, User
 from annotator.models.labels import Answer
-from annotator.models.queries import compiled
+from annotator.models.queries import compiled, insert
 from annotator.models.queue import LABELS
 from annotator.services import leases, overlap, queue
 
@@ -94,7 +94,7 @@ def save(*, project: Project, reply: Reply) -> Label:
     elif is_short and origin["strategy"] != Strategy.AUDIT:
         overlap.ask_another(project, user, sentence, item, **origin)
     elif item:
-        item.delete()
+        queue.remove([item.pk])
     return label
 
 
@@ -115,7 +115,7 @@ def lock_sentence(project: Project, sentence_id: int) -> Sentence:
 
 def _insert(row: Answer | Comment) -> None:
     try:
-        row.save(force_insert=True)
+        insert(row)
     except IntegrityError as error:
         raise Conflict("This request id has been used for something else.") from error
 

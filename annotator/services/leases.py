@@ -3,14 +3,16 @@
 import math
 from collections.abc import Sequence
 from datetime import timedelta
-from typing import Any
+from typing import Any, NamedTuple
 
+import orjson
 from django.db import transaction
-from django.db.models import Min, Q, QuerySet
+from django.db.models import Count, Min, Q, QuerySet, TextField
+from django.db.models.functions import Cast
 from django.utils import timezone
 
-from annotator.models import Job, Project, QueueItem, Role, Sentence, User
-from annotator.models.queries import compiled
+from annotator.models import Job, Membership, Project, QueueItem, Role, Sentence, User
+from annotator.models.queries import compiled, updating
 from annotator.models.queue import LABELS
 from annotator.selectors import blindness, cards
 from annotator.services import jobs, queue
@@ -26,14 +28,58 @@ UNLEASED: dict[str, Any] = {
     "is_stale": False,
 }
 
+
+class Held(NamedTuple):
+    id: int
+    sentence: int
+    card: str | None  # JSON
+    rank: int
+    suggestion: str
+    is_stale: bool
+    is_ending: bool
+
+
+def _open_to(project_id: int, line: str, user_id: int) -> QuerySet[QueueItem]:
+    return queue.items(project_id, line).filter(Q(is_repeat=False) | ~blindness.is_labelled_by(user_id))
+
+
 _held = compiled(
-    lambda project_id, line, user_id: (
+    lambda project_id, line, user_id, soon: (
         queue.items(project_id, line)
         .filter(holder=user_id)
-        .only("sentence", "card", "rank", "suggestion", "is_stale", "expires_at")
         .order_by("leased_at", "rank", "id")
+        .values_list("id", "sentence", Cast("card", TextField()), "rank", "suggestion", "is_stale")
+        .annotate(is_ending=Q(expires_at__lt=soon))
     )
 )
+_free = compiled(
+    lambda project_id, line, user_id, now: (
+        _open_to(project_id, line, user_id)
+        .filter(queue.is_free(now))
+        .order_by("rank", "id")
+        .values_list("id")
+    )
+)
+_counts = compiled(
+    lambda project_id, line, user_id, now: (
+        _open_to(project_id, line, user_id)
+        .values("line")
+        .annotate(free=Count("id", filter=queue.is_free(now)))
+        .annotate(left=Count("id", filter=queue.is_free(now) | Q(is_stale=False)))
+        .values_list("free", "left")
+    )
+)
+_roles = compiled(lambda project_id: Membership.objects.filter(project=project_id).values_list("role"))
+_refills = compiled(
+    lambda project_id: jobs.active().filter(project=project_id, kind=Job.Kind.REFILL).values_list("id")
+)
+_lease = compiled(
+    lambda ids, user_id, now, end: updating(
+        QueueItem.objects.filter(id__among=ids),
+        **UNLEASED | {"holder": user_id, "leased_at": now, "expires_at": end},
+    )
+)
+_keep_card = compiled(lambda pk, card: updating(QueueItem.objects.filter(pk=pk), card=card))
 
 
 def next_cards(
@@ -45,24 +91,21 @@ def next_cards(
     """
     if release:
         _release(queue.items(project, line).filter(holder=user, sentence__among=release))
-    held = _held(project.pk, line, user.pk)
-    fresh = sum(not item.is_stale for item in held)
-    is_low = 3 * fresh <= 2 * count or bool(release)
-    wanted = min(count - fresh, 2 * count - len(held)) if is_low else 0
-    soon = timezone.now() + RENEW_WITHIN
-    if wanted > 0 or any(item.card is None or not item.expires_at or item.expires_at < soon for item in held):
-        if wanted > 0 and line == LABELS:
-            _restock(project, user, wanted)
+    held = _held_by(project, user, line)
+    wanted = _wanted(held, count, bool(release))
+    if wanted and line == LABELS:
+        _restock(project, user, wanted)
+    if wanted or any(item.card is None or item.is_ending for item in held):
         with transaction.atomic():
             queue.lock(project)
-            queue.items(project, line).filter(holder=user).update(expires_at=timezone.now() + LEASE)
-            if wanted > 0:
-                _take(project, user, line, wanted, fresh)
-            held = _held(project.pk, line, user.pk)
-            _draw_cards(project, user, line, [item for item in held if item.card is None])
+            if any(item.is_ending for item in held):
+                queue.items(project, line).filter(holder=user).update(expires_at=timezone.now() + LEASE)
+            if wanted:
+                _take(project, user, line, wanted, sum(not item.is_stale for item in held))
+            held = _with_cards(project, user, line, _held_by(project, user, line))
     return [
         {
-            **(item.card or {}),
+            **orjson.loads(item.card or ""),
             "suggestion": shown_suggestion(project, item.suggestion) or None,
             "rank": item.rank,
             "stale": item.is_stale,
@@ -71,46 +114,50 @@ def next_cards(
     ]
 
 
+def _held_by(project: Project, user: User, line: str) -> list[Held]:
+    return list(map(Held._make, _held(project.pk, line, user.pk, timezone.now() + RENEW_WITHIN)))
+
+
+def _wanted(held: list[Held], count: int, has_released: bool) -> int:
+    fresh = sum(not item.is_stale for item in held)
+    is_low = 3 * fresh <= 2 * count or has_released
+    return max(0, min(count - fresh, 2 * count - len(held))) if is_low else 0
+
+
 def shown_suggestion(project: Project, suggestion: str) -> str:
     return suggestion if project.show_suggestions else ""
 
 
-def _open_to(project: Project, user: User, line: str) -> QuerySet[QueueItem]:
-    return queue.items(project, line).filter(Q(is_repeat=False) | ~blindness.is_labelled_by(user))
+def _stock(project: Project, user: User, line: str) -> tuple[int, int]:
+    """How many the user could lease now, and how many are left, counting those that people hold."""
+    return next(iter(_counts(project.pk, line, user.pk, timezone.now())), (0, 0))
 
 
 def _take(project: Project, user: User, line: str, wanted: int, held: int) -> None:
-    waiting = _open_to(project, user, line)
-    free = waiting.filter(queue.is_free()).order_by("rank", "id")
-    ids = list(free.values_list("id", flat=True)[: wanted + LOW_WATER])
-    if len(ids) < wanted + LOW_WATER:  # The end may be near: leave the others their part.
-        left = waiting.filter(queue.is_free() | Q(is_stale=False)).count()
-        wanted = min(wanted, max(0, math.ceil(left / _people(project, line)) - held))
-    now = timezone.now()
-    QueueItem.objects.filter(id__among=ids[:wanted]).update(
-        holder=user, leased_at=now, expires_at=now + LEASE, card=None, is_stale=False
-    )
-
-
-def _people(project: Project, line: str) -> int:
-    members = project.membership_set.all()
-    return max(1, (members if line == LABELS else members.exclude(role=Role.ANNOTATOR)).count())
+    (free, left), now = _stock(project, user, line), timezone.now()
+    if free < wanted + LOW_WATER:  # The end may be near: leave the others their part.
+        people = sum(line == LABELS or role != Role.ANNOTATOR for (role,) in _roles(project.pk))
+        wanted = min(wanted, max(0, math.ceil(left / max(1, people)) - held))
+    ids = [pk for (pk,) in _free(project.pk, line, user.pk, now, limit=wanted)]
+    _lease(ids, user.pk, now, now + LEASE)
 
 
 def _restock(project: Project, user: User, wanted: int) -> None:
     """When the queue runs low, ask a worker for more; and if that cannot wait, draw some here."""
-    stock = _open_to(project, user, LABELS).filter(queue.is_free())[: wanted + LOW_WATER].count()
-    if stock == wanted + LOW_WATER or (stock < wanted and not queue.fill_without_model(project)):
+    free, _ = _stock(project, user, LABELS)
+    if free >= wanted + LOW_WATER or (free < wanted and not queue.fill_without_model(project)):
         return
-    if not jobs.active().filter(project=project, kind=Job.Kind.REFILL).exists():
+    if not _refills(project.pk):
         queue.refresh(project=project)
 
 
-def _draw_cards(project: Project, user: User, line: str, bare: list[QueueItem]) -> None:
-    drawn = cards.build(project, user, [item.sentence_id for item in bare], line)
-    for item in bare:
-        item.card = drawn[item.sentence_id]
-    QueueItem.objects.bulk_update(bare, ["card"])
+def _with_cards(project: Project, user: User, line: str, held: list[Held]) -> list[Held]:
+    drawn = cards.build(project, user, [item.sentence for item in held if item.card is None], line)
+    for place, item in enumerate(held):
+        if item.card is None:
+            held[place] = item._replace(card=orjson.dumps(drawn[item.sentence]).decode())
+            _keep_card(item.id, held[place].card)
+    return held
 
 
 def _release(held: QuerySet[QueueItem]) -> None:

@@ -3,6 +3,7 @@
 import random
 import time
 from collections.abc import Iterable, Sequence
+from datetime import datetime
 from typing import Any, NamedTuple
 
 from django.db import transaction
@@ -10,6 +11,7 @@ from django.db.models import Exists, Max, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from annotator.models import AuditItem, Import, Job, Label, Project, QueueItem, Ruling, Strategy
+from annotator.models.queries import compiled, deleting
 from annotator.models.queue import LABELS
 from annotator.selectors import sampling, search
 from annotator.services import jobs
@@ -31,20 +33,25 @@ class Pick(NamedTuple):
     model_id: int | None = None
 
 
+_locked = compiled(lambda pk: Project.objects.select_for_update(no_key=True).filter(pk=pk).values_list("pk"))
+remove = compiled(lambda ids: deleting(QueueItem.objects.filter(id__among=ids)))
+
+
 def lock(project: Project) -> None:
     """Take turns with everyone who fills or leases from this queue. Saving a label does not wait for it."""
-    Project.objects.select_for_update(no_key=True).values("pk").get(pk=project.pk)
+    if not _locked(project.pk):
+        raise Project.DoesNotExist
 
 
 def items(project: Project | int, line: str = LABELS) -> QuerySet[QueueItem]:
     return QueueItem.objects.filter(project=project, line=line)
 
 
-def is_free() -> Q:
-    return Q(holder=None) | Q(expires_at__lt=timezone.now())
+def is_free(now: datetime | None = None) -> Q:
+    return Q(holder=None) | Q(expires_at__lt=now or timezone.now())
 
 
-def is_settled(project: Project) -> Q:
+def is_settled(project: Project | int) -> Q:
     """For a table with a `digest`: the same text has a label or a ruling, or is drawn for an audit."""
     answered: dict[str, Any] = {"project": project, "digest": OuterRef("digest"), "is_current": True}
     return (
@@ -143,6 +150,9 @@ def redraw_cards(project: Project) -> None:
     QueueItem.objects.filter(project=project, card__isnull=False).update(card=None)
 
 
+_withdraw = compiled(lambda pk: deleting(items(pk).filter(is_settled(pk), is_repeat=False)))
+
+
 def withdraw_settled(project: Project) -> None:
     """Take out of the queue the text that has just been given a label or drawn for an audit."""
-    items(project).filter(is_settled(project), is_repeat=False).delete()
+    _withdraw(project.pk)
