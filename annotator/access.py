@@ -7,7 +7,7 @@ from django.db.models import F, Model, QuerySet, Value
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 
-from annotator.models import Document, Import, Project, Role, Sentence
+from annotator.models import Document, Event, Import, Project, Role, Sentence, User
 from annotator.models.queries import compiled
 
 M = TypeVar("M", bound=Model)
@@ -52,3 +52,22 @@ def get_in_project(table: type[M], user: Any, pk: int, role: Role) -> M:
     row: Any = get_object_or_404(_TEXT.get(table, table), pk=pk)
     row.project = get_project(user, row.project_id, role)
     return row
+
+
+def _require_administrator(user: Any) -> None:
+    if not user.is_superuser:
+        raise PermissionDenied
+
+
+def all_users(user: Any) -> QuerySet[User]:
+    _require_administrator(user)
+    return User.objects.select_related("identity").order_by("username")
+
+
+def get_user(user: Any, pk: int) -> User:
+    return get_object_or_404(all_users(user), pk=pk)
+
+
+def all_events(user: Any) -> QuerySet[Event]:
+    _require_administrator(user)
+    return Event.objects.order_by("-id")

@@ -9,7 +9,10 @@ from django.shortcuts import resolve_url
 from django.utils import timezone
 from django_htmx.http import HttpResponseClientRedirect
 
-CONTENT_POLICY = "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+CONTENT_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
+    "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+)
 
 
 def confidential(respond: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
@@ -26,7 +29,7 @@ def confidential(respond: Callable[[HttpRequest], HttpResponse]) -> Callable[[Ht
 
 def local_time(respond: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
     def middleware(request: HttpRequest) -> HttpResponse:
-        is_page = not request.path.startswith("/api/")
+        is_page = not request.path.startswith(("/api/", "/health/"))  # Those must not look the user up.
         with timezone.override(getattr(request.user, "time_zone", None) if is_page else None):
             return respond(request)
 
@@ -34,6 +37,11 @@ def local_time(respond: Callable[[HttpRequest], HttpResponse]) -> Callable[[Http
 
 
 class SignInRequired(LoginRequiredMiddleware):
+    def process_view(self, request: HttpRequest, view_func: Any, *arguments: Any) -> Any:
+        # Django looks the user up first, which the health check must not wait for.
+        is_guarded = getattr(view_func, "login_required", True)
+        return super().process_view(request, view_func, *arguments) if is_guarded else None
+
     def handle_no_permission(self, request: HttpRequest, view_func: Any) -> Any:
         # htmx would follow a redirect, and paste the sign-in page into the middle of another.
         if "HX-Request" in request.headers:

@@ -8,22 +8,46 @@ from urllib.parse import urlsplit
 import dj_database_url
 
 from annotator.startup import data_dir
+from extractor.errors import InputError
 
 DATA_DIR = data_dir()
 PACKAGE_DIR = Path(__file__).parent
 # A wheel carries templates/ and static/ inside the package; a checkout has them beside it.
 ASSETS_DIR = PACKAGE_DIR if (PACKAGE_DIR / "templates").is_dir() else PACKAGE_DIR.parent
 
-_secret = DATA_DIR / "secret-key"
-SECRET_KEY = _secret.read_text() if _secret.exists() else ""
+DEBUG = False
 
+# YOUIN_SECRET_KEY signs sessions and reset links. It is generated in the data folder unless given, and web
+# machines that do not share that folder must be given the same one.
+_secret = DATA_DIR / "secret-key"
+SECRET_KEY = os.environ.get("YOUIN_SECRET_KEY") or (_secret.read_text() if _secret.exists() else "")
+if 0 < len(os.environ.get("YOUIN_SECRET_KEY", "")) < 50:
+    raise InputError("YOUIN_SECRET_KEY is too short. Give it at least 50 random characters.")
+
+# YOUIN_BASE_URL is the address that people use. YOUIN_ALLOWED_HOSTS adds other names for this server.
 BASE_URL = os.environ.get("YOUIN_BASE_URL", "").rstrip("/")
 LOOPBACK_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
 ALLOWED_HOSTS = [*LOOPBACK_HOSTS, *os.environ.get("YOUIN_ALLOWED_HOSTS", "").replace(",", " ").split()]
 if BASE_URL:
     ALLOWED_HOSTS.append(urlsplit(BASE_URL).hostname or "")
     CSRF_TRUSTED_ORIGINS = [BASE_URL]
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = BASE_URL.startswith("https://")
+if BASE_URL.startswith("https://"):  # A proxy ends TLS, and `youin web` takes every request to be secure.
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+
+# Single sign-on is on when YOUIN_OIDC_ISSUER names an OpenID Connect provider. Register BASE_URL/sso/return/
+# with it, and give what it issues as YOUIN_OIDC_CLIENT_ID and YOUIN_OIDC_CLIENT_SECRET.
+OIDC_ISSUER = os.environ.get("YOUIN_OIDC_ISSUER", "")
+OIDC_CLIENT_ID = os.environ.get("YOUIN_OIDC_CLIENT_ID", "")
+OIDC_CLIENT_SECRET = os.environ.get("YOUIN_OIDC_CLIENT_SECRET", "")
+if len({bool(OIDC_ISSUER), bool(OIDC_CLIENT_ID), bool(OIDC_CLIENT_SECRET)}) > 1:
+    raise InputError(
+        "Set all of YOUIN_OIDC_ISSUER, YOUIN_OIDC_CLIENT_ID and YOUIN_OIDC_CLIENT_SECRET, or none."
+    )
+_issuer = urlsplit(OIDC_ISSUER)
+if OIDC_ISSUER and _issuer.scheme != "https" and _issuer.hostname not in LOOPBACK_HOSTS:
+    raise InputError("YOUIN_OIDC_ISSUER must start with https://.")
 
 INSTALLED_APPS = [
     "annotator",
@@ -41,6 +65,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "annotator.middleware.confidential",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -82,7 +107,7 @@ if _database_url := os.environ.get("YOUIN_DATABASE_URL"):
 else:
     DATABASES = {
         "default": {
-            "ENGINE": "django.db.backends.sqlite3",
+            "ENGINE": "annotator.sqlite",
             "NAME": DATA_DIR / "youin.sqlite3",
             "CONN_MAX_AGE": None,
             "OPTIONS": {
@@ -90,7 +115,7 @@ else:
                 "timeout": 30,
                 # An import rewrites the same index pages again and again, so checkpoints are kept well apart.
                 "init_command": (
-                    "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL;"
+                    "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON;"
                     "PRAGMA cache_size=-65536; PRAGMA wal_autocheckpoint=16000"
                 ),
             },
@@ -103,6 +128,7 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
 ]
+PASSWORD_RESET_TIMEOUT = 24 * 3600
 LOGIN_URL = LOGOUT_REDIRECT_URL = "sign-in"
 LOGIN_REDIRECT_URL = "projects"
 # Messages can name a company or a file, which must not travel in a cookie.
@@ -119,6 +145,11 @@ STATICFILES_DIRS = [ASSETS_DIR / "static"]
 WHITENOISE_USE_FINDERS = True  # So that no collectstatic step is needed.
 # Uploads, models and gold sets. Every machine of an installation must see the same folder.
 MEDIA_ROOT = Path(os.environ.get("YOUIN_FILES_DIR") or DATA_DIR / "files")
+STORAGES = {
+    "default": {"BACKEND": "annotator.storage.SyncedStorage"},
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
+FILE_UPLOAD_PERMISSIONS = 0o600
 DATA_UPLOAD_MAX_NUMBER_FILES = 1000
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_000  # The preview has six fields for each sheet of each file.
 
@@ -165,11 +196,17 @@ CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 
+# YOUIN_LOG_DETAILS=1 logs the messages of errors and libraries too. They can quote confidential text.
+_formatter = "plain" if os.environ.get("YOUIN_LOG_DETAILS") == "1" else "without_text"
+LOGGING_CONFIG = "annotator.logs.configure"
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "formatters": {
+        "plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"},
+        "without_text": {"()": "annotator.logs.WithoutText"},
+    },
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": _formatter}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {"django.request": {"level": "ERROR"}, "waitress.queue": {"level": "ERROR"}},
 }

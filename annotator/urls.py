@@ -5,12 +5,14 @@ from django.views.i18n import set_language
 
 from annotator.views import (
     accounts,
+    administration,
     api_docs,
     audits,
     clues,
     corpus,
     extractions,
     gold_sets,
+    health,
     imports,
     labelling,
     learning,
@@ -19,6 +21,8 @@ from annotator.views import (
     queue,
     reading,
     settings,
+    sign_in,
+    sso,
     team,
 )
 
@@ -62,24 +66,38 @@ in_project = [
     path("gold-sets/new/", gold_sets.freeze, name="freeze"),
     path("members/", projects.members, name="members"),
     path("members/invite/", projects.invite, name="invite"),
+    path("log/", projects.log, name="log"),
+    path("delete/", projects.delete, name="delete-project"),
     path("settings/", settings.settings, name="settings"),
     path("settings/filters/", settings.measure_filters, name="measure-filters"),
     path("settings/dictionary/", settings.replace_dictionary, name="replace-dictionary"),
     path("settings/dictionary/clear/", settings.clear_dictionary, name="clear-dictionary"),
 ]
 
+handler400 = "annotator.views.failures.bad_request"
+handler500 = "annotator.views.failures.server_error"
 urlpatterns = [
     path("api/", include("annotator.api.urls")),
     path("", projects.project_list, name="projects"),
-    path("sign-in/", auth.LoginView.as_view(template_name="accounts/sign_in.html"), name="sign-in"),
+    path("sign-in/", sign_in.SignIn.as_view(), name="sign-in"),
+    path("sso/", sso.start, name="sso"),
+    path("sso/return/", sso.come_back, name="sso-return"),
+    path("reset/<int:pk>/<slug:secret>/", sign_in.new_password, name="new-password"),
+    path("health/", health.report),
     path("sign-out/", auth.LogoutView.as_view(), name="sign-out"),
     path("join/<slug:secret>/", accounts.invitation, name="invitation"),
     path("language/", login_not_required(set_language), name="set-language"),
     path("try/", reading.trial, name="try"),
     path("account/", accounts.account, name="account"),
+    path("account/password/", sign_in.change_password, name="change-password"),
+    path("account/sso/", sso.connect, name="connect-sso"),
     path("account/time-zone/", accounts.set_time_zone, name="set-time-zone"),
     path("account/tokens/new/", accounts.make_token, name="make-token"),
     path("account/tokens/<int:pk>/revoke/", accounts.revoke_token, name="revoke-token"),
+    path("users/", administration.user_list, name="users"),
+    path("users/<int:pk>/rights/", administration.change_rights, name="change-rights"),
+    path("users/<int:pk>/reset/", administration.reset_password, name="reset-password"),
+    path("log/", administration.log, name="whole-log"),
     path("api/docs/", api_docs.reference, name="api-docs"),
     path("projects/new/", projects.create, name="create-project"),
     path("projects/<int:pk>/", include(in_project)),

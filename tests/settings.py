@@ -3,6 +3,7 @@
 from annotator.settings import *  # noqa: F403
 
 SECRET_KEY = "only-for-tests"
+LOGGING_CONFIG = "logging.config.dictConfig"  # Leave warnings and the errors of threads to pytest.
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 CELERY_BROKER_URL = "memory://"
 CELERY_BROKER_TRANSPORT_OPTIONS = {}

@@ -1,23 +1,25 @@
-"""The caller's own account and tokens."""
+"""The caller's own account, password and tokens."""
 
 from typing import Any
 
+from django.contrib.auth.password_validation import validate_password
+from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema
 from rest_framework import generics, serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotator import inputs
+from annotator import account_inputs, inputs
 from annotator.api.base import View
 from annotator.models import ApiToken, User
-from annotator.services import accounts
+from annotator.services import accounts, users
 
 
 class AccountSerializer(serializers.ModelSerializer):
     class Meta:
         model = User
-        fields = ["username", "is_superuser", "time_zone"]
+        fields = ["id", "username", "is_superuser", "time_zone"]
 
 
 class Account(View):
@@ -30,6 +32,21 @@ class Account(View):
     def patch(self, request: Request) -> Response:
         accounts.set_time_zone(user=self.user, **self.checked(inputs.TimeZone))
         return self.reply(self.user)
+
+
+class Password(View):
+    """Signs you out of every browser. Your tokens stay."""
+
+    @extend_schema(request=account_inputs.PasswordChange, responses={204: None})
+    def post(self, request: Request) -> Response:
+        given = self.checked(account_inputs.PasswordChange)
+        users.confirm_password(user=self.user, password=given["old_password"])
+        try:
+            validate_password(given["new_password"], self.user)
+        except ValidationError as error:
+            raise serializers.ValidationError({"new_password": error.messages}) from error
+        users.set_password(user=self.user, password=given["new_password"])
+        return Response(status=204)
 
 
 class TokenSerializer(serializers.ModelSerializer):
@@ -51,7 +68,7 @@ class TokenView(View):
 class Tokens(TokenView, generics.ListAPIView):
     @extend_schema(request=inputs.Name)
     def post(self, request: Request) -> Response:
-        token, secret = accounts.make_token(user=self.user, **self.checked(inputs.Name))
+        token, secret = accounts.make_token(user=self.user, by=self.user, **self.checked(inputs.Name))
         return Response({**self.get_serializer(token).data, "secret": secret}, status=201)
 
 

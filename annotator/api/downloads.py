@@ -4,12 +4,13 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from django.http import Http404, StreamingHttpResponse
-from django.utils.http import content_disposition_header
+from django.utils.http import content_disposition_header, parse_header_parameters
 from rest_framework.request import Request
 
 from annotator import tables
 from annotator.api.base import RowView, View
-from annotator.models import Role
+from annotator.models import Event, Project, Role, TrainedModel
+from annotator.services import events
 
 CONTENT_TYPES = {
     "jsonl": "application/jsonl",
@@ -22,6 +23,17 @@ TABLES = ("jsonl", "csv", "xlsx")
 
 
 class Download(View):
+    # Every export is logged here, before its first byte is sent.
+    project: Project
+
+    def finalize_response(self, request: Request, response: Any, *args: Any, **kwargs: Any) -> Any:
+        row = getattr(self, "row", None)
+        if response.streaming and not isinstance(row, TrainedModel):  # `model_store` logs those.
+            name = parse_header_parameters(response["Content-Disposition"])[1]["filename"]
+            project = row.project if row else self.project
+            events.record(project=project, user=self.user, action=Event.Action.EXPORT, subject=name)
+        return super().finalize_response(request, response, *args, **kwargs)
+
     def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
         return super().perform_content_negotiation(request, force=True)  # The address names the format.
 

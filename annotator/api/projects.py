@@ -1,4 +1,4 @@
-"""Projects, members and invitations."""
+"""Projects, with their members, invitations and log."""
 
 from typing import Any
 
@@ -12,14 +12,12 @@ from annotator import access, inputs, links
 from annotator.api.base import ProjectView, RowView, View
 from annotator.models import Event, Invitation, Membership, Project, Role
 from annotator.selectors import standing
-from annotator.services import accounts, projects
+from annotator.services import accounts, deleting, projects
 
 
 class ProjectSerializer(serializers.ModelSerializer):
     role = serializers.ChoiceField(Role.choices, read_only=True)
-
-    def validate_scope(self, scope: Any) -> dict[str, Any]:
-        return inputs.checked(inputs.Scope, scope)
+    scope = inputs.ScopeField(required=False)
 
     class Meta:
         model = Project
@@ -54,6 +52,15 @@ class ProjectDetail(ProjectView):
         return self.reply(self.project)
 
 
+class DeleteProject(ProjectView):
+    """Give its name to confirm. It is gone at once, and a worker then removes its rows and files."""
+
+    @extend_schema(request=inputs.Name, responses={204: None})
+    def post(self, request: Request, pk: int) -> Response:
+        deleting.delete_project(project=self.project, user=self.user, **self.checked(inputs.Name))
+        return Response(status=204)
+
+
 class Overview(ProjectView):
     """Where the project stands, and the next step."""
 
@@ -62,6 +69,8 @@ class Overview(ProjectView):
     @extend_schema(responses=dict)
     def get(self, request: Request, pk: int) -> Response:
         found = standing.overview(self.project, self.user)
+        if not self.project.allows(Role.REVIEWER):
+            del found["labels"]  # A count of each label would give a blind answer away as it arrives.
         return Response(found | {name: found[name] and found[name].pk for name in ("extraction", "audit")})
 
 
@@ -94,11 +103,11 @@ class Member(RowView, generics.DestroyAPIView):
 
     @extend_schema(request=inputs.RoleChoice)
     def patch(self, request: Request, pk: int) -> Response:
-        projects.change_role(membership=self.row, **self.checked(inputs.RoleChoice))
+        projects.change_role(membership=self.row, by=self.user, **self.checked(inputs.RoleChoice))
         return self.reply(self.row)
 
     def perform_destroy(self, instance: Any) -> None:
-        projects.remove_member(membership=instance)
+        projects.remove_member(membership=instance, by=self.user)
 
 
 class InvitationSerializer(serializers.ModelSerializer):
@@ -130,19 +139,21 @@ class InvitationDetail(RowView, generics.DestroyAPIView):
     table = Invitation
 
     def perform_destroy(self, instance: Any) -> None:
-        accounts.revoke(invitation=instance)
+        accounts.revoke(invitation=instance, by=self.user)
 
 
 class EventSerializer(serializers.ModelSerializer):
-    user = serializers.CharField(source="user.username", allow_null=True)
+    user = serializers.CharField(
+        source="user_name", allow_blank=True, help_text="Blank for a command on the server."
+    )
 
     class Meta:
         model = Event
-        fields = ["id", "created_at", "user", "action", "subject", "details"]
+        fields = ["id", "created_at", "project", "project_name", "user", "action", "subject", "details"]
 
 
 class Events(ProjectView, generics.ListAPIView):
     serializer_class = EventSerializer
 
     def get_queryset(self) -> QuerySet[Event]:
-        return self.project.event_set.select_related("user").order_by("-id")
+        return self.project.event_set.order_by("-id")

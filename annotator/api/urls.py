@@ -4,6 +4,7 @@ from rest_framework.permissions import IsAuthenticated
 
 from annotator.api import (
     account,
+    administration,
     audits,
     corpus,
     extractions,
@@ -25,6 +26,7 @@ urlpatterns = [
     path("projects/<int:pk>/comments/", labelling.Comments.as_view(), name="comments"),
     path("projects/", projects.Projects.as_view()),
     path("projects/<int:pk>/", projects.ProjectDetail.as_view()),
+    path("projects/<int:pk>/delete/", projects.DeleteProject.as_view()),
     path("projects/<int:pk>/guideline/", projects.Guideline.as_view()),
     path("projects/<int:pk>/events/", projects.Events.as_view()),
     path("projects/<int:pk>/members/", projects.Members.as_view()),
@@ -89,6 +91,11 @@ urlpatterns = [
     path("documents/<int:pk>/scores/", reading.ContextScores.as_view()),
     path("try/", reading.Trial.as_view()),
     path("account/", account.Account.as_view()),
+    path("account/password/", account.Password.as_view()),
+    path("users/", administration.Users.as_view()),
+    path("users/<int:pk>/", administration.UserDetail.as_view()),
+    path("users/<int:pk>/reset/", administration.PasswordReset.as_view()),
+    path("events/", administration.AllEvents.as_view()),
     path("tokens/", account.Tokens.as_view()),
     path("tokens/<int:pk>/", account.TokenDetail.as_view()),
     path("schema/", SpectacularJSONAPIView.as_view(permission_classes=[IsAuthenticated]), name="schema"),

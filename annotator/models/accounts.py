@@ -11,6 +11,10 @@ class User(AbstractUser):
     time_zone = models.CharField(max_length=64, default="Asia/Tokyo")
     session_epoch = models.PositiveIntegerField(default=0)  # Raising it signs them out everywhere.
 
+    @property
+    def uses_single_sign_on(self) -> bool:
+        return hasattr(self, "identity")
+
     def get_session_auth_hash(self) -> str:
         return f"{super().get_session_auth_hash()}-{self.session_epoch}"
 

@@ -1,11 +1,12 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from django.conf import settings
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
+
+from annotator import storage
 
 if TYPE_CHECKING:
     from annotator.models.learning import TrainedModel
@@ -89,7 +90,7 @@ class Project(models.Model):
 
     @property
     def folder(self) -> Path:
-        return Path(settings.MEDIA_ROOT) / str(self.pk)
+        return storage.path(str(self.pk))
 
     @property
     def is_narrowed(self) -> bool:

@@ -11,6 +11,7 @@ from annotator.errors import Conflict
 from annotator.models import (
     Clue,
     Company,
+    Event,
     Invitation,
     Job,
     Membership,
@@ -20,7 +21,7 @@ from annotator.models import (
     User,
     UserWord,
 )
-from annotator.services import jobs, leases, model_store, overlap, queue
+from annotator.services import events, jobs, leases, model_store, overlap, queue
 from extractor.errors import InputError
 from extractor.rules.clues import default_clues
 from extractor.text.dictionary import MAX_BYTES, read_words
@@ -41,6 +42,7 @@ SETTINGS = [*GENERAL_SETTINGS, *QUEUE_SETTINGS, "threshold"]
 def create(*, name: str, owner: User | None, **settings: Any) -> Project:
     project = Project.objects.create(name=name)
     project.role = Role.OWNER
+    events.record(project=project, user=owner, action=Event.Action.CREATE_PROJECT, subject=name)
     if owner:
         Membership.objects.create(project=project, user=owner, role=Role.OWNER)
     accepted = Clue.State.ACCEPTED
@@ -100,24 +102,34 @@ def forget_keywords(project: Project) -> None:
 
 
 @transaction.atomic
-def change_role(*, membership: Membership, role: str) -> None:
+def change_role(*, membership: Membership, role: str, by: User) -> None:
+    if role == membership.role:
+        return
     if role != Role.OWNER:
         _step_down(membership)
+    _log(Event.Action.CHANGE_ROLE, membership, by, former_role=membership.role, role=role)
     membership.role = role
     membership.save(update_fields=["role"])
 
 
 @transaction.atomic
-def remove_member(*, membership: Membership) -> None:
+def remove_member(*, membership: Membership, by: User) -> None:
     """Their labels stay."""
     _step_down(membership)
     leases.release_all(project=membership.project, user=membership.user)
+    _log(Event.Action.REMOVE_MEMBER, membership, by, role=membership.role)
     membership.delete()
+
+
+def _log(action: Event.Action, membership: Membership, by: User, **roles: str) -> None:
+    events.record(
+        project=membership.project, user=by, action=action, subject=membership.user.username, **roles
+    )
 
 
 def _step_down(membership: Membership) -> None:
     queue.lock(membership.project)  # Or two owners could remove each other at once.
-    owners = Membership.objects.filter(project=membership.project, role=Role.OWNER)
+    owners = Membership.objects.filter(project=membership.project, role=Role.OWNER, user__is_active=True)
     if list(owners) == [membership]:
         raise Conflict("A project needs an owner. Make someone else an owner first.")
     # A link that they made must not let them back in.

@@ -4,6 +4,7 @@ import uuid
 from typing import Any
 
 from django import template
+from django.conf import settings
 from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
@@ -20,6 +21,7 @@ register = template.Library()
 register.filter("explain", errors.explain)
 register.simple_tag(jobs.workers_are_running, name="workers_are_running")
 register.simple_tag(lambda: uuid.uuid4(), name="request_id")
+register.simple_tag(lambda: bool(settings.OIDC_ISSUER), name="has_single_sign_on")
 
 # This preset escapes raw HTML and refuses script links.
 _markdown = MarkdownIt("js-default").disable("image")

@@ -1,4 +1,4 @@
-"""Joining by invitation, and a person's own settings and tokens. Signing in and out are Django's own views."""
+"""Joining by invitation, and a person's own settings and tokens."""
 
 import zoneinfo
 from typing import Any
@@ -17,6 +17,7 @@ from annotator.errors import Conflict
 from annotator.models import User
 from annotator.services import accounts
 from annotator.views.base import Request, reporting
+from annotator.views.sign_in import remember_browser
 
 
 class NewAccountForm(UserCreationForm):
@@ -36,9 +37,13 @@ def invitation(request: HttpRequest, secret: str) -> HttpResponse:
             found = None
         else:
             login(request, user)
-            return redirect("project", found.project_id) if found.project_id else redirect("projects")
+            home = redirect("project", found.project_id) if found.project_id else redirect("projects")
+            return remember_browser(home, user)
     return render(
-        request, "accounts/invitation.html", {"invitation": found, "form": form}, status=200 if found else 404
+        request,
+        "accounts/invitation.html",
+        {"invitation": found, "secret": secret, "form": form},
+        status=200 if found else 404,
     )
 
 
@@ -60,7 +65,10 @@ def set_time_zone(request: Request) -> HttpResponse:
 def make_token(request: Request) -> HttpResponse:
     """The secret is shown in this one response, and stored nowhere."""
     return account(
-        request, secret=accounts.make_token(user=request.user, **inputs.checked(inputs.Name, request.POST))[1]
+        request,
+        secret=accounts.make_token(
+            user=request.user, by=request.user, **inputs.checked(inputs.Name, request.POST)
+        )[1],
     )
 
 

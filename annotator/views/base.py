@@ -54,9 +54,9 @@ def action(role: Role, table: type[Model] = Project) -> Decorator:
 
 def reporting(view: Callable[..., Any]) -> Callable[..., HttpResponseBase]:
     @functools.wraps(view)
-    def reported(request: Request, *subject: Any) -> HttpResponseBase:
+    def reported(request: Request, *subject: Any, **ids: int) -> HttpResponseBase:
         try:
-            outcome = view(request, *subject)
+            outcome = view(request, *subject, **ids)
         except InputError as error:
             messages.error(request, explain(error))
         except ValidationError as error:

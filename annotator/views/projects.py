@@ -1,5 +1,6 @@
-"""The list of projects, a project's home page, and its members."""
+"""The list of projects, and a project's home page, members, log and deletion."""
 
+from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
@@ -8,8 +9,8 @@ from django.views.decorators.http import require_POST
 from annotator import access, inputs, links
 from annotator.models import Invitation, Job, Membership, Project, Role
 from annotator.selectors import standing
-from annotator.services import accounts, jobs, projects
-from annotator.views.base import Request, action, page, reporting, show
+from annotator.services import accounts, deleting, jobs, projects
+from annotator.views.base import Request, action, page, paged, reporting, show
 
 
 def project_list(request: Request) -> HttpResponse:
@@ -31,6 +32,18 @@ def home(request: Request, project: Project) -> HttpResponse:
     return show(
         request, "projects/home.html", project, job=extracting, **standing.overview(project, request.user)
     )
+
+
+@action(Role.OWNER)
+def delete(request: Request, project: Project) -> HttpResponse:
+    deleting.delete_project(project=project, user=request.user, **inputs.checked(inputs.Name, request.POST))
+    messages.success(request, _("The project has been deleted."))
+    return redirect("projects")
+
+
+@page(Role.OWNER)
+def log(request: Request, project: Project) -> HttpResponse:
+    return show(request, "projects/log.html", project, page=paged(request, project.event_set.order_by("-id")))
 
 
 @page(Role.OWNER)
@@ -58,19 +71,21 @@ def invite(request: Request, project: Project) -> HttpResponse:
 
 @action(Role.OWNER, Invitation)
 def revoke(request: Request, invitation: Invitation) -> str:
-    accounts.revoke(invitation=invitation)
+    accounts.revoke(invitation=invitation, by=request.user)
     return _("The link no longer works.")
 
 
 @action(Role.OWNER, Membership)
 def change_role(request: Request, membership: Membership) -> HttpResponse | str:
-    projects.change_role(membership=membership, **inputs.checked(inputs.RoleChoice, request.POST))
+    projects.change_role(
+        membership=membership, by=request.user, **inputs.checked(inputs.RoleChoice, request.POST)
+    )
     return redirect("projects") if membership.user == request.user else _("The role has been changed.")
 
 
 @action(Role.OWNER, Membership)
 def remove(request: Request, membership: Membership) -> HttpResponse | str:
-    projects.remove_member(membership=membership)
+    projects.remove_member(membership=membership, by=request.user)
     return (
         redirect("projects")
         if membership.user == request.user

@@ -1,240 +1,95 @@
-"""Every route, as everyone. A route that is not listed here fails the test."""
-
-import re
+"""Every route, as everyone."""
 
 import pytest
 from django.core.management import call_command
-from django.db import transaction
 from django.test import Client
-from django.urls import URLResolver, get_resolver
 
-from annotator import models
+from annotator.models import Event
+from annotator.services import users
+from tests.app import routes
+from tests.app.routes import ADMINISTRATORS, IN_PROJECT, PUBLIC, SIGNED_IN, rolled_back
 
-PUBLIC = ["sign-in/", "sign-out/", "join/<slug:secret>/", "language/"]
-SIGNED_IN = [
-    *(
-        "",
-        "projects/new/",
-        "try/",
-        "account/",
-        "account/time-zone/",
-        "account/tokens/new/",
-        "account/tokens/ID/revoke/",
-    ),
-    *(
-        "api/projects/",
-        "api/methods/",
-        "api/try/",
-        "api/account/",
-        "api/tokens/",
-        "api/tokens/ID/",
-        "api/schema/",
-        "api/docs/",
-    ),
-]
-
-# The least role that may GET, and the least that may write: annotator, reviewer, owner, or - for nobody.
-IN_PROJECT = {
-    "projects/ID/": "aa",
-    "projects/ID/label/": "aa",
-    "projects/ID/my-labels/": "aa",
-    "projects/ID/my-labels/change/": "-a",
-    "projects/ID/imports/": "oo",
-    "projects/ID/imports/new/": "-o",
-    "projects/ID/sentences/": "rr",
-    "projects/ID/companies/": "rr",
-    "projects/ID/models/": "rr",
-    "projects/ID/models/train/": "-o",
-    "projects/ID/models/automatic/": "-o",
-    "projects/ID/models/pin/": "-o",
-    "projects/ID/watchers/": "oo",
-    "projects/ID/watchers/similarity/": "-o",
-    "projects/ID/watchers/queue/": "-o",
-    "projects/ID/watchers/final/": "-o",
-    "projects/ID/clues/": "rr",
-    "projects/ID/clues/search/": "-r",
-    "projects/ID/clues/new/": "-r",
-    "projects/ID/extractions/": "rr",
-    "projects/ID/extractions/new/": "-r",
-    "projects/ID/audits/": "rr",
-    "projects/ID/audits/new/": "-r",
-    "projects/ID/gold-sets/": "rr",
-    "projects/ID/gold-sets/new/": "-r",
-    "projects/ID/members/": "oo",
-    "projects/ID/members/invite/": "-o",
-    "projects/ID/settings/": "oo",
-    "projects/ID/settings/filters/": "-o",
-    "projects/ID/settings/dictionary/": "-o",
-    "projects/ID/settings/dictionary/clear/": "-o",
-    "projects/ID/progress/": "rr",
-    "projects/ID/progress/measure/": "-r",
-    "projects/ID/progress/threshold/": "-o",
-    "projects/ID/disputes/": "rr",
-    "projects/ID/disputes/new/": "-r",
-    "projects/ID/rulings/": "rr",
-    "projects/ID/rulings/new/": "-r",
-    "projects/ID/team/": "rr",
-    "projects/ID/queue/": "oo",
-    "projects/ID/queue/narrow/": "-o",
-    "projects/ID/audits/preview/": "rr",
-    "projects/ID/gold-sets/preview/": "rr",
-    "sentences/ID/": "rr",
-    "audits/ID/errors/": "rr",
-    "audits/ID/finish/": "-r",
-    "audits/ID/release/": "-r",
-    "gold-sets/ID/": "rr",
-    "gold-sets/ID/evaluate/": "-r",
-    "gold-sets/ID/difference/": "rr",
-    "imports/ID/": "oo",
-    "imports/ID/start/": "-o",
-    "imports/ID/impact/": "oo",
-    "imports/ID/erase/": "-o",
-    "companies/ID/edit/": "oo",
-    "companies/ID/rename/": "-o",
-    "companies/ID/merge/": "-o",
-    "companies/ID/impact/": "oo",
-    "companies/ID/erase/": "-o",
-    "jobs/ID/cancel/": "-o",
-    "clues/ID/judge/": "-r",
-    "companies/ID/": "rr",
-    "documents/ID/": "rr",
-    "documents/ID/strip/": "rr",
-    "sentences/ID/place/": "rr",
-    "sentences/ID/why/": "rr",
-    "audits/ID/": "rr",
-    "audits/ID/review/": "rr",
-    "members/ID/role/": "-o",
-    "members/ID/remove/": "-o",
-    "invitations/ID/revoke/": "-o",
-    "api/projects/ID/": "ao",
-    "api/projects/ID/next/": "-a",
-    "api/projects/ID/labels/": "aa",
-    "api/projects/ID/later/": "-a",
-    "api/projects/ID/comments/": "-a",
-    "api/projects/ID/guideline/": "a-",
-    "api/projects/ID/events/": "o-",
-    "api/projects/ID/members/": "o-",
-    "api/projects/ID/invitations/": "oo",
-    "api/projects/ID/imports/": "oo",
-    "api/projects/ID/sentences/": "r-",
-    "api/projects/ID/companies/": "r-",
-    "api/projects/ID/models/": "ro",
-    "api/projects/ID/models/automatic/": "-o",
-    "api/projects/ID/pinned-model/": "-o",
-    "api/projects/ID/watchers/": "o-",
-    "api/projects/ID/watchers/similarity/": "-o",
-    "api/projects/ID/watchers/final/": "-o",
-    "api/projects/ID/jobs/": "r-",
-    "api/projects/ID/clues/": "rr",
-    "api/projects/ID/clue-searches/": "-r",
-    "api/projects/ID/filter-measurements/": "-o",
-    "api/projects/ID/dictionary/": "oo",
-    "api/projects/ID/extractions/": "rr",
-    "api/projects/ID/audits/": "rr",
-    "api/projects/ID/gold-sets/": "rr",
-    "api/members/ID/": "-o",
-    "api/invitations/ID/": "-o",
-    "api/imports/ID/": "oo",
-    "api/imports/ID/start/": "-o",
-    "api/imports/ID/impact/": "o-",
-    "api/companies/ID/": "ro",
-    "api/companies/ID/merge/": "-o",
-    "api/companies/ID/impact/": "o-",
-    "api/jobs/ID/": "r-",
-    "api/jobs/ID/cancel/": "-o",
-    "api/clues/ID/": "-r",
-    "api/projects/ID/overview/": "a-",
-    "api/projects/ID/sentences/export.jsonl": "r-",
-    "api/sentences/ID/explanation/": "r-",
-    "api/companies/ID/timeline/": "r-",
-    "api/documents/ID/scores/": "r-",
-    "api/audits/ID/": "r-",
-    "api/projects/ID/progress/": "rr",
-    "api/projects/ID/disputes/": "rr",
-    "api/projects/ID/team/": "r-",
-    "api/projects/ID/audits/preview/": "r-",
-    "api/projects/ID/gold-sets/preview/": "r-",
-    "api/models/ID/model.zip": "o-",
-    "api/sentences/ID/history/": "r-",
-    "api/audits/ID/finish/": "-r",
-    "api/audits/ID/release/": "-r",
-    "api/audits/ID/errors/": "r-",
-    "api/audits/ID/report.xlsx": "r-",
-    "api/gold-sets/ID/": "r-",
-    "api/gold-sets/ID/difference/": "r-",
-    "api/gold-sets/ID/evaluations/": "rr",
-    "api/gold-sets/ID/export.jsonl": "r-",
-}
-TABLES = {
-    "projects": models.Project,
-    "imports": models.Import,
-    "companies": models.Company,
-    "jobs": models.Job,
-    "models": models.TrainedModel,
-    "sentences": models.Sentence,
-    "clues": models.Clue,
-    "documents": models.Document,
-    "audits": models.Audit,
-    "gold-sets": models.GoldSet,
-    "members": models.Membership,
-    "invitations": models.Invitation,
-}
-
-
-def routes(patterns=None, prefix=""):
-    for pattern in patterns or get_resolver().url_patterns:
-        route = prefix + str(pattern.pattern).replace("<int:pk>", "ID").replace("<slug:extension>", "jsonl")
-        yield from routes(pattern.url_patterns, route) if isinstance(pattern, URLResolver) else [route]
+READS, WRITES = ["get"], ["post", "put", "patch", "delete"]
+NO_SUCH_VERB = 405
 
 
 @pytest.fixture
 def addresses(trained, owner):
-    owner.run("extractions/")
-    for path, body in (("audits/", {"size": 3}), ("gold-sets/", {}), ("invitations/", {"role": "annotator"})):
-        owner.post(path, **body)
-    first = {name: str(table.objects.earliest("id").pk) for name, table in TABLES.items()}
-    return {
-        route: "/" + route.replace("ID", first[re.search(r"([\w-]+)/ID", route)[1]]) for route in IN_PROJECT
-    }
+    routes.fill(owner)
+    return routes.addresses()
 
 
-def is_let_in(client, verbs, address):
-    statuses = set()
+def statuses(client, verbs, address):
+    """A redirect to the sign-in page counts as 401."""
+    found = set()
     for verb in verbs:
-        with transaction.atomic():
+        with rolled_back():
             response = getattr(client, verb)(address)
-            transaction.set_rollback(True)
         is_sent_away = response.status_code == 302 and response["Location"].startswith("/sign-in/")
-        statuses.add(401 if is_sent_away else response.status_code)
-    return bool(statuses - {401, 403, 404, 405})
+        found.add(401 if is_sent_away else response.status_code)
+    return found - {NO_SUCH_VERB}
+
+
+def is_let_in(found):
+    return bool(found - {401, 403, 404})
 
 
 def test_every_route_is_listed():
-    assert sorted(routes()) == sorted([*PUBLIC, *SIGNED_IN, *IN_PROJECT])
+    assert sorted(routes.routes()) == sorted([*PUBLIC, *SIGNED_IN, *ADMINISTRATORS, *IN_PROJECT])
 
 
-def test_each_role_gets_just_as_far_as_it_should(addresses, owner, reviewer, annotator, outsider):
-    # Erasing deletes files, which no rollback brings back, so reads go first.
+def test_each_visitor_gets_just_as_far_as_they_should(addresses, owner, reviewer, annotator, outsider):
+    """An outsider is not even told that a thing exists. The API is tried by token too."""
     visitors = [
-        (Client(), ""),
-        (outsider.browser, ""),
-        (annotator.browser, "a"),
-        (reviewer.browser, "ar"),
-        (owner.browser, "aro"),
+        (None, "", 401),
+        (outsider, "", 404),
+        (annotator, "a", 403),
+        (reviewer, "ar", 403),
+        (owner, "aro", 403),
     ]
-    wrong = [
-        (route, verbs[0], roles)
-        for place, verbs in enumerate([["get"], ["post", "put", "patch", "delete"]])
-        for route, least in IN_PROJECT.items()
-        for client, roles in visitors
-        if is_let_in(client, verbs, addresses[route]) != (least[place] in roles)
-    ]
+    wrong = []
+    for place, verbs in enumerate([READS, WRITES]):  # Reads first: no rollback brings erased files back.
+        for route, least in IN_PROJECT.items():
+            for person, roles, refusal in visitors:
+                clients = [person.browser, person.api] if person else [Client()]
+                for client in clients if route.startswith("api/") else clients[:1]:
+                    found = statuses(client, verbs, addresses[route])
+                    if not (is_let_in(found) if least[place] in roles else found <= {refusal}):
+                        wrong.append((route, verbs[0], person and person.user.username, found))
     assert wrong == []
 
 
-@pytest.mark.parametrize("route", SIGNED_IN)
-def test_a_stranger_gets_nothing(client, route):
-    assert not is_let_in(client, ["get", "post"], "/" + route.replace("ID", "1"))
+def test_a_stranger_gets_nothing(client):
+    for route in [*SIGNED_IN, *ADMINISTRATORS]:
+        assert statuses(client, READS + WRITES, "/" + route.replace("ID", "1")) == {401}, route
+
+
+def test_only_an_administrator_manages_accounts(owner, reviewer, annotator, outsider):
+    def tried(person, route):
+        return statuses(person.browser, READS + WRITES, "/" + route.replace("ID", str(annotator.user.pk)))
+
+    for route in ADMINISTRATORS:
+        assert [tried(person, route) for person in (outsider, annotator, reviewer, owner)] == [{403}] * 4, (
+            route
+        )
+    users.change_rights(user=outsider.user, by=None, is_superuser=True)
+    assert [route for route in ADMINISTRATORS if not is_let_in(tried(outsider, route))] == []
+
+
+def test_whatever_route_serves_a_file_logs_it_and_is_closed_to_annotators(addresses, owner):
+    served = {}
+    for route, address in addresses.items():
+        before = Event.objects.latest("id").pk
+        response = owner.browser.get(address)
+        logged = list(Event.objects.filter(id__gt=before).values_list("user_name", "project", "action"))
+        if response.streaming or "Content-Disposition" in response:
+            served[route] = logged
+            assert IN_PROJECT[route][0] != "a"
+        else:
+            assert logged == [], route
+    assert len(served) >= 4
+    for route, logged in served.items():
+        assert logged == [("owner", owner.project.pk, "download-model" if "model" in route else "export")]
 
 
 def test_the_schema_is_valid(tmp_path):
