@@ -4,11 +4,15 @@
 import sys
 
 from annotator import cli, startup
+from extractor.errors import InputError
 
 if __name__ == "__main__":
     if sys.argv[1:2] and sys.argv[1] in cli.COMMANDS:
         sys.exit(cli.main())
-    startup.start_django()
+    try:
+        startup.start_django()
+    except InputError as error:
+        sys.exit(f"youin: {error}")
     from django.core.management import execute_from_command_line
 
     execute_from_command_line()

@@ -1,0 +1,144 @@
+"""What the database holds now, which may be the tables of an older or a newer release."""
+
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
+
+from django.conf import settings
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
+from django.db.migrations.recorder import MigrationRecorder
+from django.db.models import Model
+from filelock import FileLock
+
+from annotator.models import Project, User
+
+Migration = tuple[str, str]
+"""An app's label and a migration's name."""
+Table = type[Model]
+
+_ADVISORY_LOCK = int.from_bytes(b"youin")
+
+
+def applied() -> set[Migration]:
+    return set(MigrationRecorder(connection).applied_migrations())
+
+
+def known() -> set[Migration]:
+    return set(MigrationLoader(None).graph.nodes)
+
+
+def tables(migrations: Collection[Migration]) -> dict[str, Table]:
+    """Every table of every app by its name, as it stands after these migrations."""
+    registry = MigrationLoader(None).project_state(sorted(migrations)).apps  # type: ignore[arg-type]
+    found = registry.get_models(include_auto_created=True)
+    return {table._meta.db_table: table for table in found if table._meta.managed and not table._meta.proxy}
+
+
+def holds_data() -> bool:
+    """Whether there is a user or a project. A start that nobody followed up leaves neither."""
+    present = {User._meta.db_table, Project._meta.db_table} & set(connection.introspection.table_names())
+    return any(query(f"SELECT 1 FROM {quote(name)} LIMIT 1") for name in present)
+
+
+def rebuild(migrations: Collection[Migration]) -> None:
+    """Replace whatever tables Youin has with those that these migrations make."""
+    if current := applied():
+        with connection.schema_editor() as editor:
+            for name in [*tables(current), MigrationRecorder.Migration._meta.db_table]:
+                editor.execute(editor.sql_delete_table % {"table": quote(name)})
+    executor = MigrationExecutor(connection)
+    whole = executor.migration_plan(executor.loader.graph.leaf_nodes())
+    executor.migrate(None, [step for step in whole if (step[0].app_label, step[0].name) in migrations])
+
+
+@contextmanager
+def locked() -> Iterator[None]:
+    """One process at a time, on any machine. The lock goes with a process that dies."""
+    if connection.vendor == "sqlite":
+        with FileLock(settings.DATA_DIR / "schema.lock"):
+            yield
+        return
+    query("SELECT pg_advisory_lock(%s)", _ADVISORY_LOCK)
+    try:
+        yield
+    finally:
+        connection.close()
+
+
+def counters() -> dict[str, int]:
+    """The last id that each table gave out, which is above its newest row if that was deleted."""
+    if connection.vendor == "sqlite":
+        return dict(query("SELECT name, seq FROM sqlite_sequence"))
+    last = {
+        name: query("SELECT pg_sequence_last_value(%s)", sequence)[0][0] for name, sequence in _sequences()
+    }
+    return {name: value for name, value in last.items() if value}
+
+
+def raise_counters(least: Mapping[str, int]) -> None:
+    now, present = counters(), connection.introspection.table_names()
+    behind = {name: value for name, value in least.items() if name in present and value > now.get(name, 0)}
+    if connection.vendor == "sqlite":
+        for name, value in behind.items():
+            query("DELETE FROM sqlite_sequence WHERE name = %s", name)
+            query("INSERT INTO sqlite_sequence VALUES (%s, %s)", name, value)
+        return
+    for name, sequence in _sequences():
+        if name in behind:
+            query("SELECT setval(%s, %s)", sequence, behind[name])
+
+
+def _sequences() -> list[tuple[str, str]]:
+    return query(
+        "SELECT relname, pg_get_serial_sequence(attrelid::regclass::text, attname)"
+        " FROM pg_attribute JOIN pg_class ON oid = attrelid WHERE attidentity <> '' AND pg_table_is_visible(oid)"
+    )
+
+
+@contextmanager
+def unindexed(names: Collection[str]) -> Iterator[None]:
+    """Inside a transaction. Building indexes and checking references once is far quicker than row by row."""
+    parts = [part for name in names for part in _indexes_and_keys(name)]
+    parts.sort(key=lambda part: "FOREIGN KEY" in part[1])  # These rest on the other tables' keys.
+    for drop, _ in reversed(parts):
+        query(drop)
+    yield
+    for _, create in parts:
+        query(create)
+    connection.check_constraints()
+
+
+def _indexes_and_keys(table: str) -> list[tuple[str, str]]:
+    """The statements that drop and create each."""
+    if connection.vendor == "sqlite":
+        found = query("SELECT name, sql FROM sqlite_master WHERE type = 'index' AND tbl_name = %s", table)
+        return [(f"DROP INDEX {quote(name)}", create) for name, create in found if create]
+    keys = query(
+        "SELECT conname, pg_get_constraintdef(oid) FROM pg_constraint"
+        " WHERE conrelid = %s::regclass AND contype IN ('p', 'u', 'f')",
+        quote(table),
+    )
+    indexes = query(
+        "SELECT relname, pg_get_indexdef(oid) FROM pg_index JOIN pg_class ON oid = indexrelid"
+        " WHERE indrelid = %s::regclass",
+        quote(table),
+    )
+    alter = f"ALTER TABLE {quote(table)}"
+    return [
+        *(
+            (f"{alter} DROP CONSTRAINT {quote(n)}", f"{alter} ADD CONSTRAINT {quote(n)} {key}")
+            for n, key in keys
+        ),
+        *((f"DROP INDEX {quote(name)}", create) for name, create in indexes if name not in dict(keys)),
+    ]
+
+
+def quote(name: str) -> str:
+    return connection.ops.quote_name(name)
+
+
+def query(sql: str, *params: str | int) -> list:
+    with connection.cursor() as cursor:
+        cursor.execute(sql, params or None)
+        return cursor.fetchall() if cursor.description else []
