@@ -15,6 +15,10 @@ def store(error: InputError) -> dict[str, Any]:
     return {"template": error.template, "values": error.values}
 
 
+def restore(stored: Any) -> InputError:
+    return InputError(stored["template"], **stored["values"])
+
+
 def explain(error: InputError | dict[str, Any] | None) -> str:
     if not error:
         return ""

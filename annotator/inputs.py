@@ -5,9 +5,11 @@ import zoneinfo
 from typing import Any
 
 from django.utils.translation import gettext as _
+from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 from rest_framework.fields import empty
 
+from annotator.api.parsers import parse_json
 from annotator.models import Audit, Clue, Import, LabelValue, Role, User
 from annotator.selectors.search import UNLABELLED
 from annotator.services import audit_draws, learning
@@ -114,6 +116,14 @@ class Scope(Search):
         }
 
 
+@extend_schema_field(Scope)
+class ScopeField(serializers.JSONField):
+    """A search that is stored. A form sends it as JSON text."""
+
+    def to_internal_value(self, data: Any) -> dict[str, Any]:
+        return checked(Scope, parse_json(data.encode(errors="replace")) if isinstance(data, str) else data)
+
+
 class Trial(serializers.Serializer):
     text = serializers.CharField(max_length=200_000, allow_blank=True, default="")
     file = serializers.FileField(required=False, allow_empty_file=True)
@@ -190,6 +200,10 @@ class Similarity(serializers.Serializer):
 
 class ModelChoice(serializers.Serializer):
     model = Id(allow_null=True, default=None)
+
+
+class NewExtraction(ModelChoice):
+    full_model = serializers.BooleanField(default=False, help_text="Decline the fast path.")
 
 
 class NewClue(serializers.Serializer):

@@ -101,7 +101,7 @@ TEMPLATES = [
 
 DATABASES: dict[str, Any]
 if _database_url := os.environ.get("YOUIN_DATABASE_URL"):
-    DATABASES = {"default": dj_database_url.parse(_database_url, conn_max_age=600)}
+    DATABASES = {"default": dj_database_url.parse(_database_url, conn_max_age=600, conn_health_checks=True)}
     # Compiling a query to machine code takes PostgreSQL seconds, and none of ours runs long enough to gain.
     DATABASES["default"].setdefault("OPTIONS", {}).setdefault("options", "-c jit=off")
 else:

@@ -1,4 +1,4 @@
-"""Keep one worker process running for each lane, and take them all down on the way out."""
+"""Keep the worker processes of each lane running, and take them all down on the way out."""
 
 import os
 import signal
@@ -7,20 +7,24 @@ import sys
 import threading
 from typing import Self
 
-LANES = ("files", "queue", "scoring", "training")
+LANES = ("files", "queue", "scoring", "training", "shards")
+MOST_SHARD_WORKERS = 7  # By default. Each takes about half a gigabyte while it scores.
 RESTART_SECONDS = 2
 
 
 class Supervisor:
     def __init__(self) -> None:
+        # A job's own worker takes one core, and workers of the shards lane take the others.
+        spare_cores = min(max(1, (os.cpu_count() or 1) - 1), MOST_SHARD_WORKERS)
+        self._lanes = [*LANES, *["shards"] * (spare_cores - 1)]
         self._stopping = threading.Event()
-        self._workers: dict[str, subprocess.Popen[bytes]] = {}
+        self._workers: list[subprocess.Popen[bytes]] = []
         self._watcher = threading.Thread(target=self._restart_the_dead, daemon=True)
 
     def __enter__(self) -> Self:
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, signal.default_int_handler)
-        self._workers = {lane: _start(lane) for lane in LANES}
+        self._workers = list(map(_start, self._lanes))
         self._watcher.start()
         return self
 
@@ -28,7 +32,7 @@ class Supervisor:
         """Workers are killed, not asked: training may have minutes to go, and an interrupted job is run again."""
         self._stopping.set()
         self._watcher.join()
-        for worker in self._workers.values():
+        for worker in self._workers:
             worker.kill()
             worker.wait()
 
@@ -38,9 +42,9 @@ class Supervisor:
 
     def _restart_the_dead(self) -> None:
         while not self._stopping.wait(RESTART_SECONDS):
-            for lane, worker in self._workers.items():
+            for place, worker in enumerate(self._workers):
                 if worker.poll() is not None:
-                    self._workers[lane] = _start(lane)
+                    self._workers[place] = _start(self._lanes[place])
 
 
 def _start(lane: str) -> subprocess.Popen[bytes]:

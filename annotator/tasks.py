@@ -1,4 +1,4 @@
-"""The Celery side of jobs: one task, and a thread that shows that this worker is alive."""
+"""The Celery side of jobs: a task for jobs, one for their shards, and a thread that shows that this worker is alive."""
 
 import itertools
 import logging
@@ -10,7 +10,7 @@ from celery.signals import worker_ready, worker_shutdown
 from django.db import close_old_connections
 
 from annotator.celery import app
-from annotator.services import housekeeping, jobs
+from annotator.services import housekeeping, jobs, shards
 
 GLANCE_SECONDS = 0.5
 GLANCES_PER_TICK = 4
@@ -25,6 +25,11 @@ def run_job(job_id: int) -> None:
         jobs.run(job_id)
     finally:
         _running.discard(job_id)
+
+
+@app.task(name=shards.TASK_NAME)
+def run_shards(job_id: int) -> None:
+    shards.join(job_id)
 
 
 def _keep_house(name: str, lanes: list[str]) -> None:

@@ -103,7 +103,9 @@ def designs(corpus: Corpus) -> Iterator[tuple[str, Callable[[int], Plan]]]:
 
     def by_company(methods: list[Scored], count: int, seed: int) -> Plan:
         chosen = audits.choose_companies(everyone, count, seed)
-        return audits.draw_companies(methods, corpus.company_of, chosen, seed)
+        owned = np.isin(corpus.company_of, chosen)
+        company_of = dict(zip(methods[0].ids[owned].tolist(), corpus.company_of[owned].tolist(), strict=True))
+        return audits.draw_companies(methods, company_of, chosen, seed, int((corpus.company_of < 0).sum()))
 
     for methods, suffix in ((corpus.methods[:1], ""), (corpus.methods, ", difference")):
         yield f"precision{suffix}", partial(audits.draw_precision, methods, 1000)

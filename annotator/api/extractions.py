@@ -27,8 +27,12 @@ class Extractions(ProjectView, generics.ListAPIView):
     def get_queryset(self) -> QuerySet[Extraction]:
         return scores.finished(self.project)
 
-    @extend_schema(request=inputs.ModelChoice, responses={202: JobSerializer})
+    @extend_schema(request=inputs.NewExtraction, responses={202: JobSerializer})
     def post(self, request: Request, pk: int) -> Response:
-        chosen = self.checked(inputs.ModelChoice)["model"]
-        model = chosen and get_object_or_404(self.project.trainedmodel_set, pk=chosen)
-        return accepted(extractions.start(project=self.project, user=self.user, model=model))
+        chosen = self.checked(inputs.NewExtraction)
+        model = chosen["model"] and get_object_or_404(self.project.trainedmodel_set, pk=chosen["model"])
+        return accepted(
+            extractions.start(
+                project=self.project, user=self.user, model=model, full_model=chosen["full_model"]
+            )
+        )

@@ -64,7 +64,7 @@ def _find_project(wanted: str, create: bool) -> "Project":
 def _see_through(job: "Job") -> None:
     """Do the job here, once it is its turn, and show its progress."""
     from annotator.commands.console import progress_bar
-    from annotator.services import jobs
+    from annotator.services import jobs, shards
 
     with progress_bar("Importing") as progress:
         while job.is_active:
@@ -73,6 +73,7 @@ def _see_through(job: "Job") -> None:
             while worker.is_alive():
                 worker.join(0.5)
                 jobs.beat([job.pk])
+                shards.beat()
                 job.refresh_from_db()
                 progress(job.progress)
             job.refresh_from_db()

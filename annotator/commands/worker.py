@@ -12,7 +12,7 @@ NICENESS = 10
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--lane", choices=LANES, help="work on one lane, in this process (default: one process each)"
+        "--lane", choices=LANES, help="work on one lane, in this process (default: all of them)"
     )
     parser.add_argument("--supervised", action="store_true", help=argparse.SUPPRESS)
     startup.add_data_dir(parser)
@@ -30,8 +30,9 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _work(args: argparse.Namespace) -> None:
-    # Leave the web server room. The libraries read this when they are first imported.
-    os.environ.setdefault("OMP_NUM_THREADS", str(max(1, (os.cpu_count() or 1) - 1)))
+    # Training leaves the web server a core, and the rest is spread by shards. Libraries read this when imported.
+    threads = max(1, (os.cpu_count() or 1) - 1) if args.lane == "training" else 1
+    os.environ.setdefault("OMP_NUM_THREADS", str(threads))
     if hasattr(os, "nice"):
         os.nice(NICENESS)
     startup.start_django(args.data_dir)

@@ -2,12 +2,12 @@
 
 from annotator.models.accounts import ApiToken, Identity, Invitation, PasswordTries, User
 from annotator.models.audits import Audit, AuditItem, Verdict
-from annotator.models.corpus import Company, CompanyKey, Document, SearchSlice, Sentence
+from annotator.models.corpus import Company, CompanyKey, Document, SearchSlice, Sentence, Tokens
 from annotator.models.events import Event
 from annotator.models.extractions import ExtractedSentence, Extraction, ScoreShard
 from annotator.models.gold_sets import Evaluation, GoldSet, SplitAssignment
 from annotator.models.imports import Import, ImportedFile
-from annotator.models.jobs import Job, Worker
+from annotator.models.jobs import Job, Shard, Worker
 from annotator.models.labels import Comment, Label, LabelValue, Ruling
 from annotator.models.learning import Clue, TrainedModel, UserWord
 from annotator.models.projects import Membership, Project, Role, Strategy
@@ -43,8 +43,10 @@ __all__ = [
     "ScoreShard",
     "SearchSlice",
     "Sentence",
+    "Shard",
     "SplitAssignment",
     "Strategy",
+    "Tokens",
     "TrainedModel",
     "User",
     "UserWord",

@@ -81,4 +81,15 @@ class SearchSlice(models.Model):
     bitmap = models.BinaryField()
 
     class Meta:
-        indexes = [models.Index(fields=["imported_in", "bit"])]
+        indexes = [models.Index(fields=["imported_in", "bit", "first_id"])]
+
+
+class Tokens(models.Model):
+    """A sentence's words under one analyser and dictionary."""
+
+    sentence = models.ForeignKey(Sentence, models.CASCADE, db_index=False)
+    scheme = models.BigIntegerField()  # `Analyser.scheme`
+    words = models.BinaryField()  # `Analyser.remembered`, compressed.
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["sentence", "scheme"], name="tokenised_once")]

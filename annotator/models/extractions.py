@@ -11,6 +11,8 @@ class Extraction(Record):
     threshold = models.FloatField()
     clues = models.JSONField(null=True)  # The clue filter's list, or null when that was off.
     short_filter = models.BooleanField()
+    full_model = models.BooleanField(default=False)  # Whether the fast path was declined.
+    passes = models.JSONField(default=list)  # For each job that scored text: how much, and `Scorer.report`.
     import_ids = models.JSONField(default=list)  # Those that it has scored whole.
     is_finished = models.BooleanField(default=False)
     has_erasures = models.BooleanField(default=False)  # It is no longer whole, so no new audit may sample it.
@@ -21,8 +23,9 @@ class Extraction(Record):
 
 
 class ExtractedSentence(models.Model):
-    extraction = models.ForeignKey(Extraction, models.CASCADE, db_index=False)
-    sentence = models.ForeignKey(Sentence, models.CASCADE)
+    # Unchecked by the database: on PostgreSQL each check would lock, and so rewrite, a page of sentences.
+    extraction = models.ForeignKey(Extraction, models.CASCADE, db_constraint=False, db_index=False)
+    sentence = models.ForeignKey(Sentence, models.CASCADE, db_constraint=False)
     p_factor = models.FloatField()
     p_related = models.FloatField()
 

@@ -7,6 +7,7 @@ from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from annotator import storage
 from annotator.models.base import Record
 
 DRAFT_LIFE = timedelta(days=1)
@@ -59,8 +60,12 @@ class Import(Record):
     objects = ImportQuerySet.as_manager()
 
     @property
+    def upload_folder_name(self) -> str:
+        return f"{self.project_id}/uploads/{self.pk}"
+
+    @property
     def upload_folder(self) -> Path:
-        return self.project.folder / "uploads" / str(self.pk)
+        return storage.path(self.upload_folder_name)
 
 
 class ImportedFile(models.Model):
@@ -68,7 +73,7 @@ class ImportedFile(models.Model):
 
     imported_in = models.ForeignKey(Import, models.CASCADE, related_name="files")
     name = models.CharField(max_length=255)
-    path = models.TextField()
+    path = models.TextField()  # A name in the storage, or the full path of a file that is read where it lies.
     previews = models.JSONField(default=list)  # The tables whose columns the user may correct.
     columns = models.JSONField(null=True)  # Sheet name -> the chosen columns; null takes the proposal.
 
@@ -79,6 +84,20 @@ class ImportedFile(models.Model):
     skipped_count = models.BigIntegerField(default=0)
     skipped = models.JSONField(default=list)  # [{source, error, rows}], one entry for each reason.
     error = models.JSONField(null=True)
+    mark = models.JSONField(null=True)  # The newest ids before its first rows, for taking those out again.
+    is_finished = models.BooleanField(default=False)
 
     class Meta:
         ordering = ["id"]
+
+    @property
+    def is_upload(self) -> bool:
+        return not Path(self.path).is_absolute()
+
+    @property
+    def location(self) -> Path:
+        return storage.path(self.path) if self.is_upload else Path(self.path)
+
+    @property
+    def documents_passed(self) -> int:
+        return self.documents + self.duplicates

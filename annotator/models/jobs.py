@@ -6,7 +6,9 @@ from django.utils.translation import gettext_lazy as _
 from annotator.models.base import Record
 
 
-class Job(Record):
+class Work(models.Model):
+    """Something that one worker at a time claims, and shows that it is still doing."""
+
     class State(models.TextChoices):
         QUEUED = "queued", _("Waiting")
         RUNNING = "running", _("Running")
@@ -14,6 +16,21 @@ class Job(Record):
         FAILED = "failed", _("Failed")
         CANCELLED = "cancelled", _("Cancelled")
 
+    state = models.CharField(max_length=16, choices=State, default=State.QUEUED, db_index=True)
+    params = models.JSONField(default=dict)
+    progress = models.FloatField(default=0)
+    result = models.JSONField(default=dict)
+    error = models.JSONField(null=True)
+
+    attempts = models.PositiveSmallIntegerField(default=0)
+    heartbeat_at = models.DateTimeField(default=timezone.now)  # While a job is queued: when it was last sent.
+    finished_at = models.DateTimeField(null=True)
+
+    class Meta:
+        abstract = True
+
+
+class Job(Record, Work):
     class Lane(models.TextChoices):
         """A Celery queue with a worker of its own, so that long training never holds up an import."""
 
@@ -21,6 +38,7 @@ class Job(Record):
         QUEUE = "queue"
         SCORING = "scoring"
         TRAINING = "training"
+        SHARDS = "shards"  # Its workers, as many as there are, lend a hand with the others' long jobs.
 
     class Kind(models.TextChoices):
         IMPORT = "import", _("Import")
@@ -41,21 +59,12 @@ class Job(Record):
         SIMILARITY = "similarity", _("Train survey against corpus")
         MIXED = "mixed", _("Train the final extractor")
 
-    ACTIVE = (State.QUEUED, State.RUNNING)
+    ACTIVE = (Work.State.QUEUED, Work.State.RUNNING)
     CHORES = (Kind.REFILL, Kind.KEYWORDS, Kind.INDEX, Kind.PURGE)  # Of no interest once they are done.
 
     kind = models.CharField(max_length=16, choices=Kind)
     lane = models.CharField(max_length=16, choices=Lane)
-    params = models.JSONField(default=dict)
-    state = models.CharField(max_length=16, choices=State, default=State.QUEUED, db_index=True)
-    progress = models.FloatField(default=0)
-    result = models.JSONField(default=dict)
-    error = models.JSONField(null=True)
-
-    attempts = models.PositiveSmallIntegerField(default=0)
     resends = models.PositiveSmallIntegerField(default=0)
-    heartbeat_at = models.DateTimeField(default=timezone.now)  # While queued: when it was last sent.
-    finished_at = models.DateTimeField(null=True)
 
     class Meta:
         constraints = [
@@ -72,6 +81,20 @@ class Job(Record):
     def can_cancel(self) -> bool:
         # Half an erasure would be worse than all of it or none.
         return self.is_active and self.kind not in (self.Kind.PURGE, self.Kind.ERASE_COMPANY)
+
+
+class Shard(Work):
+    """A piece of a job that any worker may do. It is deleted when the job ends."""
+
+    class Step(models.TextChoices):
+        READ = "read"
+        INDEX = "index"
+        TOKENISE = "tokenise"
+        SCORE = "score"
+
+    job = models.ForeignKey(Job, models.CASCADE)
+    step = models.CharField(max_length=16, choices=Step)
+    host = models.CharField(max_length=255, blank=True)  # For a file that only one machine can see.
 
 
 class Worker(models.Model):

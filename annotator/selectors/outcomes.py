@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
 
-from annotator.models import Extraction, Label, Project, Ruling, User
+from annotator.models import ExtractedSentence, Extraction, Label, Project, Ruling, User
 from annotator.selectors import blindness, consensus, scores
 from extractor.sentences import FACTOR, RELATED, WRONG
 
@@ -25,7 +25,8 @@ def of(
     project: Project, viewer: User, extraction: Extraction | None, ids: Collection[int]
 ) -> dict[int, Outcome]:
     labels = blindness.in_view(Label.objects.standing(project), project, viewer).filter(sentence__among=ids)
-    decided = consensus.gather(labels, _rulings(project).filter(sentence__among=ids)).agreed
+    rulings = _rulings(project).filter(sentence__among=ids)
+    decided = consensus.decide(*(list(given.values_list("sentence", "value")) for given in (labels, rulings)))
     scored = scores.of(extraction, ids)
     return {pk: combine(decided.get(pk), scored.get(pk)) for pk in ids}
 
@@ -40,9 +41,8 @@ def combine(decided: str | None, score: scores.Score | None) -> Outcome:
     return Outcome(FACTOR if score.is_extracted else RELATED if is_related else WRONG, "model", *shares)
 
 
-def candidates(project: Project, value: str, extraction: Extraction | None = None) -> Any:
+def candidates(project: Project, value: str, *extracted: QuerySet[ExtractedSentence]) -> Any:
     """A subquery of the few sentences that could count as `value`, so that the rest are never looked at."""
     tables: list[Any] = [Label.objects.filter(project=project, is_current=True), _rulings(project)]
     labelled, ruled = (table.filter(value=value).values("sentence") for table in tables)
-    extracted = [extraction.extractedsentence_set.values("sentence")] if extraction else []
-    return labelled.union(ruled, *extracted, all=True)
+    return labelled.union(ruled, *(rows.values("sentence") for rows in extracted), all=True)

@@ -1,14 +1,16 @@
 """Stored sentences as the library's sentence rows."""
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
-from django.db.models import Count, F, QuerySet
+import numpy as np
+from django.db.models import F, QuerySet
 
 from annotator.models import Document, Sentence
 from annotator.models.imports import ImportQuerySet
 from annotator.selectors import sampling
 from extractor.sentences import Sentence as Row
+from extractor.text.identity import digest
 
 Rows = dict[int, Row]
 """By sentence id. `document` is the document's id, since names can repeat between imports."""
@@ -33,6 +35,12 @@ def of(sentences: QuerySet[Sentence]) -> Rows:
             *_FIELDS
         )
     }
+
+
+def bare(sentences: QuerySet[Sentence]) -> Rows:
+    """With only what a model reads, which needs no other table."""
+    found = sentences.values_list("id", "text", "document", "position")
+    return {pk: Row(text, str(document), position) for pk, text, document, position in found}
 
 
 def by_id(ids: Sequence[int]) -> Rows:
@@ -89,41 +97,29 @@ def sample_documents(imports: ImportQuerySet, about: int, seed: int) -> Rows:
     return found
 
 
-def shards(import_ids: Sequence[int], size: int) -> Iterator[Rows]:
-    """Every sentence of these imports, in runs of whole documents of about `size` sentences."""
-    last = 0
-    documents = (
-        Document.objects.filter(imported_in__in=import_ids).order_by("id").values_list("id", flat=True)
-    )
-    while page := list(documents.filter(id__gt=last)[:size]):
-        lengths = (
-            Sentence.objects.filter(document__among=page).values_list("document").annotate(total=Count("*"))
-        )
-        run: list[int] = []
-        total = 0
-        for document, length in sorted(lengths):
-            run.append(document)
-            total += length
-            if total >= size:
-                yield of_documents(run)
-                run, total = [], 0
-        if run:
-            yield of_documents(run)
-        last = page[-1]
-
-
 class DocumentNames:
-    """Gives the rows of one export their documents' names, numbering a name that two documents share."""
+    """Gives the rows of one export their documents' names, numbering a name that two documents share.
+
+    It takes them a page at a time in order of id, and keeps only eight bytes for each name.
+    """
 
     def __init__(self) -> None:
-        self._by_id: dict[str, str] = {}
-        self._taken: set[str] = set()
+        self._last_page: dict[str, str] = {}
+        self._taken = np.array([np.iinfo(np.int64).max])
 
     def apply(self, found: Rows) -> Rows:
-        new = sorted({int(row.document) for row in found.values() if row.document not in self._by_id})
-        for pk, name in Document.objects.filter(id__among=new).order_by("id").values_list("id", "name"):
-            self._by_id[str(pk)] = unique = f"{name} #{pk}" if name in self._taken else name
-            self._taken.add(unique)
+        documents = {row.document for row in found.values()}
+        names = {pk: name for pk, name in self._last_page.items() if pk in documents}
+        new = Document.objects.filter(id__among=documents - names.keys()).order_by("id")
+        named = list(new.values_list("id", "name"))
+        digests = np.array([digest(name) for _, name in named], np.int64)
+        distinct, firsts = np.unique(digests, return_index=True)
+        places = self._taken.searchsorted(distinct)
+        is_free = self._taken[places] != distinct
+        self._taken = np.insert(self._taken, places[is_free], distinct[is_free])
+        plain = set(firsts[is_free].tolist())
+        names |= {str(pk): name if n in plain else f"{name} #{pk}" for n, (pk, name) in enumerate(named)}
         for row in found.values():
-            row.document = self._by_id[row.document]
+            row.document = names[row.document]
+        self._last_page = names
         return found

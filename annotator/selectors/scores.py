@@ -1,12 +1,13 @@
 """An extraction's scores, out of its shards."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from django.db.models import QuerySet
 
-from annotator.models import Extraction, Project, ScoreShard
+from annotator.models import Extraction, Import, Project, ScoreShard
+from annotator.selectors import windows
 from extractor.audits import Scored
 
 
@@ -21,8 +22,10 @@ def finished(project: Project) -> QuerySet[Extraction]:
     return Extraction.objects.filter(project=project, is_finished=True).order_by("-id")
 
 
-def _shards(extraction: Extraction) -> QuerySet[ScoreShard]:
-    return extraction.scoreshard_set.filter(import_id__in=extraction.import_ids)
+def _shards(extraction: Extraction, window: range) -> QuerySet[ScoreShard]:
+    return extraction.scoreshard_set.filter(
+        import_id__in=extraction.import_ids, first_id__lt=window.stop, last_id__gte=window.start
+    )
 
 
 def _unpack(shards: QuerySet[ScoreShard]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -34,12 +37,20 @@ def _unpack(shards: QuerySet[ScoreShard]) -> tuple[np.ndarray, np.ndarray, np.nd
     return ids, pairs.reshape(-1, 2), flags
 
 
-def everything(extraction: Extraction) -> Scored:
+def within(extraction: Extraction, window: range) -> Scored:
     """In order of id."""
-    ids, pairs, flags = _unpack(_shards(extraction))
-    order = np.argsort(ids, kind="stable")
+    ids, pairs, flags = _unpack(_shards(extraction, window).order_by("first_id"))
+    inside = np.flatnonzero((ids >= window.start) & (ids < window.stop))
+    order = inside[np.argsort(ids[inside], kind="stable")]
     passed, extracted = (flags[order] & bit > 0 for bit in (ScoreShard.PASSED, ScoreShard.EXTRACTED))
     return Scored(ids[order], pairs[order, 0].astype(np.float32), passed, extracted)
+
+
+def blocks(extractions: Sequence[Extraction]) -> Iterator[list[Scored]]:
+    """All of their scores, side by side."""
+    imports = Import.objects.filter(pk__in={pk for each in extractions for pk in each.import_ids})
+    for window in windows.over(imports):
+        yield [within(extraction, window) for extraction in extractions]
 
 
 def of(extraction: Extraction | None, ids: Collection[int]) -> dict[int, Score]:
@@ -47,7 +58,7 @@ def of(extraction: Extraction | None, ids: Collection[int]) -> dict[int, Score]:
     if extraction is None or not ids:
         return {}
     wanted = np.sort(np.fromiter(ids, np.int64))
-    ranges = _shards(extraction).filter(first_id__lte=int(wanted[-1]), last_id__gte=int(wanted[0]))
+    ranges = _shards(extraction, range(int(wanted[0]), int(wanted[-1]) + 1))
     holding = [
         pk
         for pk, first, last in ranges.values_list("id", "first_id", "last_id")
@@ -64,10 +75,9 @@ def of(extraction: Extraction | None, ids: Collection[int]) -> dict[int, Score]:
     }
 
 
-def between(extraction: Extraction | None, low: float, high: float) -> list[int]:
-    """The ids of the sentences whose p_factor lies in this range."""
+def between(extraction: Extraction | None, window: range, low: float, high: float) -> list[int]:
+    """The ids of the window's sentences whose p_factor lies in this range."""
     if extraction is None:
         return []
-    ids, pairs, _ = _unpack(_shards(extraction))
-    p_factor = pairs[:, 0].astype(np.float32)
-    return ids[(p_factor >= low) & (p_factor <= high)].tolist()
+    found = within(extraction, window)
+    return found.ids[(found.p_factor >= low) & (found.p_factor <= high)].tolist()

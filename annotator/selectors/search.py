@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet
@@ -11,6 +11,7 @@ from annotator.models import (
     Company,
     CompanyKey,
     Document,
+    ExtractedSentence,
     Extraction,
     Import,
     Label,
@@ -18,8 +19,9 @@ from annotator.models import (
     Sentence,
     User,
 )
-from annotator.selectors import blindness, described, outcomes, rows, scores, text_search
+from annotator.selectors import blindness, described, outcomes, rows, scores, text_search, windows
 from extractor.sentences import FACTOR, LABELS
+from extractor.splits import chunks
 from extractor.text.company import company_key
 from extractor.text.identity import fold
 
@@ -40,16 +42,20 @@ EXPORT_COLUMNS = [
 ]
 
 
-def sentences(project: Project, viewer: User | None = None, **scope: Any) -> QuerySet[Sentence]:
+def sentences(
+    project: Project, viewer: User | None = None, window: range = windows.EVERYTHING, **scope: Any
+) -> QuerySet[Sentence]:
     """In the order of their documents. The conditions are those of `inputs.Scope`.
 
     For `label` and `factors` this is a shortlist, which `Results` checks. It is exact for unlabelled sentences.
     """
     visible = list(Import.objects.filter(project=project).corpus())
     found = Sentence.objects.filter(imported_in__in=visible).order_by("id")
+    if window != windows.EVERYTHING:
+        found = found.filter(id__gte=window.start, id__lt=window.stop)
     found = found.filter(**{lookup: scope[name] for name, lookup in LOOKUPS.items() if name in scope})
     if "q" in scope:
-        found = found.containing(scope["q"]).filter(text_search.within(visible, scope["q"]))
+        found = found.containing(scope["q"]).filter(text_search.within(visible, window, scope["q"]))
     if "annotator" in scope:
         labels = blindness.in_view(Label.objects.standing(project), project, viewer)
         found = found.filter(pk__in=labels.filter(user__username=scope["annotator"]).values("sentence"))
@@ -58,11 +64,17 @@ def sentences(project: Project, viewer: User | None = None, **scope: Any) -> Que
     elif "label" in scope:
         found = found.filter(pk__in=outcomes.candidates(project, scope["label"]))
     if "factors" in scope:
-        found = found.filter(pk__in=outcomes.candidates(project, FACTOR, extraction_of(project, scope)))
+        found = found.filter(pk__in=outcomes.candidates(project, FACTOR, _extracted(project, window, scope)))
     if scope.keys() & {"score_from", "score_to"}:
         bounds = scope.get("score_from", 0), scope.get("score_to", 1)
-        found = found.filter(id__among=scores.between(extraction_of(project, scope), *bounds))
+        found = found.filter(id__among=scores.between(extraction_of(project, scope), window, *bounds))
     return found
+
+
+def _extracted(project: Project, window: range, scope: dict[str, Any]) -> QuerySet[ExtractedSentence]:
+    return ExtractedSentence.objects.filter(
+        extraction=extraction_of(project, scope), sentence__gte=window.start, sentence__lt=window.stop
+    )
 
 
 def extraction_of(project: Project, scope: dict[str, Any]) -> Extraction | None:
@@ -81,19 +93,26 @@ class Results(Sequence):
     ) -> None:
         self.project, self.viewer, self.scope, self.up_to = project, viewer, scope, up_to
         self.extraction = extraction_of(project, scope)
-        self._shortlist = sentences(project, viewer, **scope).values_list("id", flat=True)
+        self._imports = list(Import.objects.filter(project=project).corpus())
         self._needs_check = "factors" in scope or scope.get("label") in LABELS
         self._limit = max(FIRST, up_to or 0)
 
-    def _matches(self) -> Iterator[int]:
+    def _shortlists(self) -> Iterator[Any]:
+        for window in windows.over(self._imports):
+            yield sentences(self.project, self.viewer, window, **self.scope).values_list("id", flat=True)
+
+    def _matches(self, shortlist: Any) -> Iterator[int]:
         """Read in growing steps, so that the first page costs little."""
         last, size = 0, self._limit * (2 if self._needs_check else 1)
         while True:
-            ids = list(self._shortlist.filter(id__gt=last)[:size])
+            ids = list(shortlist.filter(id__gt=last)[:size])
             yield from self._checked(ids) if self._needs_check else ids
             if len(ids) < size:
                 return
             last, size = ids[-1], min(20 * size, LONGEST_STEP)
+
+    def _all(self) -> Iterator[int]:
+        return chain.from_iterable(map(self._matches, self._shortlists()))
 
     def _checked(self, ids: list[int]) -> Iterator[int]:
         decided = self.scope.get("label")
@@ -104,11 +123,7 @@ class Results(Sequence):
 
     @cached_property
     def _first(self) -> list[int]:
-        return list(islice(self._matches(), self._limit))
-
-    @cached_property
-    def _all(self) -> Any:
-        return list(self._matches()) if self._needs_check else self._shortlist
+        return list(islice(self._all(), self._limit))
 
     @property
     def is_counted(self) -> bool:
@@ -116,20 +131,24 @@ class Results(Sequence):
 
     def __len__(self) -> int:
         if not self.scope:
-            return Import.objects.filter(project=self.project).corpus().sentence_total()
+            return sum(source.sentence_count for source in self._imports)
         if self.up_to or len(self._first) < self._limit:
             return len(self._first)
-        return len(self._all) if self._needs_check else self._shortlist.count()
+        return (
+            sum(1 for _ in self._all()) if self._needs_check else sum(s.count() for s in self._shortlists())
+        )
 
     def __getitem__(self, places: Any) -> Any:
-        ids = list((self._first if places.stop <= self._limit else self._all)[places])
+        ids = list(
+            islice(self._first if places.stop <= self._limit else self._all(), places.start, places.stop)
+        )
         return described.with_answers(self.project, self.viewer, self.extraction, ids)
 
     def export(self) -> Iterator[dict[str, Any]]:
         """Sentence rows, read a page at a time."""
-        names, ids = rows.DocumentNames(), list(self._all)
-        for start in range(0, len(ids), EXPORT_PAGE):
-            page = names.apply(rows.by_id(ids[start : start + EXPORT_PAGE]))
+        names = rows.DocumentNames()
+        for ids in chunks(self._all(), EXPORT_PAGE):
+            page = names.apply(rows.by_id(ids))
             for pk, outcome in outcomes.of(self.project, self.viewer, self.extraction, page).items():
                 yield page[pk].as_row() | {
                     name: value for name, value in outcome._asdict().items() if value is not None

@@ -1,10 +1,10 @@
 """Draw an audit from one or two frozen extractions."""
 
+import functools
 import json
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
 from django.db import transaction
 from django.db.models import Exists, OuterRef
 
@@ -97,21 +97,18 @@ def preview(
 
 
 def _plan(kind: str, sources: list[Extraction], size: int, seed: int) -> audits.Plan:
-    methods = [scores.everything(source) for source in sources]
+    methods = functools.partial(scores.blocks, sources)
     if kind == Audit.Kind.PRECISION:
         return audits.draw_precision(methods, size, seed)
     if kind == Audit.Kind.STRATIFIED:
         return audits.draw_stratified(methods, size, seed)
 
-    chosen, ids = _companies(sources[0], size, seed), methods[0].ids
+    chosen = _companies(sources[0], size, seed)
     owned = _sentences_of(sources[0], chosen).values_list("id", "document__company")[: MAX_ITEMS + 1]
     nameless = Sentence.objects.filter(imported_in__in=sources[0].import_ids, document__company=None)
     if len(owned) > MAX_ITEMS:
         raise InputError("These companies have more than %(limit)s sentences. Draw fewer.", limit=MAX_ITEMS)
-    company_of = np.zeros(len(ids), np.int64)  # 0 stands for every company that was not drawn.
-    company_of[np.searchsorted(ids, np.array(nameless.values_list("id", flat=True), np.int64))] = -1
-    company_of[np.searchsorted(ids, [pk for pk, _ in owned])] = [company for _, company in owned]
-    return audits.draw_companies(methods, company_of, chosen, seed)
+    return audits.draw_companies(methods, dict(owned), chosen, seed, nameless.count())
 
 
 def draw(

@@ -4,8 +4,9 @@ from django.db import transaction
 
 from annotator.models import Clue, Import, Job, Project, User
 from annotator.selectors import language, rows
-from annotator.services import jobs, learning, queue
+from annotator.services import jobs, learning, queue, tokens
 from extractor.errors import InputError
+from extractor.progress import portion
 from extractor.rules.bootstrap import SEEDS, bootstrap_clues
 from extractor.rules.clues import split_clue
 from extractor.text.normalise import normalise
@@ -24,13 +25,18 @@ def start_search(*, project: Project, user: User, source: str, seeds: list[str])
 def find_candidates(run: jobs.Run) -> None:
     project, params = run.project, run.job.params
     imports = Import.objects.filter(project=project, status=Import.Status.READY, purpose=params["source"])
-    sentences = list(rows.sample(imports, SAMPLE[project.analyser], learning.new_seed()).values())
+    sample, analyser = (
+        rows.sample(imports, SAMPLE[project.analyser], learning.new_seed()),
+        language.analyser(project),
+    )
+    tokens.prepare(run, analyser, sample, portion(run.progress, 0, 0.5))
+    sentences = list(sample.values())
     candidates = bootstrap_clues(
         sentences,
-        language.analyser(project),
+        analyser,
         seeds=params["seeds"],
         rejected=language.clues(project, Clue.State.REJECTED),
-        progress=run.progress,
+        progress=portion(run.progress, 0.5, 1),
     )
     accepted = set(language.clues(project))
     for_review = {}

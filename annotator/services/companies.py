@@ -7,22 +7,24 @@ from django.db import transaction
 
 from annotator.errors import Conflict
 from annotator.models import Company, CompanyKey, Document, Event, Job, Project, SplitAssignment, User
-from annotator.services import jobs, queue
+from annotator.services import events, jobs, queue
 from extractor.errors import InputError
+from extractor.splits import chunks
 from extractor.text.company import company_key
+
+REMEMBERED = 100_000
+KEYS_AT_ONCE = 5000
 
 
 class Directory:
-    """A project's companies, in memory for the length of an import."""
+    """The companies that an import has met lately."""
 
     def __init__(self, project: Project) -> None:
         self.project = project
-        self.reload()
+        self.forget()
 
-    def reload(self) -> None:
-        companies = Company.objects.filter(project=self.project).only("name", "code").in_bulk()
-        keys = CompanyKey.objects.filter(project=self.project).values_list("key", "company")
-        self._by_key = {key: companies[pk] for key, pk in keys}
+    def forget(self) -> None:
+        self._by_key: dict[str, Company] = {}
         self._resolved: dict[tuple[str, str], int | None] = {}
 
     @staticmethod
@@ -32,8 +34,13 @@ class Directory:
 
     def resolve(self, mentions: Sequence[tuple[str, str]]) -> list[int | None]:
         """The company of each (name, code), created where it is new."""
+        if len(self._resolved) > REMEMBERED:
+            self.forget()
         new_keys: dict[str, Company] = {}
         unseen = dict.fromkeys(mention for mention in mentions if mention not in self._resolved)
+        self._look_up(
+            {key for mention in unseen for key in self._keys(*mention) if key} - self._by_key.keys()
+        )
         found = {mention: self._find(*mention, new_keys) for mention in unseen}
         Company.objects.bulk_create({id(c): c for c in new_keys.values() if c.pk is None}.values())
         CompanyKey.objects.bulk_create(
@@ -42,9 +49,19 @@ class Directory:
         self._resolved |= {mention: company.pk if company else None for mention, company in found.items()}
         return [self._resolved[mention] for mention in mentions]
 
+    def _keys(self, name: str, code: str) -> tuple[str, str]:
+        return self.name_key(name), code and f"code:{code}"
+
+    def _look_up(self, keys: set[str]) -> None:
+        met = {company.pk: company for company in self._by_key.values()} if keys else {}
+        stored = CompanyKey.objects.filter(project=self.project).select_related("company")
+        for some in chunks(keys, KEYS_AT_ONCE):
+            for found in stored.filter(key__in=some).defer("company__keywords"):
+                self._by_key[found.key] = met.setdefault(found.company_id, found.company)
+
     def _find(self, name: str, code: str, new_keys: dict[str, Company]) -> Company | None:
         """A code wins over a name: it finds a renamed company, and tells namesakes apart."""
-        name_key, code_key = self.name_key(name), code and f"code:{code}"
+        name_key, code_key = self._keys(name, code)
         if not name_key and not code_key:
             return None
         company = self._by_key.get(code_key)
@@ -98,7 +115,7 @@ def merge(*, company: Company, into: Company, user: User) -> None:
     _merge_splits(company, into)
     into.code, into.keywords = into.code or company.code, None
     into.save(update_fields=["code", "keywords"])
-    Event.objects.create(
+    events.record(
         project=into.project,
         user=user,
         action=Event.Action.MERGE_COMPANIES,

@@ -22,9 +22,10 @@ from annotator.models import (
     Project,
     QueueItem,
     Sentence,
+    Shard,
     User,
 )
-from annotator.services import bulk, gold_files, jobs, model_store, projects, queue
+from annotator.services import bulk, events, gold_files, jobs, model_store, projects, queue
 
 BATCH_ROWS = 2000
 
@@ -102,6 +103,7 @@ def _withdraw(project: Project, sentences: QuerySet[Sentence]) -> None:
         projects.forget_keywords(project)
     for gold in project.goldset_set.filter(is_withdrawn=True):
         shutil.rmtree(gold.folder, ignore_errors=True)
+    model_store.prune_fast_paths(project)
 
 
 def erase_import(*, target: Import, user: User) -> Job:
@@ -132,9 +134,7 @@ def erase_company(*, target: Company, user: User) -> Job:
 
 
 def _log(action: Event.Action, target: Import | Company, user: User, details: dict[str, Any]) -> None:
-    Event.objects.create(
-        project=target.project, user=user, action=action, subject=target.name, details=details
-    )
+    events.record(project=target.project, user=user, action=action, subject=target.name, **details)
 
 
 def run_purge(run: jobs.Run) -> None:
@@ -148,6 +148,7 @@ def purge_leftovers(run: jobs.Run) -> None:
     for dead in imports.filter(needs_purge=True):
         if dead.status == Import.Status.ERASED:
             _withdraw(run.project, _sentences_of(dead))
+        Shard.objects.filter(job=dead.job_id).delete()  # Waits for any that is just committing.
         remove_rows(run, dead)
         _delete(run, dead.searchslice_set.all())
         shutil.rmtree(dead.upload_folder, ignore_errors=True)

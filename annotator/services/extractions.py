@@ -8,7 +8,9 @@ from annotator.services import jobs, learning, model_store
 
 
 @transaction.atomic
-def start(*, project: Project, user: User, model: TrainedModel | None = None) -> Job:
+def start(
+    *, project: Project, user: User, model: TrainedModel | None = None, full_model: bool = False
+) -> Job:
     """Freeze the model, threshold and filters now; the job scores the text."""
     learning.require_corpus(project)
     model = model_store.usable(model or project.model)
@@ -16,6 +18,7 @@ def start(*, project: Project, user: User, model: TrainedModel | None = None) ->
         project=project,
         user=user,
         model=model,
+        full_model=full_model,
         threshold=project.threshold_for(model),
         clues=language.filter_clues(project),
         short_filter=project.short_filter,

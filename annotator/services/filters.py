@@ -2,7 +2,7 @@
 
 from annotator.models import Import, Job, Project, User
 from annotator.selectors import consensus, language, rows
-from annotator.services import jobs, learning
+from annotator.services import jobs, learning, tokens
 from extractor.progress import portion
 from extractor.rules import filters
 from extractor.sentences import FACTOR
@@ -17,16 +17,16 @@ def start_measuring(*, project: Project, user: User) -> Job:
 def measure(run: jobs.Run) -> None:
     corpus = Import.objects.filter(project=run.project).corpus()
     total = corpus.sentence_total()
-    sample = list(rows.sample(corpus, SAMPLE, learning.new_seed()).values())
+    sample = rows.sample(corpus, SAMPLE, learning.new_seed())
     known = [pk for pk, label in consensus.of(run.project).agreed.items() if label == FACTOR]
-    factors = list(rows.by_id(known).values())
+    factors = rows.by_id(known)
 
     analyser, clues = language.analyser(run.project), language.clues(run.project)
-    analyser.analyse([row.text for row in sample + factors], portion(run.progress, 0, 0.9))
+    tokens.prepare(run, analyser, sample | factors, portion(run.progress, 0, 0.9))
     dropped = {}
     for name, with_clues, short in (("clue", clues, False), ("short", None, True), ("both", clues, True)):
         lost = [
-            filters.passes(group, analyser, clues=with_clues, drop_short=short).count(False)
+            filters.passes(list(group.values()), analyser, clues=with_clues, drop_short=short).count(False)
             for group in (sample, factors)
         ]
         dropped[name] = {"sentences": round(total * lost[0] / max(1, len(sample))), "factors": lost[1]}

@@ -7,13 +7,11 @@ from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from annotator import errors
-from annotator.models import Import, Job, Project, Strategy, Worker
-from annotator.services import jobs, keywords, learning
+from annotator.models import Import, Job, Project, Shard, Strategy, Worker
+from annotator.services import deleting, jobs, keywords, learning, shards
 from extractor.errors import InputError
 
-STALE_AFTER = timedelta(seconds=45)
 RESEND_AFTER = timedelta(seconds=5)
-MAX_ATTEMPTS = 3
 MAX_RESENDS = 20
 REST_AFTER_FAILURE = timedelta(minutes=10)
 KEEP_FOR = timedelta(days=1)
@@ -25,15 +23,18 @@ def tick(*, worker: str, lanes: Sequence[str], running: Sequence[int]) -> None:
     Worker.objects.bulk_create(
         alive, update_conflicts=True, unique_fields=["name"], update_fields=["seen_at"]
     )
-    if running:
+    if running or shards.held:
         jobs.beat(running)
+        shards.beat()
         return
 
     _recover_stale(lanes)
     _resend_undelivered(lanes)
     if Job.Lane.FILES in lanes:
         _clear_away()
-    if Job.Lane.SCORING in lanes:
+    if Job.Lane.SHARDS in lanes:
+        for job in Job.objects.filter(pk__in=shards.free(Shard.objects.all()).values("job"))[:1]:
+            shards.call_workers(job, 1)
         _start_chore(Job.Kind.KEYWORDS, keywords.projects_in_need())
     if Job.Lane.TRAINING in lanes:
         learning.retrain_where_due()
@@ -51,11 +52,10 @@ def sign_off(*, worker: str) -> None:
 
 def _recover_stale(lanes: Sequence[str]) -> None:
     stale = Job.objects.filter(
-        lane__in=lanes, state=Job.State.RUNNING, heartbeat_at__lt=timezone.now() - STALE_AFTER
+        lane__in=lanes, state=Job.State.RUNNING, heartbeat_at__lt=timezone.now() - jobs.STALE_AFTER
     )
     if stale.exists():
-        reason = InputError("The worker stopped each time that it tried this. It may have run out of memory.")
-        _give_up(stale.filter(attempts__gte=MAX_ATTEMPTS), reason)
+        _give_up(stale.filter(attempts__gte=jobs.MAX_ATTEMPTS), jobs.keeps_dying())
         stale.update(state=Job.State.QUEUED, progress=0)
 
 
@@ -79,8 +79,11 @@ def _give_up(hopeless: QuerySet[Job], reason: InputError) -> None:
 
 def _clear_away() -> None:
     long_ago = timezone.now() - KEEP_FOR
+    jobs.drop_spent_shards()
     untidy = Import.objects.stranded() | Import.objects.filter(needs_purge=True)
     _start_chore(Job.Kind.PURGE, Project.objects.filter(pk__in=untidy.values("project")))
+    _start_chore(Job.Kind.DELETE_PROJECT, Project.with_deleted.filter(is_deleted=True))
+    deleting.remove_late_files()
     chores = Job.objects.filter(kind__in=Job.CHORES, state=Job.State.DONE, finished_at__lt=long_ago)
     chores.exclude(
         pk__in=chores.filter(result__strategy=Strategy.WATCHERS)

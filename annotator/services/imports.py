@@ -1,18 +1,18 @@
 """Take files in, let the user check their columns, and start the job that loads them."""
 
 import dataclasses
-import shutil
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 
 from annotator.errors import Conflict
-from annotator.models import Import, ImportedFile, Job, Project, User
-from annotator.services import jobs
+from annotator.models import Event, Import, ImportedFile, Job, Project, User
+from annotator.services import events, jobs
 from extractor import readers
 from extractor.errors import InputError
 from extractor.readers import fields
@@ -23,13 +23,14 @@ def draft_from_uploads(
 ) -> Import:
     names = [fields.short(upload.name or "upload") for upload in uploads]
     draft = _draft(project, user, names, purpose)
-    draft.upload_folder.mkdir(parents=True)
-    stored = []
-    for number, (name, upload) in enumerate(zip(names, uploads, strict=True)):
-        path = draft.upload_folder / str(number)
-        with path.open("wb") as copy:
-            shutil.copyfileobj(upload, copy)
-        stored.append(ImportedFile(imported_in=draft, name=name, path=str(path)))
+    stored = [
+        ImportedFile(
+            imported_in=draft,
+            name=name,
+            path=default_storage.save(f"{draft.upload_folder_name}/{number}", upload),
+        )
+        for number, (name, upload) in enumerate(zip(names, uploads, strict=True))
+    ]
     ImportedFile.objects.bulk_create(stored)
     return draft
 
@@ -58,7 +59,7 @@ def propose_columns(*, draft: Import) -> bool:
     for file in draft.files.all():
         with suppress(InputError):  # The import's report will give the reason.
             file.previews = [
-                dataclasses.asdict(table) for table in readers.preview(Path(file.path), name=file.name)
+                dataclasses.asdict(table) for table in readers.preview(file.location, name=file.name)
             ]
         if file.previews:
             file.save(update_fields=["previews"])
@@ -88,6 +89,9 @@ def start(
     draft.job = job = launch(project=draft.project, kind=Job.Kind.IMPORT, user=user, import_id=draft.pk)
     draft.status = Import.Status.LOADING
     draft.save(update_fields=["job"])
+    events.record(
+        project=draft.project, user=user, action=Event.Action.IMPORT, subject=draft.name, files=len(files)
+    )
     return job
 
 

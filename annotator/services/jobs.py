@@ -2,10 +2,10 @@
 
 import logging
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import timedelta
-from typing import Any
+from typing import Any, Self
 
 from django.db import IntegrityError, transaction
 from django.db.models import F, QuerySet
@@ -15,21 +15,24 @@ from kombu.exceptions import KombuError
 
 from annotator import errors
 from annotator.celery import app
-from annotator.models import Job, Project, User, Worker
+from annotator.models import Job, Project, Shard, User, Worker
 from extractor.errors import InputError
 
 TASK_NAME = "youin.run_job"
 PROGRESS_SECONDS = 0.5
 WORKER_SILENCE = timedelta(seconds=20)
+STALE_AFTER = timedelta(seconds=45)
+MAX_ATTEMPTS = 3
 
 # Named, not imported: the web process never loads what only a worker needs.
 HANDLERS = {
     Job.Kind.IMPORT: (Job.Lane.FILES, "loading.load"),
     Job.Kind.PURGE: (Job.Lane.FILES, "erasing.run_purge"),
     Job.Kind.ERASE_COMPANY: (Job.Lane.FILES, "erasing.run_company_erasure"),
+    Job.Kind.DELETE_PROJECT: (Job.Lane.FILES, "deleting.run_deletion"),
     Job.Kind.REFILL: (Job.Lane.QUEUE, "refilling.refill"),
     Job.Kind.INDEX: (Job.Lane.FILES, "indexing.index"),
-    Job.Kind.KEYWORDS: (Job.Lane.SCORING, "keywords.find_keywords"),
+    Job.Kind.KEYWORDS: (Job.Lane.SHARDS, "keywords.find_keywords"),
     Job.Kind.CLUES: (Job.Lane.SCORING, "clues.find_candidates"),
     Job.Kind.FILTERS: (Job.Lane.SCORING, "filters.measure"),
     Job.Kind.EXTRACT: (Job.Lane.SCORING, "extracting.extract"),
@@ -59,28 +62,52 @@ class Run:
 
     def progress(self, share: float) -> None:
         if time.monotonic() - self._reported_at >= PROGRESS_SECONDS:
-            self._update(progress=share)
+            self.update(progress=share)
             self._reported_at = time.monotonic()
 
     @contextmanager
     def writing(self) -> Iterator[None]:
         """A transaction that no cancellation can overtake."""
         with transaction.atomic():
-            self._update()
+            self.update()
             yield
 
     def finish(self, **result: Any) -> None:
         """Call inside `writing`, so that the last write and the end of the job commit together."""
-        self._update(state=Job.State.DONE, progress=1, result=result, finished_at=timezone.now())
+        self.update(state=Job.State.DONE, progress=1, result=result, finished_at=timezone.now())
 
     def fail(self, error: InputError) -> None:
         with suppress(Interrupted):
-            self._update(state=Job.State.FAILED, error=errors.store(error), finished_at=timezone.now())
+            self.update(state=Job.State.FAILED, error=errors.store(error), finished_at=timezone.now())
 
-    def _update(self, **fields: Any) -> None:
-        mine = Job.objects.filter(pk=self.job.pk, state=Job.State.RUNNING, attempts=self.job.attempts)
-        if not mine.update(heartbeat_at=timezone.now(), **fields):
+    def do(self, handler: Callable[[Self], None]) -> None:
+        try:
+            handler(self)
+        except Interrupted:
+            pass
+        except InputError as error:
+            self.fail(error)
+        except Exception as error:
+            logger.exception("Job %s failed", self.job.pk)
+            cause = error.strerror if isinstance(error, OSError) and error.strerror else type(error).__name__
+            self.fail(
+                InputError("Something went wrong (%(cause)s). The worker's log has the details.", cause=cause)
+            )
+
+    def mine(self) -> QuerySet[Any]:
+        return Job.objects.filter(pk=self.job.pk, state=Job.State.RUNNING, attempts=self.job.attempts)
+
+    def check(self) -> None:
+        if not self.mine().exists():
             raise Interrupted
+
+    def update(self, **fields: Any) -> None:
+        if not self.mine().update(heartbeat_at=timezone.now(), **fields):
+            raise Interrupted
+
+
+def keeps_dying() -> InputError:
+    return InputError("The worker stopped each time that it tried this. It may have run out of memory.")
 
 
 def create(*, project: Project, kind: Job.Kind, user: User | None = None, **params: Any) -> Job:
@@ -99,10 +126,14 @@ def submit(*, project: Project, kind: Job.Kind, user: User | None = None, **para
 
 
 def send(job: Job) -> None:
+    nudge(TASK_NAME, job.pk, job.lane)
+
+
+def nudge(task: str, job_id: int, lane: str) -> None:
     try:
-        app.send_task(TASK_NAME, args=[job.pk], queue=job.lane, ignore_result=True)
+        app.send_task(task, args=[job_id], queue=lane, ignore_result=True)
     except (KombuError, OSError) as error:  # An idle worker finds the job in the table.
-        logger.warning("Job %s could not be sent: %s", job.pk, error)
+        logger.warning("Job %s could not be sent: %s", job_id, error)
 
 
 def cancel(*, job: Job) -> None:
@@ -116,19 +147,17 @@ def run(job_id: int) -> None:
     """Do the job, unless it is done, someone else has it, or it must wait its turn."""
     if not _claim(job_id):
         return
-    attempt = Run(Job.objects.select_related("project").get(pk=job_id))
-    try:
-        import_string(f"annotator.services.{HANDLERS[Job.Kind(attempt.job.kind)][1]}")(attempt)
-    except Interrupted:
-        pass
-    except InputError as error:
-        attempt.fail(error)
-    except Exception as error:
-        logger.exception("Job %s failed", job_id)
-        cause = error.strerror if isinstance(error, OSError) and error.strerror else type(error).__name__
-        attempt.fail(
-            InputError("Something went wrong (%(cause)s). The worker's log has the details.", cause=cause)
-        )
+    Run(Job.objects.select_related("project").get(pk=job_id)).do(_handle)
+    drop_spent_shards()
+
+
+def _handle(attempt: Run) -> None:
+    import_string(f"annotator.services.{HANDLERS[Job.Kind(attempt.job.kind)][1]}")(attempt)
+
+
+def drop_spent_shards() -> None:
+    if (spent := Shard.objects.exclude(job__in=active())).exists():
+        spent.delete()
 
 
 def _claim(job_id: int) -> bool:
@@ -161,6 +190,9 @@ def last_done(project: Project, kind: Job.Kind) -> Job | None:
     return Job.objects.filter(project=project, kind=kind, state=Job.State.DONE).order_by("id").last()
 
 
+def live_workers() -> QuerySet[Worker]:
+    return Worker.objects.filter(seen_at__gt=timezone.now() - WORKER_SILENCE)
+
+
 def workers_are_running() -> bool:
-    heard = Worker.objects.filter(seen_at__gt=timezone.now() - WORKER_SILENCE)
-    return set(heard.values_list("lane", flat=True)) >= set(Job.Lane.values)
+    return set(live_workers().values_list("lane", flat=True)) >= set(Job.Lane.values)

@@ -7,10 +7,9 @@ from django.db.models import QuerySet
 from annotator.models import Company, Document, Import, Job, Project, QueueItem
 from annotator.models.queue import LABELS
 from annotator.selectors import language, rows
-from annotator.services import jobs, queue
+from annotator.services import jobs, queue, tokens
 from annotator.services.jobs import Run
 from extractor.rules.keywords import company_keywords
-from extractor.sentences import Sentence
 
 JOB_SENTENCES = 5000  # Keeps each job to seconds, so that nothing waits long behind one.
 COMPANY_SENTENCES = 400
@@ -43,7 +42,7 @@ def request_for(company: Company) -> bool:
 
 def find_keywords(run: Run) -> None:
     next_up = _lacking().filter(project=run.project).order_by("rank")
-    sentences: list[Sentence] = []
+    sentences: rows.Rows = {}
     companies = []
     asked = list(
         run.project.company_set.filter(pk=run.job.params.get("company_id")).values_list("id", flat=True)
@@ -54,11 +53,12 @@ def find_keywords(run: Run) -> None:
         [*asked, *next_up.values_list("sentence__document__company", flat=True), *others]
     ):
         companies.append(pk)
-        sentences += _recent_sentences(run.project, pk)
+        sentences |= _recent_sentences(run.project, pk)
         if len(sentences) >= JOB_SENTENCES:
             break
 
-    found = company_keywords(sentences, language.analyser(run.project), progress=run.progress)
+    with tokens.kept(analyser := language.analyser(run.project), sentences):
+        found = company_keywords(list(sentences.values()), analyser, progress=run.progress)
     with run.writing():
         for pk in companies:
             weights = found.get(str(pk), {})
@@ -68,10 +68,10 @@ def find_keywords(run: Run) -> None:
         run.finish(companies=len(companies))
 
 
-def _recent_sentences(project: Project, company: int) -> list[Sentence]:
+def _recent_sentences(project: Project, company: int) -> rows.Rows:
     visible = Import.objects.filter(project=project).corpus()
     documents = Document.objects.filter(company=company, imported_in__in=visible).order_by("-id")
     found = rows.of_documents(list(documents.values_list("id", flat=True)[:COMPANY_DOCUMENTS]))
     # Every report is read from its top, where the business is described.
-    tops = sorted(found.values(), key=lambda row: row.position)[:COMPANY_SENTENCES]
-    return [dataclasses.replace(row, company=str(company)) for row in tops]
+    tops = sorted(found, key=lambda pk: found[pk].position)[:COMPANY_SENTENCES]
+    return {pk: dataclasses.replace(found[pk], company=str(company)) for pk in tops}

@@ -19,7 +19,7 @@ import extractor
 from annotator.errors import Conflict
 from annotator.models import Event, Extraction, Job, Project, TrainedModel, User
 from annotator.selectors import rows
-from annotator.services import jobs, queue
+from annotator.services import events, jobs, queue, tokens
 from extractor.progress import Progress, silent
 
 if TYPE_CHECKING:
@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 STARTER_FOLDER = Path(extractor.__file__).parent / "weights" / "starter"
 MANIFEST = "manifest.json"
 INPUTS_FILE = "inputs.npy"
+FAST_FOLDER = "fast"
 KEPT_PER_KIND = 3
 
 
@@ -116,7 +117,8 @@ def score(model: "Model", ids: Sequence[int], progress: Progress = silent) -> ND
     """(n, 3) probabilities for these sentences, each read with the neighbours that the model wants."""
     nearby = rows.around(ids, model.window)
     place = {pk: number for number, pk in enumerate(nearby)}
-    return model.predict(list(nearby.values()), progress=progress)[[place[pk] for pk in ids]]
+    with tokens.kept(model.analyser, nearby):
+        return model.predict(list(nearby.values()), progress=progress)[[place[pk] for pk in ids]]
 
 
 def download(*, record: TrainedModel, user: User) -> tuple[str, bytes]:
@@ -128,7 +130,7 @@ def download(*, record: TrainedModel, user: User) -> tuple[str, bytes]:
     with zipfile.ZipFile(content, "w") as archive:
         archive.writestr(f"{name}/{MANIFEST}", json.dumps(manifest, ensure_ascii=False, indent=2))
         archive.write(folder / manifest["weights"], f"{name}/{manifest['weights']}")
-    Event.objects.create(project=record.project, user=user, action=Event.Action.DOWNLOAD_MODEL, subject=name)
+    events.record(project=record.project, user=user, action=Event.Action.DOWNLOAD_MODEL, subject=name)
     return f"{name}.zip", content.getvalue()
 
 
@@ -146,3 +148,11 @@ def prune(project: Project) -> None:
         if seen[kind] > KEPT_PER_KIND and record.pk not in in_use:
             TrainedModel.objects.filter(pk=record.pk).update(folder_name="")
             shutil.rmtree(record.folder, ignore_errors=True)
+
+
+def prune_fast_paths(project: Project, folder_name: str = "*") -> None:
+    """Remove those, of one model or of all, that no job is using."""
+    in_use = {str(pk) for pk in jobs.active().filter(project=project).values_list("id", flat=True)}
+    for folder in project.folder.glob(f"models/{folder_name}/{FAST_FOLDER}/*"):
+        if folder.name not in in_use:
+            shutil.rmtree(folder, ignore_errors=True)

@@ -6,7 +6,7 @@ from typing import Any
 import extractor
 from annotator.models import Import, TrainedModel
 from annotator.selectors import consensus, language, rows
-from annotator.services import learning, model_store, promotion
+from annotator.services import learning, model_store, promotion, tokens
 from annotator.services.jobs import Run
 from extractor import watchers
 from extractor.adapting import adapt
@@ -21,7 +21,7 @@ KEYWORD_METHODS = ("clue-keyword", "entropy-mlp")
 KEYWORD_SENTENCES = 30_000
 AUTOMATIC_SENTENCES = 100_000
 MIX_SENTENCES = 50_000
-TUNING_SHARE = 0.9  # Of the progress bar.
+TOKENISING_SHARE, TUNING_SHARE = 0.1, 0.9  # Of the progress bar.
 
 Source = TrainedModel.Source
 
@@ -38,12 +38,15 @@ class Training:
         self.corpus = Import.objects.filter(project=run.project).corpus()
         self.reference = Import.objects.filter(project=run.project).reference()
 
-    def options(self, start: float = 0, end: float = 0.95) -> dict[str, Any]:
+    def options(self, start: float = TOKENISING_SHARE, end: float = 0.95) -> dict[str, Any]:
         return {
             "analyser": self.analyser,
             "seed": self.seed,
             "progress": portion(self.run.progress, start, end),
         }
+
+    def tokenise(self, found: rows.Rows) -> None:
+        tokens.prepare(self.run, self.analyser, found, portion(self.run.progress, 0, TOKENISING_SHARE))
 
     def unreserved(self, found: rows.Rows) -> rows.Rows:
         return {pk: row for pk, row in found.items() if digest(fold(row.text)) not in self.labels.reserved}
@@ -71,7 +74,9 @@ class Training:
         model_store.prune(self.run.project)
 
 
-def _train(training: Training, labelled: list[Sentence], corpus: rows.Rows, start: float = 0) -> Model:
+def _train(
+    training: Training, labelled: list[Sentence], corpus: rows.Rows, start: float = TOKENISING_SHARE
+) -> Model:
     options: dict[str, Any] = {
         "method": training.params["method"],
         "preset": training.params["preset"] or None,
@@ -90,6 +95,7 @@ def train_on_labels(run: Run) -> None:
     needs_corpus = run.job.params["method"] in KEYWORD_METHODS
     corpus = rows.sample_documents(training.corpus, KEYWORD_SENTENCES, training.seed) if needs_corpus else {}
     labelled = training.labels.training
+    training.tokenise(labelled | corpus)
     model = _train(training, list(labelled.values()), corpus)
     training.publish(model, list(labelled), model.notes)
 
@@ -98,8 +104,9 @@ def train_on_automatic_labels(run: Run) -> None:
     training = Training(run, Source.AUTOMATIC)
     corpus = training.unreserved(rows.sample_documents(training.corpus, AUTOMATIC_SENTENCES, training.seed))
     clues = language.clues(run.project)
+    training.tokenise(corpus)
     made = automatic_labels(
-        list(corpus.values()), training.analyser, clues, progress=portion(run.progress, 0, 0.6)
+        list(corpus.values()), training.analyser, clues, progress=portion(run.progress, TOKENISING_SHARE, 0.6)
     )
     model = _train(training, made.for_training(), corpus, start=0.6)
     ids = {(row.document, row.position): pk for pk, row in corpus.items()}
@@ -111,6 +118,7 @@ def train_similarity(run: Run) -> None:
     size = min(run.job.params["size"], training.corpus.sentence_total(), training.reference.sentence_total())
     survey = rows.sample(training.reference, size, training.seed)
     corpus = rows.sample(training.corpus, size, training.seed)
+    training.tokenise(survey | corpus)
     model = watchers.train_similarity(
         list(survey.values()), list(corpus.values()), size=size, **training.options()
     )
@@ -124,6 +132,7 @@ def train_mixed(run: Run) -> None:
     survey = training.unreserved(rows.sample(training.reference, size, training.seed))
     sampled = training.unreserved(rows.sample(training.corpus, size, training.seed))
     corpus = {pk: row for pk, row in sampled.items() if pk not in labelled}
+    training.tokenise(labelled | survey | corpus)
     model = watchers.train_final(
         list(labelled.values()),
         list(survey.values()),

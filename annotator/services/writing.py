@@ -1,7 +1,7 @@
 """Write one batch of documents: leave out duplicates, then insert documents, sentences and labels."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import orjson
 from django.db import connection
@@ -35,69 +35,80 @@ def _columns(sentence: Row) -> tuple[Any, ...]:
     )
 
 
+class Entry(NamedTuple):
+    """A document with everything worked out that needs no database. It holds only JSON values."""
+
+    fingerprint: int
+    company: str
+    code: str
+    name: str
+    date: str | None
+    details: str | None
+    sentences: list[tuple[Any, ...]]
+    labels: list[str | None] | None
+
+
+def entry(incoming: Import, document: readers.Document) -> Entry:
+    columns = list(map(_columns, document.sentences))
+    labels = [sentence.label for sentence in document.sentences]
+    return Entry(
+        _fingerprint(incoming, document, [row[-1] for row in columns]),
+        document.company,
+        document.code,
+        document.name,
+        document.date.isoformat() if document.date else None,
+        orjson.dumps(document.details).decode() if document.details else None,
+        columns,
+        labels if any(labels) and incoming.purpose == Import.Purpose.CORPUS else None,
+    )
+
+
+def _fingerprint(incoming: Import, document: readers.Document, digests: list[int]) -> int:
+    """Blind to the file's name and encoding. It holds the project, so one index serves every project."""
+    scope = f"{incoming.project_id} {incoming.purpose}"
+    company = document.code or Directory.name_key(document.company)
+    return digest(f"{scope}\n{document.identifier}\n{company}\n{document.date}\n{digests}")
+
+
 class Writer:
     def __init__(self, run: Run, incoming: Import) -> None:
         self.run = run
         self.incoming = incoming
         self.companies = Directory(run.project)
-        self._scope = f"{run.project.pk} {incoming.purpose}"
 
-    def write(self, batch: Sequence[readers.Document], report: ImportedFile) -> None:
-        columns = [list(map(_columns, document.sentences)) for document in batch]
-        prints = list(map(self._fingerprint, batch, columns))
+    def write(self, batch: Sequence[Entry], report: ImportedFile) -> None:
+        prints = [each.fingerprint for each in batch]
         ids = dict(Document.objects.filter(fingerprint__among=prints).values_list("fingerprint", "id"))
-        new: dict[int, int] = {}  # Fingerprint -> its first place in the batch.
-        for place, fingerprint in enumerate(prints):
-            if fingerprint not in ids:
-                new.setdefault(fingerprint, place)
+        new: dict[int, Entry] = {}
+        for each in batch:
+            if each.fingerprint not in ids:
+                new.setdefault(each.fingerprint, each)
 
         with self.run.writing():
-            ids |= self._insert_documents({fingerprint: batch[place] for fingerprint, place in new.items()})
+            ids |= self._insert_documents(list(new.values()))
             source = self.incoming.pk
-            sentences = [
-                (source, ids[fingerprint], *row)
-                for fingerprint, place in new.items()
-                for row in columns[place]
-            ]
+            sentences = [(source, ids[key], *row) for key, each in new.items() for row in each.sentences]
             bulk.insert(Sentence, SENTENCE_FIELDS, sentences)
-            if self.incoming.purpose == Import.Purpose.CORPUS:
-                report.labels += self._insert_labels([ids[fingerprint] for fingerprint in prints], batch)
-        report.documents += len(new)
-        report.sentences += len(sentences)
-        report.duplicates += len(batch) - len(new)
+            report.labels += self._insert_labels([(ids[e.fingerprint], e.labels) for e in batch if e.labels])
+            report.documents += len(new)
+            report.sentences += len(sentences)
+            report.duplicates += len(batch) - len(new)
+            report.save(update_fields=["labels", "documents", "sentences", "duplicates"])
 
-    def _fingerprint(self, document: readers.Document, columns: list[tuple[Any, ...]]) -> int:
-        """Blind to the file's name and encoding. It holds the project, so one index serves every project."""
-        company = document.code or self.companies.name_key(document.company)
-        texts = [row[-1] for row in columns]
-        return digest(f"{self._scope}\n{document.identifier}\n{company}\n{document.date}\n{texts}")
-
-    def _insert_documents(self, documents: dict[int, readers.Document]) -> dict[int, int]:
+    def _insert_documents(self, entries: list[Entry]) -> dict[int, int]:
         """Fingerprint -> id."""
-        companies = self.companies.resolve([(d.company, d.code) for d in documents.values()])
+        companies = self.companies.resolve([(each.company, each.code) for each in entries])
         source, before = self.incoming.pk, bulk.newest_id(Document)
         rows = (
-            (
-                source,
-                company,
-                document.name,
-                document.date and document.date.isoformat(),
-                orjson.dumps(document.details).decode() if document.details else None,
-                fingerprint,
-            )
-            for (fingerprint, document), company in zip(documents.items(), companies, strict=True)
+            (source, company, each.name, each.date, each.details, each.fingerprint)
+            for each, company in zip(entries, companies, strict=True)
         )
         bulk.insert(Document, DOCUMENT_FIELDS, rows)
         added = Document.objects.filter(id__gt=before, id__lte=bulk.newest_id(Document))
         return dict(added.values_list("fingerprint", "id"))
 
-    def _insert_labels(self, document_ids: list[int], batch: Sequence[readers.Document]) -> int:
+    def _insert_labels(self, labelled: list[tuple[int, list[str | None]]]) -> int:
         """Also for a duplicate, since the same text may come back with its labels filled in."""
-        labelled = [
-            (pk, document)
-            for pk, document in zip(document_ids, batch, strict=True)
-            if any(sentence.label for sentence in document.sentences)
-        ]
         if not labelled:
             return 0
         ids = {pk for pk, _ in labelled}
@@ -109,10 +120,10 @@ class Writer:
         known = set(current.filter(sentence__among=[pk for held in stored.values() for pk, _ in held]))
 
         given = dict.fromkeys(
-            (*place, sentence.label)
-            for pk, document in labelled
-            for place, sentence in zip(stored[pk], document.sentences, strict=True)
-            if sentence.label
+            (*place, label)
+            for pk, labels in labelled
+            for place, label in zip(stored[pk], labels, strict=True)
+            if label
         )
         now = connection.ops.adapt_datetimefield_value(timezone.now())
         shared = (self.run.project.pk, self.incoming.pk, now, True, Strategy.IMPORTED.value, "")

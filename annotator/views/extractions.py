@@ -24,6 +24,6 @@ def extraction_list(request: Request, project: Project) -> HttpResponse:
 
 @action(Role.REVIEWER)
 def start(request: Request, project: Project) -> None:
-    chosen = inputs.checked(inputs.ModelChoice, request.POST)["model"]
-    model = chosen and get_object_or_404(project.trainedmodel_set, pk=chosen)
-    extractions.start(project=project, user=request.user, model=model)
+    chosen = inputs.checked(inputs.NewExtraction, request.POST)
+    model = chosen["model"] and get_object_or_404(project.trainedmodel_set, pk=chosen["model"])
+    extractions.start(project=project, user=request.user, model=model, full_model=chosen["full_model"])

@@ -1,12 +1,13 @@
 """Recall by company (Kondo et al., section 4.2): every sentence of a few companies drawn at random."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
-from extractor.audits.plans import Figures, Plan, Sample, Scored, make_plan
+from extractor.audits.drawing import Methods, draw
+from extractor.audits.plans import Figures, Plan, Sample
 from extractor.audits.ratios import Ratio, clustered, correlation
 from extractor.statistics import Interval, difference
 
@@ -21,18 +22,23 @@ def choose_companies(company_ids: Sequence[int], count: int, seed: int) -> list[
 
 
 def draw_companies(
-    methods: Sequence[Scored], company_of: np.ndarray, chosen: Sequence[int], seed: int
+    methods: Methods,
+    company_of: Mapping[int, int],
+    chosen: Sequence[int],
+    seed: int,
+    without_company: int = 0,
 ) -> Plan:
-    """`company_of` goes with the ids, and is -1 for a sentence that has no company and cannot be drawn."""
-    places = np.random.default_rng(seed).permutation(np.flatnonzero(np.isin(company_of, chosen)))
-    return make_plan(
+    """`company_of` has the id of each sentence of the chosen companies. `without_company` can never be drawn."""
+    owned = np.fromiter(company_of, np.int64)
+    drawn = draw(
+        methods, lambda block: np.isin(block[0].ids, owned)[None], [len(owned)], np.random.default_rng(seed)
+    )
+    return drawn.plan(
         "companies",
-        methods,
-        places,
-        company_of[places],
+        {pk: company_of[pk] for pk in drawn.samples[0]},
         seed=seed,
         companies=list(map(int, chosen)),
-        without_company=int((company_of < 0).sum()),
+        without_company=without_company,
     )
 
 

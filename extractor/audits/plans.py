@@ -70,27 +70,3 @@ def extraction_flags(methods: Sequence[Scored]) -> np.ndarray:
 def check_drawable(count: int) -> None:
     if count < 1:
         raise InputError("There are no sentences to draw, so there is nothing to audit.")
-
-
-def make_plan(
-    kind: str,
-    methods: Sequence[Scored],
-    places: np.ndarray,
-    groups: np.ndarray,
-    counts_for: np.ndarray | None = None,
-    **design: Any,
-) -> Plan:
-    """The plan that reviews the sentences at `places`, in that order."""
-    check_drawable(len(places))
-    flags = extraction_flags(methods)
-    extracted = flags[:, places]
-    counted = np.ones_like(extracted) if counts_for is None else counts_for
-    items = map(
-        Item,
-        methods[0].ids[places].tolist(),
-        groups.tolist(),
-        map(tuple, extracted.T.tolist()),
-        map(tuple, counted.T.tolist()),
-    )
-    sizes = {"population": flags.shape[1], "extracted": flags.sum(axis=1).tolist()}
-    return Plan(kind, list(items), sizes | design)

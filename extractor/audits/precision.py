@@ -1,27 +1,24 @@
 """The precision sample (Kondo et al., section 4.1): extracted sentences drawn at random."""
 
 import math
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from extractor.audits.plans import Figures, Plan, Sample, Scored, extraction_flags, make_plan
+from extractor.audits.drawing import Methods, draw
+from extractor.audits.plans import Figures, Plan, Sample, extraction_flags
 from extractor.audits.ratios import Ratio, correlation
 from extractor.statistics import Z_95, difference, wilson
 
 
-def draw_precision(methods: Sequence[Scored], size: int, seed: int) -> Plan:
+def draw_precision(methods: Methods, size: int, seed: int) -> Plan:
     """`size` of each method's extracted sentences. Both take them from one shuffle, and so share many."""
     chance = np.random.default_rng(seed)
-    flags = extraction_flags(methods)
-    shuffled = chance.permutation(np.flatnonzero(flags.any(axis=0)))
-    samples = [shuffled[extracted[shuffled]][:size] for extracted in flags]
+    drawn = draw(methods, extraction_flags, [size, size], chance)
+    del drawn.samples[len(drawn.totals) :]
     # Shuffled again, or the method that extracts less would have the end of the review to itself.
-    places = chance.permutation(np.unique(np.concatenate(samples)))
-    counts_for = np.array([np.isin(places, sample) for sample in samples])
-    sizes = [len(sample) for sample in samples]
-    return make_plan("precision", methods, places, np.zeros_like(places), counts_for, seed=seed, sizes=sizes)
+    order = dict.fromkeys(chance.permutation(sorted(drawn.extracted)).tolist(), 0)
+    return drawn.plan("precision", order, is_by_method=True, seed=seed, sizes=list(map(len, drawn.samples)))
 
 
 def margin(size: int, population: int | None = None) -> float:

@@ -1,10 +1,11 @@
 """Dividing an extraction into strata, and a number of labels among them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from extractor.audits.plans import Scored, extraction_flags
+from extractor.audits.drawing import Methods, blocks
+from extractor.audits.plans import Scored, check_drawable, extraction_flags
 
 _FILTERED = 4
 """The cell of what every method's filters dropped. In cells 0 to 3, a bit says which method extracted."""
@@ -15,15 +16,23 @@ _MOST_STRATA = 8
 _EXTRACTED_SHARE = 1 / 3
 
 
-def stratify(methods: Sequence[Scored], size: int) -> tuple[np.ndarray, list[dict]]:
-    """Each sentence's stratum, and for each stratum what it holds and how many to draw. None is empty."""
+def _keys(methods: Sequence[Scored]) -> np.ndarray:
+    """Each sentence's place in a small table of cells by steps of the score."""
     flags = extraction_flags(methods)
     cell = flags[0] + 2 * flags[1:].any(axis=0)
     cell[(cell == 0) & ~np.any([method.passed for method in methods], axis=0)] = _FILTERED
     score = np.nan_to_num(np.mean([method.p_factor for method in methods], axis=0, dtype=float)).clip(0, 1)
-    # Everything below works on this small table of cells by steps of the score, not on the sentences.
-    key = cell * _STEPS + np.minimum((score * _STEPS).astype(int), _STEPS - 1)
-    keys = np.flatnonzero(counts := np.bincount(key))
+    return cell * _STEPS + np.minimum((score * _STEPS).astype(int), _STEPS - 1)
+
+
+def stratify(methods: Methods, size: int) -> tuple[Callable[[Sequence[Scored]], np.ndarray], list[dict]]:
+    """What gives each sentence's stratum, and for each stratum what it holds and how many to draw. None is empty."""
+    counts = np.zeros((_FILTERED + 1) * _STEPS, int)
+    for block in blocks(methods):
+        counts += np.bincount(_keys(block), minlength=len(counts))
+        method_count = len(block)
+    check_drawable(min(size, counts.sum()))
+    keys = np.flatnonzero(counts)
     counts, cells, scores = counts[keys], keys // _STEPS, (keys % _STEPS + 0.5) / _STEPS
     weights = _weights(counts, cells, scores)
     bands = _bands(cells, weights, min(size // _LABELS_PER_STRATUM, _MOST_STRATA))
@@ -34,9 +43,9 @@ def stratify(methods: Sequence[Scored], size: int) -> tuple[np.ndarray, list[dic
     own_cells = cells[np.unique(bands, return_index=True)[1]]
     means = np.bincount(bands, counts * scores) / sizes
     drawn = _allocate(sizes, _weights(sizes, own_cells, means), size)
-    return stratum_at[key], [
+    return lambda block: stratum_at[_keys(block)], [
         {
-            "extracted": [bool(own >> method & 1) for method in range(len(methods))],
+            "extracted": [bool(own >> method & 1) for method in range(method_count)],
             "filtered": bool(own == _FILTERED),
             "low": int(keys[bands == band][0] % _STEPS) / _STEPS,
             "high": int(keys[bands == band][-1] % _STEPS + 1) / _STEPS,

@@ -1,11 +1,11 @@
 """The stratified audit: precision and recall for a whole corpus from a few hundred labels."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from extractor.audits.plans import MEASURES, Figures, Plan, Sample, Scored, check_drawable, make_plan
+from extractor.audits.drawing import Methods, draw
+from extractor.audits.plans import MEASURES, Figures, Plan, Sample
 from extractor.audits.strata import stratify
 from extractor.statistics import UNDEFINED, Interval
 
@@ -15,19 +15,19 @@ _PRIORS = (1.0, 0.001)
 way in every stratum: Jeffreys' adds half a factor to each that holds none, which puts recall too low."""
 
 
-def draw_stratified(methods: Sequence[Scored], size: int, seed: int) -> Plan:
+def draw_stratified(methods: Methods, size: int, seed: int) -> Plan:
     """An item's group is its stratum's place in the design's `strata`."""
-    check_drawable(min(size, len(methods[0].ids)))
     chance = np.random.default_rng(seed)
     stratum_of, strata = stratify(methods, size)
-    samples = [
-        chance.choice(np.flatnonzero(stratum_of == index), stratum["size"], replace=False)
-        for index, stratum in enumerate(strata)
-    ]
+    numbers = np.arange(len(strata), dtype=np.int8)[:, None]
+    drawn = draw(methods, lambda block: stratum_of(block) == numbers, [s["size"] for s in strata], chance)
     # Each stratum is spread evenly over the review, so that a partial result soon has some of each.
-    when = [(np.arange(len(sample)) + chance.random(len(sample))) / max(len(sample), 1) for sample in samples]
-    places = np.concatenate(samples)[np.argsort(np.concatenate(when))]
-    return make_plan("stratified", methods, places, stratum_of[places], seed=seed, strata=strata)
+    timed = sorted(
+        ((place + chance.random()) / len(sample), pk, stratum)
+        for stratum, sample in enumerate(drawn.samples)
+        for place, pk in enumerate(sample)
+    )
+    return drawn.plan("stratified", {pk: stratum for _, pk, stratum in timed}, seed=seed, strata=strata)
 
 
 def figures(design: dict[str, Any], sample: Sample, correct: np.ndarray) -> Figures:

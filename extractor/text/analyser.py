@@ -1,18 +1,22 @@
 """Morphological analysis: janome or MeCab, both with ipadic, behind one interface."""
 
 import re
+from collections import OrderedDict
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
+from importlib.metadata import version
 from itertools import chain
 from typing import Any, NamedTuple
 
 from extractor.errors import InputError
 from extractor.progress import Progress, silent
+from extractor.text.identity import digest
 from extractor.text.normalise import normalise
 from extractor.text.user_words import STAND_IN, UserWords
 
 ANALYSERS = ("janome", "mecab")
 
+_REVISION = 1  # Raise it with any change to the words that come out, since they are stored.
 _CACHED_SENTENCES = 200_000
 _SHARED_TOKENS = 500_000
 _REPORT_EVERY = 200
@@ -53,19 +57,59 @@ class Analyser:
         """The words of each text, normalised, without white space."""
         texts = list(texts)
         analysed: list[tuple[Token, ...]] = []
+        memory = _memory(self.name, self.words)
         for start in range(0, len(texts), _REPORT_EVERY):
-            analysed += map(_tokeniser(self.name, self.words), texts[start : start + _REPORT_EVERY])
+            analysed += map(memory.__getitem__, texts[start : start + _REPORT_EVERY])
             progress(len(analysed) / len(texts))
         return analysed
+
+    @cached_property
+    def scheme(self) -> int:
+        """Equal for analysers that give the same words."""
+        dictionary = version("janome" if self.name == "janome" else "ipadic")
+        return digest("\n".join([str(_REVISION), self.name, dictionary, *self.words]))
+
+    def remembered(self, text: str) -> bytes | None:
+        """The text's words in a form to store, if it has been analysed lately."""
+        tokens = _memory(self.name, self.words).get(text)
+        return None if tokens is None else "\n".join(map("\t".join, tokens)).encode()
+
+    def remember(self, text: str, stored: bytes) -> None:
+        """Take what `remembered` gave under the same scheme, so that `analyse` need not tokenise the text."""
+        lines = stored.decode().split("\n") if stored else []
+        _memory(self.name, self.words).add(text, tuple(map(_stored_token, lines)))
+
+
+class _Memory(OrderedDict[str, tuple[Token, ...]]):
+    """The words of the latest texts. It tokenises any other that it is asked for."""
+
+    def __init__(self, name: str, words: tuple[str, ...]) -> None:
+        super().__init__()
+        self._settings = name, words
+
+    def __missing__(self, text: str) -> tuple[Token, ...]:
+        self.add(text, tokens := _tokeniser(*self._settings)(text))
+        return tokens
+
+    def add(self, text: str, tokens: tuple[Token, ...]) -> None:
+        self[text] = tokens
+        if len(self) > _CACHED_SENTENCES:
+            self.popitem(last=False)
+
+
+_memory = lru_cache(maxsize=2)(_Memory)
+
+
+@lru_cache(maxsize=_SHARED_TOKENS)
+def _stored_token(line: str) -> Token:
+    return Token(*line.split("\t"))
 
 
 @lru_cache(maxsize=2)
 def _tokeniser(name: str, words: tuple[str, ...]) -> Callable[[str], tuple[Token, ...]]:
-    """One remembering function for every Analyser with these settings."""
     parse = _mecab() if name == "mecab" else _janome()
     user_words = UserWords(words, knows=lambda word: _is_listed_noun(parse(word)))
 
-    @lru_cache(maxsize=_CACHED_SENTENCES)
     def tokenise(text: str) -> tuple[Token, ...]:
         text = _readable(text)
         text, swapped = user_words.swap_out(text) if words else (text, [])

@@ -25,9 +25,8 @@ def test_an_erased_import_is_out_of_sight_at_once_then_gone_and_logged(project, 
 
     run_jobs()
     assert not any(table.objects.exists() for table in (Sentence, Document, Company, Label, QueueItem))
-    assert [(row["user"], row["action"]) for row in owner.get("events/")["results"]] == [
-        ("owner", "erase-import")
-    ]
+    logged = [(row["user"], row["action"]) for row in owner.get("events/")["results"]]
+    assert logged[:2] == [("owner", "erase-import"), ("owner", "import")]
     assert owner.upload("notes.jsonl", notes.jsonl(notes.rows(10)))["result"]["sentences"] == 60
 
 

@@ -12,7 +12,11 @@ def test_an_extraction_finds_the_factors_and_keeps_every_score(trained, owner, m
     found = owner.rows("sentences/export.jsonl", factors=True, extraction=extraction)
     assert [row["text"] for row in found] == owner.texts(q="により")
     assert (found[0]["document"], found[0]["position"], found[0]["label"]) == ("note-0-0", 2, "factor")
-    assert [len(np.frombuffer(shard.sentence_ids, "<i8")) for shard in ScoreShard.objects.all()] == [30] * 4
+    assert [len(np.frombuffer(shard.sentence_ids, "<i8")) for shard in ScoreShard.objects.all()] == [
+        24,
+        24,
+        12,
+    ] * 2
     assert found[0]["text"] in owner.page("sentences/", factors="on", extraction=extraction)
 
 

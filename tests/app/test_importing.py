@@ -6,7 +6,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from annotator.models import Company, Document, Import, Job, Label, Sentence
-from annotator.services import housekeeping, jobs, loading, writing
+from annotator.services import housekeeping, jobs, loading, spooling, writing
 from tests import notes
 from tests.app.people import run_jobs
 
@@ -154,7 +154,8 @@ def after_first_batch(monkeypatch):
             monkeypatch.setattr(writing.Writer, "write", write)
             interruption()
 
-        monkeypatch.setattr(loading, "SHORT_BATCH", 12)
+        monkeypatch.setattr(spooling, "PART_SENTENCES", 12)
+        monkeypatch.setattr(loading, "LONG_BATCH", 12)
         monkeypatch.setattr(writing.Writer, "write", write_then_interrupt)
 
     return arrange

@@ -52,7 +52,7 @@ def test_a_job_that_waits_its_turn_is_not_taken_for_lost(job, project, sent):
 
 def test_a_job_whose_worker_keeps_dying_is_retried_and_then_fails(job):
     states = []
-    for attempt in range(1, housekeeping.MAX_ATTEMPTS + 1):
+    for attempt in range(1, jobs.MAX_ATTEMPTS + 1):
         Job.objects.filter(pk=job.pk).update(state=Job.State.RUNNING, attempts=attempt)
         tick_later(job)
         states.append(job.state)

@@ -172,7 +172,8 @@ def test_the_home_page_gives_the_next_step(empty_project, owner, annotator):
 
 def test_the_index_finds_just_what_a_scan_finds(empty_project, owner, monkeypatch):
     monkeypatch.setattr(indexing, "WORTH_INDEXING", 100)
-    monkeypatch.setattr(indexing, "SHARD_IDS", 64)
+    for module in (indexing, text_search):
+        monkeypatch.setattr(module, "SHARD_IDS", 64)
     monkeypatch.setattr(text_search, "USEFUL_SHARE", 1)
     owner.upload("large.jsonl", notes.jsonl(notes.rows(50)))
     owner.upload("small.txt", "冷凍食品のＥＣが伸びた。".encode())
@@ -185,7 +186,8 @@ def test_the_index_finds_just_what_a_scan_finds(empty_project, owner, monkeypatc
     ]
     scanned = [owner.texts(q=words) for words in queries]
     run_jobs("index")
-    assert Sentence.objects.filter(text_search.within(list(Import.objects.all()), "冷凍食品")).count() < 30
+    narrowed = text_search.within(list(Import.objects.all()), range(2**40), "冷凍食品")
+    assert Sentence.objects.filter(narrowed).count() < 30
     assert [owner.texts(q=words) for words in queries] == scanned
 
 

@@ -93,7 +93,7 @@ def test_any_extraction_can_be_stratified(data, count, methods, size):
 def test_companies_are_drawn_whole():
     assert choose_companies([3, 1, 2, 2], 2, 5) == choose_companies([1, 2, 3], 2, 5)
     assert sorted(choose_companies([3, 1], 10, 0)) == [1, 3]
-    plan = draw_companies([extraction([1, 0, 0, 1, 0])], np.array([4, -1, 9, 4, 5]), [4, 5], 0)
+    plan = draw_companies([extraction([1, 0, 0, 1, 0])], {0: 4, 3: 4, 4: 5}, [4, 5], 0, without_company=1)
     assert sorted((item.id, item.group) for item in plan.items) == [(0, 4), (3, 4), (4, 5)]
     assert plan.design["without_company"] == 1
 
@@ -103,10 +103,21 @@ def test_companies_are_drawn_whole():
     [
         (lambda: draw_precision([extraction([0, 0])], 5, 0), "nothing to audit"),
         (lambda: draw_stratified([extraction([])], 5, 0), "nothing to audit"),
-        (lambda: draw_companies([extraction([1])], np.array([-1]), [], 0), "nothing to audit"),
+        (lambda: draw_companies([extraction([1])], {}, [], 0), "nothing to audit"),
         (lambda: draw_precision([extraction([1]), extraction([1, 1])], 5, 0), "different sentences"),
     ],
 )
 def test_what_cannot_be_audited_says_why(draw, cause):
     with pytest.raises(InputError, match=cause):
         draw()
+
+
+@pytest.mark.parametrize("draw", [draw_precision, draw_stratified])
+def test_a_corpus_read_in_blocks_gives_the_same_plan(draw):
+    methods = World().methods
+
+    def in_blocks():
+        for start in range(0, 4000, 700):
+            yield [Scored(*(column[start : start + 700] for column in vars(m).values())) for m in methods]
+
+    assert draw(in_blocks, 150, 3) == draw(methods, 150, 3)

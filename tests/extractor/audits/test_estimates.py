@@ -119,7 +119,7 @@ def test_a_report_repeats_and_is_json_from_the_first_verdict_on(kind):
 
 
 def test_errors_that_cluster_in_companies_widen_the_interval():
-    plan = draw_companies([extraction([1] * 400)], np.arange(400) // 40, range(10), 0)
+    plan = draw_companies([extraction([1] * 400)], {pk: pk // 40 for pk in range(400)}, range(10), 0)
     spread, clustered = (
         strict(estimate(plan, {id: "factor" if id // run % 2 else "wrong" for id in range(400)}))
         for run in (1, 40)

@@ -27,7 +27,8 @@ class World:
         chosen = self.methods[:methods]
         if kind == "companies":
             companies = choose_companies(self.company_of, max(size // 20, 1), seed)
-            return draw_companies(chosen, self.company_of, companies, seed)
+            owners = zip(self.ids.tolist(), self.company_of.tolist(), strict=True)
+            return draw_companies(chosen, {pk: c for pk, c in owners if c in companies}, companies, seed)
         return {"precision": draw_precision, "stratified": draw_stratified}[kind](chosen, size, seed)
 
     def verdicts(self, items):

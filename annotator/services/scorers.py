@@ -1,0 +1,62 @@
+"""What scores an extraction's text: a fast path, kept beside its model for the other workers, or the model itself."""
+
+import functools
+from pathlib import Path
+from typing import Any
+
+from annotator.models import Extraction, Job, TrainedModel
+from annotator.models.imports import ImportQuerySet
+from annotator.selectors import rows
+from annotator.services import jobs, learning, model_store, tokens
+from extractor import fast
+from extractor.model import Model
+from extractor.progress import Progress
+from extractor.sentences import Sentence
+
+ASKED = {"is_fast": False, "reason": "asked", "checked": 0, "agreement": None}
+
+
+def _folder(record: TrainedModel, job: int) -> Path:
+    return record.folder / model_store.FAST_FOLDER / str(job)
+
+
+def _model(extraction: Extraction) -> Model:
+    model = model_store.load(extraction.model)
+    model.threshold = extraction.threshold
+    return model
+
+
+def prepare(
+    run: jobs.Run, extraction: Extraction, text: ImportQuerySet, progress: Progress
+) -> dict[str, Any]:
+    """Derive a fast path, and check it on this very text. Returns the report, which `load` takes."""
+    if extraction.full_model:
+        return ASKED
+    model = _model(extraction)
+    with tokens.kept(model.analyser) as keep:
+
+        def draw(about: int, seed: int) -> list[Sentence]:
+            return list(keep(rows.sample_documents(text, about, seed)).values())
+
+        known = _known(extraction.model, model)
+        scorer = fast.prepare(
+            model, draw, text.sentence_total(), known=known, seed=learning.new_seed(), progress=progress
+        )
+    if scorer.report["is_fast"]:
+        scorer.save(_folder(extraction.model, run.job.pk))
+        model_store.prune_fast_paths(run.project, extraction.model.folder_name)
+    return scorer.report
+
+
+def _known(record: TrainedModel, model: Model) -> fast.Scorer | None:
+    saved = (record.folder / model_store.FAST_FOLDER).glob(f"*/{model_store.MANIFEST}")
+    newest = max((int(manifest.parent.name) for manifest in saved), default=None)
+    return fast.load(_folder(record, newest), model) if newest else None
+
+
+def load(job: Job, extraction: Extraction, report: dict[str, Any]) -> fast.Scorer | Model:
+    model = _model(extraction)
+    return _load(_folder(extraction.model, job.pk), model) if report["is_fast"] else model
+
+
+_load = functools.lru_cache(maxsize=1)(fast.load)
