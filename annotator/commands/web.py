@@ -10,8 +10,6 @@ from annotator import startup
 from extractor.errors import InputError
 from extractor.readers import MAX_FILE_BYTES
 
-THREADS = 8
-
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
@@ -34,20 +32,18 @@ def prepare(args: argparse.Namespace) -> Any:
     from django.conf import settings
     from django.core.wsgi import get_wsgi_application
     from django.urls import get_resolver
-    from waitress import create_server
 
+    from annotator import webserver
     from annotator.services import accounts, demo
 
     get_resolver().check()  # Imports every view now, so that the first request does not wait for them.
     if args.demo:
         demo.ensure_demo()
     try:
-        server = create_server(
+        server = webserver.create(
             get_wsgi_application(),
             host=args.host,
             port=args.port,
-            threads=THREADS,
-            ident="Youin",
             url_scheme="https" if settings.BASE_URL.startswith("https://") else "http",
             max_request_body_size=MAX_FILE_BYTES + 2**20,
         )

@@ -6,6 +6,7 @@ import numpy as np
 from django.db.models import F, Q
 
 from annotator.models import Project, QueueItem, Strategy, TrainedModel
+from annotator.models.queries import compiled, updating
 from annotator.selectors import consensus
 from annotator.services import learning, model_store, pool, queue
 from annotator.services.jobs import Run
@@ -15,6 +16,8 @@ from extractor.progress import portion
 SPARE_PICKS = 150
 QUICK_LABELS = 2000
 SLACK = 10
+
+_rerank = compiled(lambda pk, rank: updating(QueueItem.objects.filter(pk=pk), rank=rank, is_stale=False))
 
 
 def refill(run: Run) -> None:
@@ -90,12 +93,16 @@ def _replace(project: Project, picks: list[queue.Pick]) -> None:
         rank=F("rank") - learning.REFIT_LABELS
     )  # So that their turn comes.
     ranked = {pick.sentence_id: (rank, pick) for rank, pick in enumerate(picks)}
-    held = list(waiting.filter(queue.REPLACEABLE, ~Q(holder=None)).defer("card"))
-    for item in held:
-        rank, pick = ranked.pop(item.sentence_id, (len(picks), None))
-        is_alike = pick is not None and (pick.strategy, pick.model_id) == (item.strategy, item.model_id)
-        item.is_stale = not is_alike or rank > len(held) + SLACK
-        item.rank = item.rank if item.is_stale else rank
-    QueueItem.objects.bulk_update(held, ["rank", "is_stale"])
+    fields = ("id", "sentence", "strategy", "model", "rank", "is_stale")
+    held = list(waiting.filter(queue.REPLACEABLE, ~Q(holder=None)).values_list(*fields))
+    stale = []
+    for pk, sentence, strategy, model, old_rank, was_stale in held:
+        rank, pick = ranked.pop(sentence, (len(picks), None))
+        is_alike = pick is not None and (pick.strategy, pick.model_id) == (strategy, model)
+        if not is_alike or rank > len(held) + SLACK:
+            stale.append(pk)
+        elif was_stale or rank != old_rank:
+            _rerank(pk, rank)
+    QueueItem.objects.filter(id__among=stale, is_stale=False).update(is_stale=True)
     queue.add(project, ranked.values())
     queue.withdraw_settled(project)  # Labelled while the pool was being ranked.
