@@ -2,43 +2,51 @@
 
 import itertools
 import json
+import os
 import socket
 import subprocess
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import urlencode
 
 from psycopg.conninfo import conninfo_to_dict
 
+from benchmarks._load import Step
 from tests.server import Client, scratch_environment, wait_for
 
-# Runs inside doccano. It is given no stored labels, which can only help it.
+# Runs inside doccano. It is given no stored labels, and its people may see every sentence: both can only help it.
 SETUP = """
 import json, os
+from django.conf import settings
 from django.contrib.auth.models import User
+from django.db import connection
 from examples.models import Example
 from label_types.models import CategoryType
-from projects.models import TextClassificationProject
+from projects.models import Member, TextClassificationProject
 from rest_framework.authtoken.models import Token
-user = User.objects.create_superuser("bench")
-project = TextClassificationProject.objects.create(name="bench", project_type="DocumentClassification", created_by=user)
-project.add_admin()
+from roles.models import Role
+users = [User.objects.create_user(f"person{number}") for number in range(int(os.environ["PEOPLE"]))]
+project = TextClassificationProject.objects.create(name="bench", project_type="DocumentClassification")
 CategoryType.objects.create(project=project, text="wrong")
 texts = [json.loads(line)["text"] for line in open(os.environ["ROWS"], encoding="utf-8")]
 examples = []
 for text in texts:
     examples.append(Example(project=project, text=text))
 Example.objects.bulk_create(examples, batch_size=2000)
-print(Token.objects.create(user=user).key)
+connection.cursor().execute("ANALYZE")
+for user in users:
+    Member.objects.create(project=project, user=user, role=Role.objects.get(name=settings.ROLE_PROJECT_ADMIN))
+    print(Token.objects.create(user=user).key)
 """
+WORKERS = 2 * (os.cpu_count() or 1) + 1  # As `doccano webserver` starts.
 
 
 @contextmanager
-def running(venv: Path | None, folder: Path, rows: Path) -> Iterator[dict[str, Callable[[], None]]]:
-    """Its save + next, by name; nothing when no doccano is given."""
+def running(venv: Path | None, folder: Path, rows: Path, people: int) -> Iterator[list[Step]]:
+    """Each person's save + next; nothing when no doccano is given."""
     if venv is None:
-        yield {}
+        yield []
         return
     folder.mkdir()
     backend = next(venv.glob("lib/*/site-packages/backend"))
@@ -48,19 +56,29 @@ def running(venv: Path | None, folder: Path, rows: Path) -> Iterator[dict[str, C
             "DATABASE_URL": _database_url(inherited.get("YOUIN_DATABASE_URL"), folder),
             "STANDALONE": "True",
             "ROWS": str(rows),
+            "PEOPLE": str(people),
         }
         for command in (["migrate"], ["create_roles"], ["shell", "-c", SETUP]):
             manage = [str(venv / "bin" / "python"), "manage.py", *command]
-            token = subprocess.check_output(manage, cwd=backend, env=environment, text=True).split()[-1]
-        serve = [str(venv / "bin" / "gunicorn"), "--bind", f"fd://{listener.fileno()}", "config.wsgi"]
+            tokens = subprocess.check_output(manage, cwd=backend, env=environment, text=True).split()[
+                -people:
+            ]
+        serve = [
+            str(venv / "bin" / "gunicorn"),
+            f"--workers={WORKERS}",
+            f"--bind=fd://{listener.fileno()}",
+            "config.wsgi",
+        ]
         log = folder / "log"
         with log.open("w") as errors:
             server = subprocess.Popen(
                 serve, cwd=backend, env=environment, pass_fds=[listener.fileno()], stderr=errors
             )
         try:
-            wait_for(lambda: "Booting worker" in log.read_text())
-            yield {"doccano": _step(Client(listener.getsockname()[1], token, root="/v1/projects/1/"))}
+            wait_for(lambda: log.read_text().count("Booting worker") >= WORKERS)
+            yield [
+                _step(Client(listener.getsockname()[1], token, root="/v1/projects/1/")) for token in tokens
+            ]
         finally:
             server.terminate()
             server.wait()
@@ -74,7 +92,8 @@ def _database_url(ours: str | None, folder: Path) -> str:
     return f"postgresql:///{parameters.pop('dbname')}?{urlencode(parameters)}"
 
 
-def _step(client: Client) -> Callable[[], None]:
+def _step(client: Client) -> Step:
+    """Everyone labels the same sentences, from the first: doccano divides no work, and a small offset is quickest."""
     offsets = itertools.count()
 
     def fetch() -> int:

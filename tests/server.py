@@ -87,7 +87,7 @@ class Client:
 
     def __init__(self, port, token, root="/api/"):
         self.connection = http.client.HTTPConnection("127.0.0.1", port, timeout=300)
-        self.token, self.root = token, root
+        self.token, self.root, self._used_at = token, root, 0.0
 
     def send(self, verb, path, body=None, content_type="application/json"):
         headers = {
@@ -95,6 +95,9 @@ class Client:
             "Content-Type": content_type,
             "Accept-Language": "en",
         }
+        if time.monotonic() - self._used_at > 60:  # The server hangs up on an idle connection.
+            self.connection.close()
+        self._used_at = time.monotonic()
         self.connection.request(verb, self.root + path, body, headers)
         response = self.connection.getresponse()
         content = response.read()
@@ -103,6 +106,13 @@ class Client:
 
     def get(self, path):
         return json.loads(self.send("GET", path))
+
+    def list(self, path):
+        """Every page of it."""
+        pages = [self.get(first := f"{path}?page_size=1000")]
+        while pages[-1]["next"]:
+            pages.append(self.get(f"{first}&page={len(pages) + 1}"))
+        return [row for page in pages for row in page["results"]]
 
     def post(self, path, **body):
         return json.loads(self.send("POST", path, json.dumps(body).encode()))
