@@ -1,7 +1,10 @@
 """One label for each sentence: its ruling, or else its labels where they are unanimous."""
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from operator import itemgetter
 from typing import Any
 
 from django.db.models import QuerySet
@@ -10,18 +13,54 @@ from annotator.models import AuditItem, Import, Label, Project, Ruling, Strategy
 from annotator.selectors import rows
 
 
-@dataclass
-class Consensus:
-    """Everything is by sentence id."""
+def decide(labels: Sequence[tuple[int, str]], rulings: Iterable[tuple[int, str]]) -> dict[int, str]:
+    """From (sentence, value) pairs, what each sentence counts as, in the order that they were first labelled."""
+    decided, ruled = dict(labels), dict(rulings)
+    if len(decided) < len(labels):
+        for pk in {pk for pk, value in labels if value != decided[pk]} - ruled.keys():
+            del decided[pk]
+    return decided | ruled
 
-    agreed: dict[int, str] = field(default_factory=dict)  # In the order that they were first labelled.
-    conflicts: set[int] = field(default_factory=set)
-    ruled: set[int] = field(default_factory=set)
-    validation: set[int] = field(default_factory=set)
-    digests: dict[int, int] = field(default_factory=dict)
-    strategies: dict[int, str] = field(default_factory=dict)
-    votes: Counter[int] = field(default_factory=Counter)
-    people: defaultdict[int, list[int]] = field(default_factory=lambda: defaultdict(list))
+
+class Consensus:
+    """Everything is by sentence id, and is worked out when first asked for, from one reading of the answers."""
+
+    def __init__(self, labels: QuerySet[Label], rulings: QuerySet[Ruling], about: Sequence[str] = ()) -> None:
+        """`about` names further fields of each sentence to read on the way."""
+        shared = ("sentence", "value", "digest", *(f"sentence__{name}" for name in about))
+        self._labels = list(labels.order_by("id").values_list(*shared, "strategy", "user"))
+        self._rulings = list(rulings.order_by("id").values_list(*shared))
+        self._about = slice(3, len(shared))
+        pair = itemgetter(0, 1)
+        self.agreed = decide(list(map(pair, self._labels)), map(pair, self._rulings))
+        self.ruled = {ruling[0] for ruling in self._rulings}
+
+    def _by_sentence(self, place: int | slice) -> dict[int, Any]:
+        return dict(map(itemgetter(0, place), self._labels + self._rulings))
+
+    @cached_property
+    def digests(self) -> dict[int, int]:
+        return self._by_sentence(2)
+
+    @cached_property
+    def about(self) -> dict[int, tuple[Any, ...]]:
+        return self._by_sentence(self._about)
+
+    @property
+    def conflicts(self) -> int:
+        return len(self.digests) - len(self.agreed)
+
+    @cached_property
+    def validation(self) -> set[int]:
+        wanted = Strategy.VALIDATION.value
+        return {label[0] for label in self._labels if label[-2] == wanted}
+
+    def people(self) -> dict[int, list[int]]:
+        found = defaultdict(list)
+        for label in self._labels:
+            if label[-1]:
+                found[label[0]].append(label[-1])
+        return found
 
     def labelled_rows(self, ids: list[int]) -> rows.Rows:
         found = rows.by_id(ids)
@@ -29,11 +68,16 @@ class Consensus:
             row.label = self.agreed[pk]
         return found
 
-    def provenance(self, pk: int) -> dict[str, Any]:
-        strategy, votes = self.strategies.get(pk, Strategy.DIRECT.value), self.votes[pk]
-        lone = "imported" if strategy == Strategy.IMPORTED else "single"
-        decided_by = "ruling" if pk in self.ruled else "unanimous" if votes > 1 else lone
-        return {"decided_by": decided_by, "votes": votes, "strategy": strategy}
+    def provenance(self, ids: Iterable[int]) -> list[dict[str, Any]]:
+        strategies = dict(map(itemgetter(0, -2), reversed(self._labels)))  # Of each sentence's first label.
+        counts, direct = Counter(map(itemgetter(0), self._labels)), Strategy.DIRECT.value
+        found = []
+        for pk in ids:
+            strategy, votes = strategies.get(pk, direct), counts[pk]
+            lone = "imported" if strategy == Strategy.IMPORTED else "single"
+            decided_by = "ruling" if pk in self.ruled else "unanimous" if votes > 1 else lone
+            found.append({"decided_by": decided_by, "votes": votes, "strategy": strategy})
+        return found
 
 
 def _rulings(project: Project) -> QuerySet[Ruling]:
@@ -42,32 +86,10 @@ def _rulings(project: Project) -> QuerySet[Ruling]:
     )
 
 
-def gather(labels: QuerySet[Label], rulings: QuerySet[Ruling]) -> Consensus:
-    found = Consensus()
-    fields = ("sentence", "digest", "value", "strategy", "user")
-    for sentence, digest, value, strategy, user in labels.order_by("id").values_list(*fields):
-        found.digests[sentence] = digest
-        found.strategies.setdefault(sentence, strategy)
-        found.votes[sentence] += 1
-        if user:
-            found.people[sentence].append(user)
-        if found.agreed.setdefault(sentence, value) != value:
-            found.conflicts.add(sentence)
-        if strategy == Strategy.VALIDATION:
-            found.validation.add(sentence)
-    for sentence, digest, value in rulings.order_by("id").values_list("sentence", "digest", "value"):
-        found.agreed[sentence], found.digests[sentence] = value, digest
-        found.ruled.add(sentence)
-    found.conflicts -= found.ruled
-    for sentence in found.conflicts:
-        del found.agreed[sentence]
-    return found
-
-
-def of(project: Project, through: int | None = None) -> Consensus:
+def of(project: Project, through: int | None = None, *, about: Sequence[str] = ()) -> Consensus:
     """`through` is the newest label to count."""
     labels = Label.objects.standing(project)
-    return gather(labels if through is None else labels.filter(id__lte=through), _rulings(project))
+    return Consensus(labels if through is None else labels.filter(id__lte=through), _rulings(project), about)
 
 
 @dataclass
@@ -96,4 +118,4 @@ def recent(project: Project, *, after: int, limit: int) -> rows.Rows:
     newest = Label.objects.filter(project=project, id__gt=after).order_by("-id")[:limit]
     ids = set(newest.values_list("sentence", flat=True))
     labels = Label.objects.standing(project).filter(sentence__among=ids)
-    return _split(project, gather(labels, _rulings(project).filter(sentence__among=ids)))[0]
+    return _split(project, Consensus(labels, _rulings(project).filter(sentence__among=ids)))[0]

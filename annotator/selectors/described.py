@@ -8,7 +8,7 @@ from django.db.models import F, Q, Value
 
 from annotator.models import Comment, Extraction, Label, Project, Ruling, Sentence, User
 from annotator.models.queries import compiled
-from annotator.selectors import blindness, outcomes, scores
+from annotator.selectors import blindness, consensus, outcomes, scores
 
 FIELDS = {
     **{name: name for name in ("id", "text", "position", "section", "page", "document_id")},
@@ -66,8 +66,11 @@ def with_answers(
         for pk, user, value, source in answers.values_list("sentence", "user__username", "value", "source"):
             found[pk][name].append({"user": user, "value": value, "is_imported": bool(source)})
 
-    scored = scores.of(extraction, ids)
+    labels, rulings = (
+        [(pk, answer["value"]) for pk, row in found.items() for answer in row[name]]
+        for name in ("labels", "rulings")
+    )
+    decided, scored = consensus.decide(labels, rulings), scores.of(extraction, ids)
     for pk, row in found.items():
-        given = {answer["value"] for answer in row["rulings"] or row["labels"]}
-        row |= outcomes.combine(given.pop() if len(given) == 1 else None, scored.get(pk))._asdict()
+        row |= outcomes.combine(decided.get(pk), scored.get(pk))._asdict()
     return list(found.values())

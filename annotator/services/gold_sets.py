@@ -22,53 +22,52 @@ from extractor.sentences import LABELS
 class Draft:
     """What a gold set made now would hold."""
 
-    rows: list[dict[str, Any]]
+    splits: dict[int, str]  # By sentence id.
     labels: consensus.Consensus
     new_splits: dict[str, str]
     seed: int
-    conflicts: int
     awaiting: int
     leaks: int
 
     def summary(self) -> dict[str, Any]:
-        found = Counter((row["split"], row["label"]) for row in self.rows)
+        found = Counter(zip(self.splits.values(), map(self.labels.agreed.get, self.splits), strict=True))
         counts = {split: {label: found[split, label] for label in LABELS} for split in gold.SPLITS}
-        return {"counts": counts, "conflicts": self.conflicts, "awaiting": self.awaiting, "leaks": self.leaks}
+        left_out = {"conflicts": self.labels.conflicts, "awaiting": self.awaiting, "leaks": self.leaks}
+        return {"counts": counts, **left_out}
 
 
 def draft(project: Project) -> Draft:
-    found = consensus.of(project)
-    awaiting = blindness.awaited(project) & found.agreed.keys() - found.ruled
-    ids = sorted(found.agreed.keys() - awaiting)
-    owners = Sentence.objects.filter(id__among=ids).values_list("id", "document__company", "document")
-    group = {pk: SplitAssignment.group_of(company, document) for pk, company, document in owners}
+    found = consensus.of(project, about=["document__company", "document"])
+    awaiting = {pk for pk in blindness.awaited(project) if pk in found.agreed} - found.ruled
+    ids = [pk for pk in found.agreed if pk not in awaiting]
+    names = {owners: SplitAssignment.group_of(*owners) for owners in set(found.about.values())}
+    groups = list(map(names.__getitem__, map(found.about.__getitem__, ids)))
     earlier = dict(project.splitassignment_set.values_list("group", "split"))
     seed = project.pk + len(earlier)  # Not random, so that the counts shown beforehand are the counts made.
-    splits = gold.assign_splits(Counter(group.values()), earlier, seed)
+    assigned = gold.assign_splits(Counter(groups), earlier, seed)
 
-    bare = [{"id": pk, "split": splits[group[pk]], "label": found.agreed[pk]} for pk in ids]
-    kept, leaks = gold.drop_leaks(bare, text_of=lambda row: found.digests[row["id"]])
-    new_splits = {name: split for name, split in splits.items() if name not in earlier}
-    return Draft(kept, found, new_splits, seed, len(found.conflicts), len(awaiting), leaks)
+    splits = dict(zip(ids, map(assigned.__getitem__, groups), strict=True))
+    for pk in (leaks := gold.leaks(splits, found.digests)):
+        del splits[pk]
+    new_splits = {name: split for name, split in assigned.items() if name not in earlier}
+    return Draft(splits, found, new_splits, seed, len(awaiting), len(leaks))
 
 
 def _whole_rows(made: Draft) -> list[dict[str, Any]]:
-    """With their text, neighbours and provenance."""
-    ids = [row["id"] for row in made.rows]
-    found, (before, after) = rows.DocumentNames().apply(rows.by_id(ids)), described.neighbours(ids, 1)
-    return [
-        found[pk].as_row()
-        | row
-        | {"before": "".join(before[pk]), "after": "".join(after[pk])}
-        | made.labels.provenance(pk)
-        for pk, row in zip(ids, made.rows, strict=True)
-        if pk in found  # One that has just been erased is noticed before anything is kept.
-    ]
+    """With their text, neighbours and provenance. One that has just been erased is missing."""
+    found = rows.DocumentNames().apply(made.labels.labelled_rows(sorted(made.splits)))
+    before, after = described.neighbours(list(found), 1)
+    whole = []
+    for (pk, sentence), provenance in zip(found.items(), made.labels.provenance(found), strict=True):
+        whole.append(row := sentence.as_row())
+        row.update(id=pk, split=made.splits[pk], before="".join(before.get(pk, "")))
+        row.update(after="".join(after.get(pk, "")), **provenance)
+    return whole
 
 
 def freeze(*, project: Project, user: User, name: str = "") -> GoldSet:
     made = draft(project)
-    if not made.rows:
+    if not made.splits:
         raise InputError("There are no labels to freeze yet.")
     newest = _newest_number(project)
     record = GoldSet(project=project, user=user, name=name or project.name, number=newest + 1, seed=made.seed)
@@ -76,17 +75,19 @@ def freeze(*, project: Project, user: User, name: str = "") -> GoldSet:
     for field, value in made.summary().items():
         setattr(record, field, value)
 
-    names = dict(User.objects.values_list("id", "username"))
-    people = [sorted(names[pk] for pk in made.labels.people.get(row["id"], ())) for row in made.rows]
-    with gold_files.saving(record, _whole_rows(made), people):
-        gold_files.save_card(record, _card(record, made, people))
+    whole, names, who = (
+        _whole_rows(made),
+        dict(User.objects.values_list("id", "username")),
+        made.labels.people(),
+    )
+    people = [sorted(map(names.__getitem__, who.get(row["id"], ()))) for row in whole]
+    with gold_files.saving(record, whole, people):
+        gold_files.save_card(record, _card(record, made, whole, people))
         with transaction.atomic():
             queue.lock(project)
-            present = (
-                Sentence.objects.corpus(project).filter(id__among=[row["id"] for row in made.rows]).count()
-            )
+            present = Sentence.objects.corpus(project).filter(id__among=made.splits).count()
             is_erasing = jobs.active().filter(project=project, kind=Job.Kind.ERASE_COMPANY).exists()
-            if is_erasing or present != len(made.rows) or _newest_number(project) != newest:
+            if is_erasing or present != len(made.splits) or _newest_number(project) != newest:
                 raise Conflict("An erasure or another gold set got in the way. Try again in a moment.")
             record.save()
             SplitAssignment.objects.bulk_create(
@@ -100,8 +101,7 @@ def _newest_number(project: Project) -> int:
     return project.goldset_set.aggregate(newest=Max("number", default=0))["newest"]
 
 
-def _card(record: GoldSet, made: Draft, people: list[list[str]]) -> str:
-    origins = [made.labels.provenance(row["id"]) for row in made.rows]
+def _card(record: GoldSet, made: Draft, whole: list[dict[str, Any]], people: list[list[str]]) -> str:
     with translation.override("en"):
         guideline = projects.guideline(record.project)
     return gold.data_card(
@@ -112,8 +112,8 @@ def _card(record: GoldSet, made: Draft, people: list[list[str]]) -> str:
             "project": record.project.name,
             "created_at": record.created_at.isoformat(timespec="seconds"),
             "sha256": record.sha256,
-            "decided_by": Counter(origin["decided_by"] for origin in origins),
-            "strategies": Counter(origin["strategy"] for origin in origins),
+            "decided_by": Counter(row["decided_by"] for row in whole),
+            "strategies": Counter(row["strategy"] for row in whole),
             "people": len({name for names in people for name in names}),
             "agreement": team.agreement_of(record.project),
             "guideline": guideline,

@@ -19,7 +19,7 @@ def gold_set_list(request: Request, project: Project) -> HttpResponse:
 @page(Role.REVIEWER)
 def preview(request: Request, project: Project) -> HttpResponse:
     made = gold_sets.draft(project)
-    return show(request, "gold_sets/preview.html", project, gold=made.summary(), size=len(made.rows))
+    return show(request, "gold_sets/preview.html", project, gold=made.summary(), size=len(made.splits))
 
 
 @action(Role.REVIEWER)

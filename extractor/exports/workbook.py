@@ -1,9 +1,11 @@
-"""Excel workbooks, written a row at a time."""
+"""Excel workbooks. XlsxWriter makes all but the rows, which are written here several times as fast."""
 
+import io
 import math
-import tempfile
+import re
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+import zipfile
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 from numbers import Real
 from pathlib import Path
@@ -11,12 +13,21 @@ from typing import IO, Any
 
 from extractor.errors import InputError
 from extractor.exports.cells import as_text
+from extractor.splits import chunks
 
 MAX_ROWS = 1_048_575
 """Excel's limit, less the header."""
 _MAX_CELL_CHARACTERS = 32_767
+_MAX_SHEET_BYTES = 2 * 10**9  # More needs ZIP64, which some spreadsheets refuse.
 _MEASURED_ROWS = 200
 _NARROWEST, _WIDEST = 8, 80
+_BLANK = "<c/>"
+_END_OF_ROWS = b"</sheetData>"
+_DIMENSION = re.compile(rb"<dimension [^>]*/>")  # It is optional, and would cover the header alone.
+_ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
+# What XML cannot hold, or would change, is spelt _xHHHH_; and so is the start of text that looks like that.
+_UNSAFE = re.compile(r"[&<>\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
+_DOUBTFUL = re.compile(r"[&<>_\x00-\x20\ud800-\udfff\ufffe\uffff]")
 
 Sheet = tuple[Sequence[str], Iterable[Sequence[object]]]
 
@@ -25,50 +36,77 @@ def write_xlsx(sheets: Mapping[str, Sheet], file: IO[bytes] | Path) -> None:
     """A sheet for each name, from its header and its rows. Only numbers are written as numbers."""
     from xlsxwriter import Workbook
 
-    with (
-        tempfile.TemporaryDirectory(prefix="youin-", ignore_cleanup_errors=True) as folder,
-        Workbook(file, {"constant_memory": True, "tmpdir": folder, "use_zip64": True}) as workbook,
-    ):
+    bodies = {}
+    with Workbook(empty := io.BytesIO(), {"in_memory": True}) as workbook:
         bold = workbook.add_format({"bold": True, "bottom": 1})
-        for name, (header, rows) in sheets.items():
-            _fill(workbook.add_worksheet(name), header, rows, bold)
+        for number, (name, (header, rows)) in enumerate(sheets.items(), 1):
+            top = list(islice(rest := iter(rows), _MEASURED_ROWS))
+            _lay_out(workbook.add_worksheet(name), header, top, bold)
+            bodies[f"xl/worksheets/sheet{number}.xml"] = _body(chain(top, rest))
+
+    with (
+        zipfile.ZipFile(empty) as parts,
+        zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as book,
+    ):
+        for name in parts.namelist():
+            if name in bodies:
+                _fill(book, name, parts.read(name), bodies[name])
+            else:
+                book.writestr(name, parts.read(name))
 
 
-def _fill(sheet: Any, header: Sequence[str], rows: Iterable[Sequence[object]], bold: Any) -> None:
-    rows = iter(rows)
-    top = list(islice(rows, _MEASURED_ROWS))
+def _lay_out(sheet: Any, header: Sequence[str], top: list[Sequence[object]], bold: Any) -> None:
     for column, title in enumerate(header):
         cells = [title, *(row[column] for row in top if column < len(row))]
         sheet.set_column(column, column, min(max(_NARROWEST, *map(_width, cells)), _WIDEST) + 2)
         sheet.write_string(0, column, title, bold)
     sheet.freeze_panes(1, 0)
-    for number, row in enumerate(chain(top, rows), 1):
-        if number > MAX_ROWS:
+
+
+def _fill(book: zipfile.ZipFile, name: str, empty: bytes, body: Iterable[bytes]) -> None:
+    head, end, tail = _DIMENSION.sub(b"", empty).rpartition(_END_OF_ROWS)
+    with book.open(name, "w") as part:
+        part.writelines(chain([head], body, [end, tail]))
+
+
+def _body(rows: Iterable[Sequence[object]]) -> Iterator[bytes]:
+    size = 0
+    for chunk in chunks(enumerate(rows, 1), 1000):
+        block = "".join(
+            f'<row r="{number + 1}">{"".join([_cell(value, number) for value in row])}</row>'
+            for number, row in chunk
+        ).encode()
+        size += len(block)
+        if chunk[-1][0] > MAX_ROWS:
             raise InputError("Excel holds %(limit)s rows at most. Download CSV or JSONL.", limit=MAX_ROWS)
-        for column, value in enumerate(row):
-            if type(value) is str:
-                _write_text(sheet, number, column, value)
-            elif isinstance(value, bool):
-                sheet.write_boolean(number, column, value)
-            elif isinstance(value, int | Real):
-                if math.isfinite(value):
-                    sheet.write_number(number, column, value)
-            elif value is not None:
-                _write_text(sheet, number, column, as_text(value))
+        if size > _MAX_SHEET_BYTES:
+            raise InputError("This is too much text for Excel. Download CSV or JSONL.")
+        yield block
 
 
-def _write_text(sheet: Any, row: int, column: int, text: str) -> None:
-    if len(text) > _MAX_CELL_CHARACTERS:
+def _cell(value: object, row: int) -> str:
+    if type(value) is not str:
+        if value is None:
+            return _BLANK
+        if isinstance(value, bool):
+            return f'<c t="b"><v>{value:d}</v></c>'
+        if isinstance(value, int | Real):
+            return f"<c><v>{float(value):.16G}</v></c>" if math.isfinite(value) else _BLANK
+        value = as_text(value)
+    if len(value) > _MAX_CELL_CHARACTERS:
         raise InputError(
             "Row %(row)s has more than the %(limit)s characters that Excel holds in a cell. "
             "Download CSV or JSONL.",
             row=row,
             limit=_MAX_CELL_CHARACTERS,
         )
-    if text.startswith("<r>") and text.endswith("</r>"):  # XlsxWriter would copy it into the file as XML.
-        sheet.write_rich_string(row, column, text[0], text[1], text[2:])
-    elif text:
-        sheet.write_string(row, column, text)
+    if _DOUBTFUL.search(value) or value != value.strip():
+        return f'<c t="inlineStr"><is><t xml:space="preserve">{_UNSAFE.sub(_escape, value)}</t></is></c>'
+    return f'<c t="inlineStr"><is><t>{value}</t></is></c>' if value else _BLANK
+
+
+def _escape(found: re.Match[str]) -> str:
+    return _ENTITIES.get(found[0]) or f"_x{ord(found[0]):04X}_"
 
 
 def _width(value: object) -> int:

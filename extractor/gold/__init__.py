@@ -6,6 +6,6 @@ A row is `Sentence.as_row()` with the sentence's `id`, the text `before` and `af
 
 from extractor.gold.card import data_card
 from extractor.gold.dataset import write_dataset
-from extractor.gold.versions import SPLITS, assign_splits, difference, drop_leaks
+from extractor.gold.versions import SPLITS, assign_splits, difference, leaks
 
-__all__ = ["SPLITS", "assign_splits", "data_card", "difference", "drop_leaks", "write_dataset"]
+__all__ = ["SPLITS", "assign_splits", "data_card", "difference", "leaks", "write_dataset"]

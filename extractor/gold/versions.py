@@ -2,13 +2,12 @@
 
 import random
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from typing import Any, TypeVar
-
-from extractor.text.identity import fold
 
 Row = dict[str, Any]
 Group = TypeVar("Group", bound=Hashable)
+Key = TypeVar("Key", bound=Hashable)
 
 _SHARES = {"train": 0.7, "test": 0.15, "validation": 0.15}
 SPLITS = ("train", "validation", "test")
@@ -37,14 +36,10 @@ def assign_splits(sizes: Mapping[Group, int], earlier: Mapping[Group, str], seed
     return assigned
 
 
-def drop_leaks(
-    rows: Iterable[Row], text_of: Callable[[Row], Hashable] = lambda row: fold(row["text"])
-) -> tuple[list[Row], int]:
-    """The rows without those of validation and test whose text is in train, and how many those were."""
-    rows = list(rows)
-    seen = {text_of(row) for row in rows if row["split"] == "train"}
-    kept = [row for row in rows if row["split"] == "train" or text_of(row) not in seen]
-    return kept, len(rows) - len(kept)
+def leaks(splits: Mapping[Key, str], texts: Mapping[Key, Hashable]) -> list[Key]:
+    """The rows of validation and test whose text is in train."""
+    seen = {texts[key] for key, split in splits.items() if split == "train"}
+    return [key for key, split in splits.items() if split != "train" and texts[key] in seen]
 
 
 def difference(old_rows: Iterable[Row], new_rows: Iterable[Row]) -> dict[str, Any]:

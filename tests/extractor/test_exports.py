@@ -54,7 +54,7 @@ def test_csv_streams():
 
 
 def test_a_workbook_keeps_text_as_text_and_numbers_as_numbers():
-    texts = [*AT_RISK, *HARMLESS, "{=A1}", "<r>&</r>"]
+    texts = [*AT_RISK, *HARMLESS, "{=A1}", "<r>&</r>", " 前後 ", "改\r\n行", "鈴\x07", "_x0041_", "]]>"]
     figures = [[0.653, 12, True, None, float("nan"), ["甲", "乙"]]]
     data = xlsx({"文": (["text"], ([text] for text in texts)), "figures": (list("abcdef"), figures)})
     book = CalamineWorkbook.from_filelike(io.BytesIO(data))
@@ -81,3 +81,6 @@ def test_what_excel_cannot_hold_is_refused(monkeypatch):
     monkeypatch.setattr(workbook, "MAX_ROWS", 10)
     with pytest.raises(InputError, match="rows at most"):
         xlsx({"文": (["text"], repeat(["文"]))})
+    monkeypatch.setattr(workbook, "_MAX_SHEET_BYTES", 1000)
+    with pytest.raises(InputError, match="too much text"):
+        xlsx({"文": (["text"], [["長" * 1000]])})

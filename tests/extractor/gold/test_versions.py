@@ -9,7 +9,7 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from extractor.gold import SPLITS, assign_splits, data_card, difference, drop_leaks, write_dataset
+from extractor.gold import SPLITS, assign_splits, data_card, difference, leaks, write_dataset
 from tests.extractor.gold.invented import FACTS, gold_row
 from tests.extractor.readers.samples import members
 
@@ -50,14 +50,8 @@ def test_the_fewest_groups_go_to_train_and_then_test():
 
 
 def test_text_that_train_has_is_dropped_from_the_other_splits():
-    texts = [
-        ("validation", "ＥＶが 好調"),
-        ("train", "evが　好調"),
-        ("train", "evが　好調"),
-        ("test", "別の文"),
-    ]
-    rows = [gold_row(number, split=split, text=text) for number, (split, text) in enumerate(texts)]
-    assert drop_leaks(iter(rows)) == (rows[1:], 1)
+    splits = {1: "validation", 2: "train", 3: "train", 4: "test", 5: "validation"}
+    assert leaks(splits, {1: "好調", 2: "好調", 3: "好調", 4: "別の文", 5: "別の文"}) == [1]
 
 
 def test_versions_are_compared_by_id():
