@@ -14,6 +14,7 @@ from extractor.residual import one_hot
 from extractor.sentences import FACTOR, LABELS, Sentence
 from extractor.splits import folds
 from extractor.starter import load_starter
+from extractor.starter.stack import apply_stack, pooled
 
 Comparison = Literal["better", "level", "worse", "unchecked"]
 
@@ -27,6 +28,19 @@ _FEWEST_TO_LEVEL_OFF = {"labels": 300, "factors": 30}
 _FOLDS = 5
 _CONFIDENCE = (0.7, 0.9)
 """A dispute needs at least the first, and never more than the second."""
+_REMEMBERED = 300_000
+_opinions: dict[int, np.ndarray] = {}
+
+
+def _starter_scores(sentences: Sequence[Sentence], progress: Progress) -> np.ndarray:
+    """The same labels are measured again and again, so the starter reads each only the first time."""
+    starter, keys = load_starter(), [hash((sentence.company, sentence.text)) for sentence in sentences]
+    if len(_opinions) > _REMEMBERED:
+        _opinions.clear()
+    if new := {key: sentence for key, sentence in zip(keys, sentences, strict=True) if key not in _opinions}:
+        votes = starter.score_alone(list(new.values()), progress).by_member
+        _opinions.update(zip(new, pooled(votes, starter.shares), strict=True))
+    return apply_stack(starter.stack, np.array([_opinions[key] for key in keys]), sentences)
 
 
 def _factors(labels: Sequence[str]) -> np.ndarray:
@@ -107,7 +121,7 @@ def learning_curve(
     if _too_few(factors):
         return {"points": [], "verdict": "too-few"}
     starter, sentences = load_starter(), [*training, *validation]
-    corrector = Corrector(sentences, starter.predict(sentences, portion(progress, 0, 0.6)))
+    corrector = Corrector(sentences, _starter_scores(sentences, portion(progress, 0, 0.6)))
     halves = (math.ceil(len(training) / 2**step) for step in range(1, _MOST_STEPS))
     sizes = sorted({0, len(training), *(size for size in halves if size >= _SMALLEST_STEP)})
     points, found = [], []
@@ -144,7 +158,7 @@ def disputed(
     if not sentences:
         return []
     given = one_hot(sentences)
-    corrector = Corrector(sentences, load_starter().predict(sentences, portion(progress, 0, 0.5)))
+    corrector = Corrector(sentences, _starter_scores(sentences, portion(progress, 0, 0.5)))
     numbered = [replace(sentence, position=row) for row, sentence in enumerate(sentences)]
     scores = np.zeros(given.shape)
     for done, split in enumerate(folds(numbered, _FOLDS, seed), 1):

@@ -5,11 +5,12 @@ from typing import Any
 
 from annotator.models import Evaluation
 from annotator.selectors import blindness, consensus, rows
-from annotator.services import gold_files, learning, model_store
+from annotator.services import gold_files, learning, model_store, tokens
 from annotator.services.jobs import Run
 from extractor import metrics, validation
 from extractor.gold import SPLITS
 from extractor.progress import portion
+from extractor.starter import load_starter
 
 MAX_DISPUTES = 200
 
@@ -21,9 +22,10 @@ def assess(run: Run) -> None:
     scores = model_store.score(
         model_store.load(record), list(labels.validation), portion(run.progress, 0, 0.2)
     )
-    curve = validation.learning_curve(
-        list(labels.training.values()), held_out, progress=portion(run.progress, 0.2, 1)
-    )
+    with tokens.kept(load_starter().analyser, labels.training | labels.validation):
+        curve = validation.learning_curve(
+            list(labels.training.values()), held_out, progress=portion(run.progress, 0.2, 1)
+        )
     run.finish(
         model=record.number,
         training_labels=len(labels.training),
@@ -38,7 +40,10 @@ def find_disputes(run: Run) -> None:
     closed = consensus.of(run.project).ruled | blindness.awaited(run.project)
     labelled = consensus.split(run.project).training
     ids = list(labelled)
-    disputed = validation.disputed(list(labelled.values()), seed=learning.new_seed(), progress=run.progress)
+    with tokens.kept(load_starter().analyser, labelled):
+        disputed = validation.disputed(
+            list(labelled.values()), seed=learning.new_seed(), progress=run.progress
+        )
     disputes = [
         {
             "sentence": ids[row],
