@@ -14,6 +14,7 @@ from extractor.readers.limits import MAX_LINE_CHARACTERS, MEGABYTE
 
 _ENCODINGS = ["utf_8", "utf_16", "cp932", "euc_jp"]
 _BATCH_CHARACTERS = 32_768
+_LINE_BYTES = 4 * MAX_LINE_CHARACTERS
 
 
 class TextFile:
@@ -22,8 +23,10 @@ class TextFile:
     def __init__(self, path: Path) -> None:
         with path.open("rb") as file:
             head = file.read(MEGABYTE)
+            # With nowhere to cut it, the first line is taken whole.
+            sample = head if len(head) < MEGABYTE else _whole_lines(head) or head + file.readline(_LINE_BYTES)
         self.path = path
-        self.encoding = _encoding(_whole_lines(head) if len(head) == MEGABYTE else head)
+        self.encoding = _encoding(sample)
         self.head = head[: MEGABYTE // 4].decode(self.encoding, "ignore")
 
     def lines(self, progress: Progress = silent) -> Iterator[str]:
@@ -36,9 +39,11 @@ class TextFile:
         with self.path.open("rb") as raw, io.TextIOWrapper(raw, self.encoding, newline="") as file:
             try:
                 while block := file.read(_BATCH_CHARACTERS):
-                    batch = io.StringIO(block + file.readline(MAX_LINE_CHARACTERS), newline="").readlines()
+                    batch = io.StringIO(
+                        block + file.readline(MAX_LINE_CHARACTERS + 2), newline=""
+                    ).readlines()
                     done += len(batch)
-                    if len(batch[-1]) >= MAX_LINE_CHARACTERS:
+                    if len(batch[-1].rstrip("\r\n")) > MAX_LINE_CHARACTERS:
                         raise InputError(
                             "Line %(line)s is longer than %(limit)s characters. Divide it.",
                             line=done,
@@ -76,7 +81,7 @@ def _whole_lines(head: bytes) -> bytes:
     if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return head[: (head.rfind(b"\n") + 2) // 2 * 2]
     # No character in these encodings continues with a byte below "0", so a long line can be cut there too.
-    return head.rstrip(bytes(range(ord("0"), 256))) or head
+    return head.rstrip(bytes(range(ord("0"), 256)))
 
 
 def _changed_encoding(line: int) -> InputError:

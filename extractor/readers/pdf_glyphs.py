@@ -7,6 +7,8 @@ from itertools import pairwise
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
+from extractor.errors import InputError
+from extractor.readers.limits import MAX_PAGE_CHARACTERS
 from extractor.text.normalise import clean
 
 _Glyph = tuple[str, float, float, float, float]
@@ -15,7 +17,6 @@ _Glyph = tuple[str, float, float, float, float]
 _CELL_GAP = 1.8
 _WORD_GAP = 0.7
 _SOFT_HYPHEN = "\x02"
-_MAX_GLYPHS = 200_000
 
 
 @dataclass(slots=True)
@@ -68,7 +69,12 @@ def _glyphs(page: pdfium.PdfPage) -> list[_Glyph]:
     text = page.get_textpage()
     handle, box = text.raw, raw.FS_RECTF()
     glyphs: list[_Glyph] = []
-    for index in range(min(text.count_chars(), _MAX_GLYPHS)):
+    if (count := text.count_chars()) > MAX_PAGE_CHARACTERS:
+        raise InputError(
+            "A page of the PDF has more than %(limit)s characters. Import its text in another form.",
+            limit=MAX_PAGE_CHARACTERS,
+        )
+    for index in range(count):
         code = raw.FPDFText_GetUnicode(handle, index)
         if 0xDC00 <= code < 0xE000 and glyphs and "\ud800" <= glyphs[-1][0] < "\udc00":
             code = 0x10000 + ((ord(glyphs.pop()[0]) - 0xD800) << 10) + code - 0xDC00

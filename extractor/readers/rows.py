@@ -64,9 +64,12 @@ def documents(
 
 def as_text(value: object) -> str:
     """A JSON value as a cell would hold it. A list is its items: doccano's label is a list of one."""
-    if type(value) is list:
-        return "\n".join(str(item) for item in value if item is not None)
-    return "" if value is None else str(value)
+    try:
+        if type(value) is list:
+            return "\n".join(str(item) for item in value if item is not None)
+        return "" if value is None else str(value)
+    except RecursionError:  # orjson takes more levels than Python can print.
+        return "[…]"
 
 
 class _Lookahead:

@@ -123,11 +123,14 @@ def _records(sheet: CalamineSheet, progress: Progress) -> Iterator[list[str]]:
     """Rows and columns count from A1, as the user sees them."""
     if sheet.start is None:
         return
-    width = sheet.total_width + 1
+    width, blank = sheet.total_width + 1, [""] * sheet.width
     for number, row in enumerate(sheet.iter_rows(), 1):
         if not number % 1000:
             progress(min(number / (sheet.total_height + 1), 1))
-        yield [""] * (width - len(row)) + [cell if type(cell) is str else _as_text(cell) for cell in row]
+        if row == blank:  # A stray cell can put a million of these below the table.
+            yield []
+        else:
+            yield [""] * (width - len(row)) + [cell if type(cell) is str else _as_text(cell) for cell in row]
 
 
 def _as_text(cell: object) -> str:

@@ -1,5 +1,6 @@
 """Opening zip files, which docx and xlsx also are."""
 
+import io
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -12,12 +13,15 @@ from extractor.readers.decoding import decode
 
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, OverflowError)
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
+_BYTES_PER_ENTRY = 600  # In the list of members. A long Japanese path takes half of that.
 
 
 @contextmanager
 def _explained() -> Iterator[None]:
     try:
         yield
+    except InputError:
+        raise
     except NotImplementedError:
         raise InputError(
             "The zip file uses a kind of compression that cannot be read. Unpack it first."
@@ -26,13 +30,27 @@ def _explained() -> Iterator[None]:
         raise InputError("The file is damaged or cut short. Download or save it again.") from None
 
 
-def open_zip(path: Path) -> zipfile.ZipFile:
-    with _explained():
-        archive = zipfile.ZipFile(path)
-    if len(archive.infolist()) > limits.MAX_MEMBERS:
-        archive.close()
-        raise InputError("The zip file holds more than %(limit)s files. Split it.", limit=limits.MAX_MEMBERS)
-    return archive
+def _too_many_files() -> InputError:
+    return InputError("The zip file holds more than %(limit)s files. Split it.", limit=limits.MAX_MEMBERS)
+
+
+class _Guarded(io.BufferedReader):
+    """zipfile reads the list of members in one call, and builds all of them before they can be counted."""
+
+    def read(self, size: int | None = -1) -> bytes:
+        if (size or 0) > limits.MAX_MEMBERS * _BYTES_PER_ENTRY:
+            raise _too_many_files()
+        return super().read(size)
+
+
+@contextmanager
+def open_zip(path: Path) -> Iterator[zipfile.ZipFile]:
+    with _Guarded(io.FileIO(path)) as file:
+        with _explained():
+            archive = zipfile.ZipFile(file)
+        if len(archive.infolist()) > limits.MAX_MEMBERS:
+            raise _too_many_files()
+        yield archive
 
 
 def blocks(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Iterator[bytes]:
