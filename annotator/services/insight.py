@@ -1,6 +1,5 @@
 """Scoring on request, in the web process: small jobs that someone is waiting to read."""
 
-import itertools
 import shutil
 import tempfile
 import threading
@@ -75,10 +74,12 @@ def try_out(*, text: str = "", file: UploadedFile | None = None) -> dict[str, An
 def _read(path: Path, name: str) -> tuple[list[Sentence], list[dict[str, Any]]]:
     sentences: list[Sentence] = []
     skipped = []
-    for found in itertools.islice(readers.read(path, name=name), 2 * MAX_TRIAL_SENTENCES):
+    for found in readers.read(path, name=name):
         if isinstance(found, readers.Skipped):
             skipped.append({"source": found.source, "row": found.row, "reason": errors.explain(found.error)})
-        elif len(sentences := sentences + found.sentences) > MAX_TRIAL_SENTENCES:
+        else:
+            sentences += found.sentences
+        if max(len(sentences), len(skipped)) > MAX_TRIAL_SENTENCES:
             raise InputError(
                 "This page takes up to %(limit)s sentences. Import more into a project.",
                 limit=MAX_TRIAL_SENTENCES,
