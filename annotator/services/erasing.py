@@ -3,7 +3,6 @@
 import shutil
 from typing import Any, NamedTuple, Self
 
-import numpy as np
 from django.db import transaction
 from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
 
@@ -48,13 +47,13 @@ def _sentences_of(target: Import | Company) -> QuerySet[Sentence]:
     return Sentence.objects.filter(document__company=target)
 
 
-def _ids(sentences: QuerySet[Sentence]) -> np.ndarray:
-    return np.fromiter(sentences.values_list("id", flat=True).iterator(20_000), np.int64)
-
-
-def _gold_sets_holding(project: Project, ids: np.ndarray) -> list[GoldSet]:
+def _gold_sets_holding(project: Project, sentences: QuerySet[Sentence]) -> list[GoldSet]:
     standing = project.goldset_set.filter(is_withdrawn=False)
-    return [gold for gold in standing if np.isin(gold_files.sentence_ids(gold), ids).any()]
+    return [
+        gold
+        for gold in standing
+        if sentences.filter(id__among=gold_files.sentence_ids(gold).tolist()).exists()
+    ]
 
 
 def _audits_holding(project: Project, sentences: QuerySet[Sentence]) -> QuerySet[Audit]:
@@ -64,24 +63,25 @@ def _audits_holding(project: Project, sentences: QuerySet[Sentence]) -> QuerySet
 def impact(target: Import | Company) -> dict[str, Any]:
     """What would go with it."""
     sentences = _sentences_of(target)
-    ids = _ids(sentences)
     models = target.project.trainedmodel_set.exclude(folder_name="").order_by("number")
     going = Q(sentence__in=sentences) | (Q(imported_in=target) if isinstance(target, Import) else Q())
     labels = Label.objects.filter(going, project=target.project, is_current=True)
     groups = labels.values("value", person=F("user__username")).annotate(count=Count("*"))
     return {
         "documents": target.document_set.count(),
-        "sentences": len(ids),
+        "sentences": sentences.count(),
         "labels": list(groups.order_by("person", "value")),
-        "gold_sets": [gold.number for gold in _gold_sets_holding(target.project, ids)],
-        "models": [model.number for model in models if np.isin(list(model_store.inputs(model)), ids).any()],
+        "gold_sets": [gold.number for gold in _gold_sets_holding(target.project, sentences)],
+        "models": [
+            model.number for model in models if sentences.filter(id__among=model_store.inputs(model)).exists()
+        ],
         "audits": [audit.pk for audit in _audits_holding(target.project, sentences)],
     }
 
 
 def _withdraw(project: Project, sentences: QuerySet[Sentence]) -> None:
     """Retire everything that holds a copy of this text, or a figure that rests on it."""
-    gold_sets = _gold_sets_holding(project, _ids(sentences))
+    gold_sets = _gold_sets_holding(project, sentences)
     audits = list(_audits_holding(project, sentences))
     sources = set(sentences.values_list("imported_in", flat=True).distinct())
     with transaction.atomic():
@@ -150,7 +150,7 @@ def purge_leftovers(run: jobs.Run) -> None:
             _withdraw(run.project, _sentences_of(dead))
         Shard.objects.filter(job=dead.job_id).delete()  # Waits for any that is just committing.
         remove_rows(run, dead)
-        _delete(run, dead.searchslice_set.all())
+        delete_rows(run, dead.searchslice_set.all())
         shutil.rmtree(dead.upload_folder, ignore_errors=True)
         dead.files.update(previews=[], documents=0, sentences=0, labels=0, duplicates=0)
         imports.filter(pk=dead.pk).update(needs_purge=False)
@@ -159,11 +159,11 @@ def purge_leftovers(run: jobs.Run) -> None:
 
 def remove_rows(run: jobs.Run, source: Import, after: Mark = Mark()) -> None:  # noqa: B008
     """Delete what an import has written since a mark, and the companies that only those rows named."""
-    _delete(run, Label.objects.filter(imported_in=source, id__gt=after.label))
-    _delete(run, Sentence.objects.filter(imported_in=source, id__gt=after.sentence))
-    if _delete(run, Document.objects.filter(imported_in=source, id__gt=after.document)):
+    delete_rows(run, Label.objects.filter(imported_in=source, id__gt=after.label))
+    delete_rows(run, Sentence.objects.filter(imported_in=source, id__gt=after.sentence))
+    if delete_rows(run, Document.objects.filter(imported_in=source, id__gt=after.document)):
         has_documents = Exists(Document.objects.filter(company=OuterRef("pk")))
-        _delete(run, Company.objects.filter(~has_documents, project=run.project))
+        delete_rows(run, Company.objects.filter(~has_documents, project=run.project))
 
 
 def run_company_erasure(run: jobs.Run) -> None:
@@ -172,10 +172,10 @@ def run_company_erasure(run: jobs.Run) -> None:
         sentences = _sentences_of(company)
         _withdraw(run.project, sentences)
         for source in Import.objects.filter(document__company=company).distinct():
-            _delete(run, sentences.filter(imported_in=source))
+            delete_rows(run, sentences.filter(imported_in=source))
             left = Sentence.objects.filter(imported_in=source).count()
             Import.objects.filter(pk=source.pk, status=Import.Status.READY).update(sentence_count=left)
-        _delete(run, Document.objects.filter(company=company))
+        delete_rows(run, Document.objects.filter(company=company))
         company.delete()
         _widen_queue(run.project)
     run.finish()
@@ -195,9 +195,11 @@ def _widen_queue(project: Project) -> None:
     )
 
 
-def _delete(run: jobs.Run, rows: QuerySet[Any]) -> int:
-    deleted = 0
-    while ids := list(rows.values_list("id", flat=True)[:BATCH_ROWS]):
+def delete_rows(run: jobs.Run, rows: QuerySet[Any]) -> int:
+    """Each batch starts after the last, or PostgreSQL would step over all the dead rows again."""
+    deleted = last = 0
+    while ids := list(rows.filter(id__gt=last).order_by("id").values_list("id", flat=True)[:BATCH_ROWS]):
         with run.writing():
-            deleted += rows.model.objects.filter(id__among=ids).delete()[0]
+            deleted += rows.model.objects.filter(id__among=ids).only("id").delete()[0]
+        last = ids[-1]
     return deleted

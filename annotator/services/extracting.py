@@ -8,7 +8,7 @@ import numpy as np
 
 from annotator.models import ExtractedSentence, Extraction, Import, Job, ScoreShard, Sentence, Shard
 from annotator.selectors import language, rows
-from annotator.services import bulk, jobs, model_store, scorers, shards, tokens
+from annotator.services import bulk, jobs, scorers, shards, tokens
 from extractor.progress import portion
 from extractor.rules import filters
 
@@ -80,17 +80,15 @@ def score_shard(attempt: shards.ShardRun) -> None:
         imported_in=params["import"], id__gte=params["start"], id__lt=params["end"]
     )
     shard = rows.bare(within.order_by("id"))
-    sentences, ids = list(shard.values()), np.fromiter(shard, "<i8")
+    ids = np.fromiter(shard, "<i8")
 
     # Filters come after scoring, so that they do not change who is whose neighbour.
-    scorer = scorers.load(attempt.job, extraction, params["scorer"])
-    with tokens.kept(model_store.load(extraction.model).analyser, shard):
-        scores = scorer.predict(sentences, attempt.progress)
+    scores = scorers.score(attempt, extraction, params["scorer"], shard)
     passed = np.ones(len(ids), bool)
     if extraction.clues is not None or extraction.short_filter:
         with tokens.kept(analyser := language.analyser(attempt.project), shard):
             passed[:] = filters.passes(
-                sentences, analyser, clues=extraction.clues, drop_short=extraction.short_filter
+                list(shard.values()), analyser, clues=extraction.clues, drop_short=extraction.short_filter
             )
     chosen = passed & (scores[:, 0] >= extraction.threshold)
 

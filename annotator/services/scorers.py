@@ -4,7 +4,9 @@ import functools
 from pathlib import Path
 from typing import Any
 
-from annotator.models import Extraction, Job, TrainedModel
+import numpy as np
+
+from annotator.models import Extraction, TrainedModel
 from annotator.models.imports import ImportQuerySet
 from annotator.selectors import rows
 from annotator.services import jobs, learning, model_store, tokens
@@ -29,7 +31,7 @@ def _model(extraction: Extraction) -> Model:
 def prepare(
     run: jobs.Run, extraction: Extraction, text: ImportQuerySet, progress: Progress
 ) -> dict[str, Any]:
-    """Derive a fast path, and check it on this very text. Returns the report, which `load` takes."""
+    """Derive a fast path, and check it on this very text. Returns the report, which `score` takes."""
     if extraction.full_model:
         return ASKED
     model = _model(extraction)
@@ -54,9 +56,11 @@ def _known(record: TrainedModel, model: Model) -> fast.Scorer | None:
     return fast.load(_folder(record, newest), model) if newest else None
 
 
-def load(job: Job, extraction: Extraction, report: dict[str, Any]) -> fast.Scorer | Model:
+def score(attempt: jobs.Run, extraction: Extraction, report: dict[str, Any], found: rows.Rows) -> np.ndarray:
     model = _model(extraction)
-    return _load(_folder(extraction.model, job.pk), model) if report["is_fast"] else model
+    scorer = _load(_folder(extraction.model, attempt.job.pk), model) if report["is_fast"] else model
+    with tokens.kept(model.analyser, found):
+        return scorer.predict(list(found.values()), attempt.progress)
 
 
 _load = functools.lru_cache(maxsize=1)(fast.load)
