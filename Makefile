@@ -2,11 +2,12 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: run test setup lint messages lock
+.PHONY: run test setup lint wheels check-wheel messages lock
 
 run: $(INSTALLED)
 	$(BIN)/youin serve --demo $(ARGS)
 
+# tests/crashes and tests/limits start servers of their own, so the second run leaves them out.
 test: $(INSTALLED)
 	$(BIN)/pytest
 	tests/with-servers $(BIN)/pytest tests/app tests/browser tests/installation
@@ -24,6 +25,14 @@ lint: $(INSTALLED)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+# Youin's wheel and one for each thing that it needs: all that a closed network has to be given.
+wheels: $(INSTALLED)
+	rm -rf dist
+	$(BIN)/pip wheel --quiet --constraint requirements.lock --wheel-dir dist .
+
+check-wheel: wheels
+	$(BIN)/python -m tests.installation.check_install --no-index --find-links dist youin
 
 # Needs GNU gettext. Run it, translate what is new in the .po file, and run it again.
 messages: $(INSTALLED)

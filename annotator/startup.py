@@ -66,11 +66,11 @@ def start_and_migrate(folder: Path | None) -> None:
 
 @contextmanager
 def database_errors() -> Iterator[None]:
-    from django.db import DatabaseError
+    from django.db import Error
 
     try:
         yield
-    except DatabaseError as error:
+    except Error as error:
         cause = str(error).partition("\n")[0]  # PostgreSQL goes on to quote the row.
         raise InputError("The database cannot be used: %(cause)s", cause=cause) from error
 

@@ -10,7 +10,7 @@ from django.conf import settings
 from django.db import connection
 from django.utils import timezone
 
-from annotator.models import Event
+from annotator.models import Event, Project
 from annotator.services import events
 from annotator.services.installation import archive, files, rows, schema
 from extractor.errors import InputError
@@ -34,6 +34,11 @@ def back_up(*, path: Path, progress: Progress = silent) -> Path:
             raise InputError(
                 "There is nothing to back up in %(path)s. Check --data-dir and YOUIN_DATABASE_URL.",
                 path=str(settings.DATA_DIR),
+            )
+        if schema.has_rows(Project) and not files.survey():  # Every project has a model.
+            raise InputError(
+                "The projects' files are not in %(path)s. Check --data-dir and YOUIN_FILES_DIR.",
+                path=str(files.root()),
             )
         write(path, progress)
         if schema.applied() == schema.known():  # An older release's log may have other columns.

@@ -37,8 +37,14 @@ def tables(migrations: Collection[Migration]) -> dict[str, Table]:
 
 def holds_data() -> bool:
     """Whether there is a user or a project. A start that nobody followed up leaves neither."""
-    present = {User._meta.db_table, Project._meta.db_table} & set(connection.introspection.table_names())
-    return any(query(f"SELECT 1 FROM {quote(name)} LIMIT 1") for name in present)
+    return has_rows(User) or has_rows(Project)
+
+
+def has_rows(table: Table) -> bool:
+    name = table._meta.db_table
+    return name in connection.introspection.table_names() and bool(
+        query(f"SELECT 1 FROM {quote(name)} LIMIT 1")
+    )
 
 
 def rebuild(migrations: Collection[Migration]) -> None:

@@ -21,7 +21,9 @@ def refuse_newer() -> None:
 
 def refuse_half_restored() -> None:
     marker = files.root() / files.RESTORING
-    if marker.exists() and not schema.holds_data():
+    if not marker.exists():
+        return
+    if not schema.holds_data():
         raise InputError("A restore into this installation has not finished. Run youin restore again.")
     marker.unlink(missing_ok=True)  # It died just after its commit, so everything is there.
 
@@ -31,7 +33,8 @@ def upgrade(say: Callable[[str], None]) -> None:
     if _is_current():
         return
     with schema.locked():
-        refuse_newer()  # Another machine's release may have come first.
+        refuse_newer()  # Whoever held the lock may have changed anything.
+        refuse_half_restored()
         if _is_current():
             return
         backup = None
