@@ -27,7 +27,7 @@ class QueueItem(models.Model):
     )  # Labelled already, and waiting for another person's label.
     is_stale = models.BooleanField(default=False)  # Leased, but no longer among the best picks.
 
-    holder = models.ForeignKey("annotator.User", models.SET_NULL, null=True)
+    holder = models.ForeignKey("annotator.User", models.SET_NULL, null=True, db_index=False)
     leased_at = models.DateTimeField(null=True)
     expires_at = models.DateTimeField(null=True)
     card = models.JSONField(null=True)  # What the screen shows: built once when leased, read many times.
@@ -38,4 +38,9 @@ class QueueItem(models.Model):
                 fields=["digest", "project"], condition=Q(line=LABELS), name="text_queued_once"
             ),
             models.UniqueConstraint(fields=["project", "line", "sentence"], name="in_line_once"),
+        ]
+        # A line grows long when second labels are asked for after many first ones.
+        indexes = [
+            models.Index(fields=["project", "line", "rank", "id"]),
+            models.Index(fields=["holder", "project", "line"]),
         ]

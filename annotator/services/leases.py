@@ -93,15 +93,17 @@ def next_cards(
         _release(queue.items(project, line).filter(holder=user, sentence__among=release))
     held = _held_by(project, user, line)
     wanted = _wanted(held, count, bool(release))
-    if wanted and line == LABELS:
-        _restock(project, user, wanted)
+    if wanted and (stock := _stock(project, user, line, wanted)) < wanted + LOW_WATER:
+        if line == LABELS:
+            _restock(project, is_urgent=stock < wanted)
+        wanted = _fair_part(project, user, line, wanted, held)
     if wanted or any(item.card is None or item.is_ending for item in held):
         with transaction.atomic():
             queue.lock(project)
             if any(item.is_ending for item in held):
                 queue.items(project, line).filter(holder=user).update(expires_at=timezone.now() + LEASE)
             if wanted:
-                _take(project, user, line, wanted, sum(not item.is_stale for item in held))
+                _take(project, user, line, wanted)
             held = _with_cards(project, user, line, _held_by(project, user, line))
     return [
         {
@@ -128,27 +130,33 @@ def shown_suggestion(project: Project, suggestion: str) -> str:
     return suggestion if project.show_suggestions else ""
 
 
-def _stock(project: Project, user: User, line: str) -> tuple[int, int]:
-    """How many the user could lease now, and how many are left, counting those that people hold."""
-    return next(iter(_counts(project.pk, line, user.pk, timezone.now())), (0, 0))
+def _stock(project: Project, user: User, line: str, wanted: int) -> int:
+    """How many the user could lease now, counted only as far as matters."""
+    return len(_free(project.pk, line, user.pk, timezone.now(), limit=wanted + LOW_WATER))
 
 
-def _take(project: Project, user: User, line: str, wanted: int, held: int) -> None:
-    (free, left), now = _stock(project, user, line), timezone.now()
-    if free < wanted + LOW_WATER:  # The end may be near: leave the others their part.
-        people = sum(line == LABELS or role != Role.ANNOTATOR for (role,) in _roles(project.pk))
-        wanted = min(wanted, max(0, math.ceil(left / max(1, people)) - held))
-    ids = [pk for (pk,) in _free(project.pk, line, user.pk, now, limit=wanted)]
-    _lease(ids, user.pk, now, now + LEASE)
-
-
-def _restock(project: Project, user: User, wanted: int) -> None:
-    """When the queue runs low, ask a worker for more; and if that cannot wait, draw some here."""
-    free, _ = _stock(project, user, LABELS)
-    if free >= wanted + LOW_WATER or (free < wanted and not queue.fill_without_model(project)):
+def _restock(project: Project, *, is_urgent: bool) -> None:
+    """Ask a worker for more; and if that cannot wait, draw some here."""
+    if is_urgent and not queue.fill_without_model(project):
         return
     if not _refills(project.pk):
         queue.refresh(project=project)
+
+
+def _fair_part(project: Project, user: User, line: str, wanted: int, held: list[Held]) -> int:
+    """When the end may be near, leave the others their part."""
+    free, left = next(iter(_counts(project.pk, line, user.pk, timezone.now())), (0, 0))
+    if free >= wanted + LOW_WATER:
+        return wanted
+    people = sum(line == LABELS or role != Role.ANNOTATOR for (role,) in _roles(project.pk))
+    part = math.ceil(left / max(1, people)) - sum(not item.is_stale for item in held)
+    return min(wanted, max(0, part))
+
+
+def _take(project: Project, user: User, line: str, count: int) -> None:
+    now = timezone.now()
+    ids = [pk for (pk,) in _free(project.pk, line, user.pk, now, limit=count)]
+    _lease(ids, user.pk, now, now + LEASE)
 
 
 def _with_cards(project: Project, user: User, line: str, held: list[Held]) -> list[Held]:
