@@ -35,7 +35,7 @@ def back_up(*, path: Path, progress: Progress = silent) -> Path:
                 "There is nothing to back up in %(path)s. Check --data-dir and YOUIN_DATABASE_URL.",
                 path=str(settings.DATA_DIR),
             )
-        if schema.has_rows(Project) and not files.survey():  # Every project has a model.
+        if schema.has_rows(Project) and not files.contents():  # Every project has a model.
             raise InputError(
                 "The projects' files are not in %(path)s. Check --data-dir and YOUIN_FILES_DIR.",
                 path=str(files.root()),
@@ -107,11 +107,14 @@ def _snapshot_with_files(writer: archive.Writer) -> Iterator[dict[str, archive.P
                 copies[name, stamp] = writer.add(iter(functools.partial(file.read, archive.BLOCK_BYTES), b""))
         return survey.items() <= copies.keys()
 
-    for _ in range(ATTEMPTS):
+    for attempt in range(ATTEMPTS):
         copy(files.survey())  # Nearly all of the work, so that little is left to race for.
         before = files.survey()
         with _snapshot():
-            if copy(needed := before | files.survey()):
+            after = files.survey()
+            # What went in between may be erased text, so it is kept only where files never stop going.
+            is_clear = before.keys() <= after.keys() or attempt >= ATTEMPTS // 2
+            if is_clear and copy(needed := before | after):
                 yield {name: copies[name, stamp] for name, stamp in sorted(needed.items())}
                 return
     raise InputError(

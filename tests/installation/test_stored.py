@@ -1,0 +1,103 @@
+"""What each release stored (see make_stored.py) opens in this one, and says what it said then."""
+
+import io
+import json
+import zipfile
+
+import numpy as np
+import pytest
+from django.contrib.auth.hashers import PBKDF2PasswordHasher
+
+import extractor
+from annotator.services.installation.files import FORMATS
+from extractor.sentences import Sentence
+from tests import notes
+from tests.installation.make_stored import PASSWORD
+from tests.installation.places import BACKUP, STORED, Place
+from tests.server import Server, wait_for
+
+
+@pytest.fixture(scope="module", params=sorted(STORED.iterdir()), ids=lambda folder: folder.name)
+def release(request):
+    return request.param
+
+
+@pytest.fixture(scope="module")
+def facts(release):
+    return json.loads((release / "facts.json").read_bytes())
+
+
+@pytest.fixture(scope="module")
+def restored(release, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("stored")
+
+    class Restored(Server):
+        def start(self):
+            Place(self.environment).youin("restore", release / "installation.zip")
+            super().start()
+
+    with Restored(folder) as server:
+        yield server
+
+
+@pytest.fixture(scope="module")
+def owner(restored):
+    return restored.client("owner")
+
+
+def sentences(rows):
+    return [Sentence(row["text"], row["document"], row["position"], row["company"]) for row in rows]
+
+
+def test_this_release_has_stored_its_own_and_knows_the_format_of_its_models(tmp_path):
+    extractor.load(BACKUP.parent / "model").save(tmp_path)
+    assert json.loads((tmp_path / "manifest.json").read_bytes())["version"] == FORMATS["model"]
+
+
+def test_the_model_gives_the_same_scores(release, facts):
+    scores = extractor.load(release / "model").predict(sentences(facts["rows"]))
+    np.testing.assert_allclose(scores, facts["scores"], atol=1e-4)
+
+
+def test_people_keep_their_roles_and_passwords(restored, owner, facts):
+    members = owner.get(f"projects/{facts['project']}/members/")["results"]
+    assert {(m["user"], m["role"]) for m in members} == {(r, r) for r in ("owner", "reviewer", "annotator")}
+    [(stored,)] = Place(restored.environment).sql(
+        "SELECT password FROM annotator_user WHERE username = 'owner'"
+    )
+    assert PBKDF2PasswordHasher().verify(PASSWORD, stored)
+
+
+def test_the_gold_set_is_the_same_and_the_labels_make_it_again(owner, facts):
+    def rows(gold_set):
+        return list(map(json.loads, owner.send("GET", f"gold-sets/{gold_set}/export.jsonl").splitlines()))
+
+    def essence(found):
+        return {row["id"]: (row["text"], row["label"], row["decided_by"], row["split"]) for row in found}
+
+    assert rows(facts["gold_set"]) == facts["gold_rows"]
+    again = essence(rows(owner.post(f"projects/{facts['project']}/gold-sets/")["id"]))
+    assert again == essence(facts["gold_rows"])
+    assert len(again) == 72
+    assert all(label == notes.label_of(text) for text, label, *_ in again.values())
+    assert again[facts["disputed"]][2] == "ruling"
+
+
+def test_the_audit_reports_its_verdicts(owner, facts):
+    precision = owner.get(f"audits/{facts['audit']}/")["precision"]
+    assert precision["low"] < precision["estimate"] == 0.8 < precision["high"]
+
+
+def test_the_trained_model_downloads_and_predicts(owner, facts, tmp_path):
+    zipfile.ZipFile(io.BytesIO(owner.send("GET", f"models/{facts['model']}/model.zip"))).extractall(tmp_path)
+    model = extractor.load(next(tmp_path.iterdir()))
+    found = model.decide(model.predict(sentences(facts["rows"])))
+    assert list(found) == [notes.label_of(row["text"]) for row in facts["rows"]]
+
+
+def test_the_waiting_import_finishes_in_the_new_place_and_joins_the_extraction(owner, facts):
+    assert owner.finish({"id": facts["waiting_job"]})["result"]["sentences"] == 12
+    path = f"projects/{facts['project']}/"
+    wait_for(lambda: owner.get(path + "extractions/")["results"][0]["sentence_count"] == 132)
+    factors = owner.get(path + "sentences/?factors=true&page_size=100")["results"]
+    assert [notes.label_of(row["text"]) for row in factors] == ["factor"] * 44
