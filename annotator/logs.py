@@ -9,8 +9,11 @@ import logging.config
 import os
 import threading
 import traceback
+import warnings
 from collections.abc import Mapping
 from typing import Any
+
+from annotator.outages import causes
 
 # These write nothing but ids, host names and settings.
 TRUSTED = ("annotator.", "celery.worker.consumer", "kombu.", "django.security.DisallowedHost")
@@ -20,22 +23,24 @@ WITHHELD = "[withheld]"
 def configure(config: dict[str, Any]) -> None:
     """Warnings and the errors of threads would otherwise go straight to standard error."""
     logging.config.dictConfig(config)
-    logging.captureWarnings(True)
-    threading.excepthook = lambda failure: logging.getLogger(__name__).error(
-        "A thread failed", exc_info=failure.exc_value
+    logger = logging.getLogger(__name__)
+    warnings.showwarning = lambda warning, _, file, line, *__: logger.warning(
+        "%s (%s, line %s)", warning, file, line
     )
+    threading.excepthook = lambda failure: logger.error("A thread failed", exc_info=failure.exc_value)
 
 
 class WithoutText(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
         line = f"{self.formatTime(record)} {record.levelname} {record.name}: {_message(record)}"
-        if route := getattr(getattr(record, "request", None), "resolver_match", None):
-            line += f" (/{route.route})"
         error = record.exc_info[1] if record.exc_info else None
         return f"{line}\n{_traceback(error)}" if error else line
 
 
 def _message(record: logging.LogRecord) -> str:
+    match = getattr(getattr(record, "request", None), "resolver_match", None)
+    if match and record.name == "django.request":
+        return f"{getattr(record, 'status_code', '')} from /{match.route}"
     is_trusted = record.name.startswith(TRUSTED)
 
     def shown(value: Any) -> Any:
@@ -64,13 +69,9 @@ def _name(error: BaseException) -> str:
 
 
 def _traceback(error: BaseException | None) -> str:
-    chain: list[BaseException] = []
-    while error is not None and error not in chain:
-        chain.append(error)
-        error = error.__cause__ or error.__context__
     return "\nThat led to:\n".join(
         "".join(
             ["Traceback (most recent call last):\n", *traceback.format_tb(link.__traceback__), _name(link)]
         )
-        for link in reversed(chain)
+        for link in reversed(causes(error))
     )

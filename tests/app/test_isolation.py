@@ -167,7 +167,6 @@ def test_no_page_or_call_shows_a_blind_answer(trained, owner, role, totals, requ
     addresses = routes.addresses(sentences=card["id"], documents=document.pk, companies=document.company_id)
     assert card["id"] in [held["id"] for held in viewer.next()]
 
-    @rolled_back()
     def view(answer):
         Label.objects.filter(user=owner.user).update(value=answer)
         seen = {"next": str(viewer.next())}
@@ -177,6 +176,7 @@ def test_no_page_or_call_shows_a_blind_answer(trained, owner, role, totals, requ
                 seen[route] = re.sub(r'value="[\w-]{36,64}"', "", text)  # Tokens that are new each time.
         return seen
 
+    view("related")  # A first visit to some pages starts a job.
     factor, wrong = view("factor"), view("wrong")
     assert {route for route in factor if factor[route] != wrong[route]} <= totals
     assert SECRET not in str(factor)

@@ -52,7 +52,7 @@ def test_a_failed_request_logs_its_route_but_not_its_link_or_search(client, log,
     monkeypatch.setattr(accounts, "find_invitation", int)
     client.raise_request_exception = False
     assert client.get("/join/CONFIDENTIAL/", {"q": TEXT}).status_code == 500
-    assert "(/join/<slug:secret>/)" in log() and log().endswith("ValueError")
+    assert "500 from /join/<slug:secret>/" in log() and log().endswith("ValueError")
 
 
 def test_a_refused_form_logs_no_link(client, log):
@@ -101,5 +101,5 @@ def test_warnings_and_threads_go_through_the_same_handler():
     written = subprocess.run(
         [sys.executable, "-c", script, TEXT], capture_output=True, encoding="utf-8"
     ).stderr
-    assert "py.warnings" in written and "ValueError" in written
+    assert "UserWarning (<string>, line 1)" in written and "ValueError" in written
     assert "CONFIDENTIAL" not in written
