@@ -1,6 +1,8 @@
 """The Celery application."""
 
 from celery import Celery
+from kombu.transport import TRANSPORT_ALIASES
 
+TRANSPORT_ALIASES["filesystem"] = "annotator.broker:Transport"
 app = Celery("youin", include=["annotator.tasks"])
 app.config_from_object("django.conf:settings", namespace="CELERY")

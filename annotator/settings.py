@@ -185,7 +185,6 @@ else:
     CELERY_BROKER_TRANSPORT_OPTIONS = {
         "data_folder_in": str(DATA_DIR / "broker"),
         "data_folder_out": str(DATA_DIR / "broker"),
-        "control_folder": str(DATA_DIR / "broker" / "control"),
         "polling_interval": 0.1,
     }
 # The job table is the truth, so Celery keeps no results and retries nothing.
