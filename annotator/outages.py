@@ -13,17 +13,28 @@ _POSTGRESQL_DISK_FULL = "53100"
 
 def reason(error: BaseException | None) -> InputError | None:
     """What to tell people, if the error is an outage or came of one."""
-    chain = []
-    while error is not None and error not in chain:
-        chain.append(error)
-        error = error.__cause__ or error.__context__
-    if any(map(_is_disk_full, chain)):
+    if any(map(_is_disk_full, causes(error))):
         return InputError(
             "The server's disk is full. Ask whoever runs it to free some space, then try again."
         )
-    if any(isinstance(link, OperationalError | InterfaceError) for link in chain):
+    if is_database_away(error):
         return InputError("The database is not answering. Try again in a moment.")
     return None
+
+
+def is_database_away(error: BaseException | None) -> bool:
+    chain = causes(error)
+    is_lost = any(isinstance(link, OperationalError | InterfaceError) for link in chain)
+    return is_lost and not any(map(_is_disk_full, chain))
+
+
+def causes(error: BaseException | None) -> list[BaseException]:
+    """The error, and then each that led to it."""
+    chain: list[BaseException] = []
+    while error is not None and error not in chain:
+        chain.append(error)
+        error = error.__cause__ or error.__context__
+    return chain
 
 
 def _is_disk_full(error: BaseException) -> bool:

@@ -1,7 +1,9 @@
 """Replies that are files."""
 
+import tempfile
 from collections.abc import Iterable, Sequence
 from typing import Any
+from wsgiref.util import FileWrapper
 
 from django.http import Http404, StreamingHttpResponse
 from django.utils.http import content_disposition_header, parse_header_parameters
@@ -27,6 +29,8 @@ class Download(View):
     project: Project
 
     def finalize_response(self, request: Request, response: Any, *args: Any, **kwargs: Any) -> Any:
+        if response.streaming and request.META["SERVER_PROTOCOL"] == "HTTP/1.0":
+            _state_length(response)
         row = getattr(self, "row", None)
         if response.streaming and not isinstance(row, TrainedModel):  # `model_store` logs those.
             name = parse_header_parameters(response["Content-Disposition"])[1]["filename"]
@@ -36,6 +40,15 @@ class Download(View):
 
     def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
         return super().perform_content_negotiation(request, force=True)  # The address names the format.
+
+
+def _state_length(response: StreamingHttpResponse) -> None:
+    """HTTP/1.0, which proxies often speak, cannot mark the end of a stream: half a file would pass for all of it."""
+    file = tempfile.TemporaryFile()  # noqa: SIM115 (the response closes it)
+    file.writelines(response)
+    response["Content-Length"] = file.tell()
+    file.seek(0)
+    response.streaming_content = FileWrapper(file)
 
 
 class DownloadView(RowView, Download):

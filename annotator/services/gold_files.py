@@ -2,7 +2,6 @@
 
 import hashlib
 import io
-import shutil
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -10,7 +9,7 @@ from typing import Any
 import numpy as np
 import orjson
 
-from annotator import tables
+from annotator import storage, tables
 from annotator.errors import Conflict
 from annotator.models import GoldSet
 from extractor import gold
@@ -27,16 +26,12 @@ BLOCK_BYTES = 2**20
 @contextmanager
 def saving(record: GoldSet, rows: Sequence[dict[str, Any]], people: Sequence[list[str]]) -> Iterator[None]:
     """The files are on disk before any row names them, and are removed if none does."""
-    try:
-        record.folder.mkdir(parents=True)
+    with storage.new_folder(record):
         replace_file(record.folder / ROWS, content := b"".join(tables.write("jsonl", rows, COLUMNS)))
         replace_file(record.folder / PEOPLE, orjson.dumps(people))
         np.save(record.folder / IDS, np.array([row["id"] for row in rows], "<i8"))
         record.sha256 = hashlib.sha256(content).hexdigest()
         yield
-    except BaseException:
-        shutil.rmtree(record.folder, ignore_errors=True)
-        raise
 
 
 def save_card(record: GoldSet, card: str) -> None:

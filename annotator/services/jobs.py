@@ -13,7 +13,7 @@ from django.utils import timezone
 from django.utils.module_loading import import_string
 from kombu.exceptions import KombuError
 
-from annotator import errors
+from annotator import errors, outages
 from annotator.celery import app
 from annotator.models import Job, Project, Shard, User, Worker
 from extractor.errors import InputError
@@ -91,7 +91,10 @@ class Run:
             logger.exception("Job %s failed", self.job.pk)
             cause = error.strerror if isinstance(error, OSError) and error.strerror else type(error).__name__
             self.fail(
-                InputError("Something went wrong (%(cause)s). The worker's log has the details.", cause=cause)
+                outages.reason(error)
+                or InputError(
+                    "Something went wrong (%(cause)s). The worker's log has the details.", cause=cause
+                )
             )
 
     def mine(self) -> QuerySet[Any]:

@@ -16,6 +16,7 @@ from django.db.models import Max
 from numpy.typing import NDArray
 
 import extractor
+from annotator import storage
 from annotator.errors import Conflict
 from annotator.models import Event, Extraction, Job, Project, TrainedModel, User
 from annotator.selectors import rows
@@ -38,6 +39,7 @@ def add_starter(project: Project) -> TrainedModel:
     record = TrainedModel(
         project=project,
         number=0,
+        folder_name=uuid.uuid4().hex,
         source=TrainedModel.Source.STARTER,
         trained_on=0,
         seconds=0,
@@ -50,8 +52,15 @@ def add_starter(project: Project) -> TrainedModel:
 
 
 @contextmanager
-def saving(record: TrainedModel, model: "Model", trained_on: Sequence[int]) -> Iterator[None]:
+def saving(record: TrainedModel, model: "Model", trained_on: Sequence[int], job: Job) -> Iterator[None]:
     """The files are written first, so that no row ever names a half-written model."""
+    # Named after the attempt, so that the next one can remove what a dead one left.
+    *dead, record.folder_name = (
+        uuid.uuid5(uuid.NAMESPACE_OID, f"{job.pk} {job.created_at} {attempt}").hex
+        for attempt in range(job.attempts)
+    )
+    for name in dead:
+        shutil.rmtree(record.folder.with_name(name), ignore_errors=True)
     with _new_folder(record, trained_on):
         model.save(record.folder / "model")
         yield
@@ -59,17 +68,12 @@ def saving(record: TrainedModel, model: "Model", trained_on: Sequence[int]) -> I
 
 @contextmanager
 def _new_folder(record: TrainedModel, trained_on: Sequence[int]) -> Iterator[None]:
-    record.folder_name = uuid.uuid4().hex
-    try:
-        record.folder.mkdir(parents=True)
+    with storage.new_folder(record):
         np.save(
             record.folder / INPUTS_FILE,
             np.array(list(rows.digests(trained_on).items()), "<i8").reshape(-1, 2),
         )
         yield
-    except BaseException:
-        shutil.rmtree(record.folder, ignore_errors=True)
-        raise
 
 
 def inputs(record: TrainedModel) -> dict[int, int]:

@@ -67,7 +67,7 @@ class Training:
         )
         if self.source != Source.SIMILARITY:
             promotion.check(record, model, self.labels.validation)
-        with model_store.saving(record, model, trained_on), self.run.writing():
+        with model_store.saving(record, model, trained_on, self.run.job), self.run.writing():
             model_store.register(record)
             promotion.adopt(record)
             self.run.finish(model=record.pk)

@@ -1,0 +1,37 @@
+"""What is there before any crash."""
+
+from tests import notes
+from tests.crashes.people import User
+
+# Enough for an export to take a second page; and too few labels to set off the slow learners.
+CORPUS = notes.rows(3, seed=1, labelled=True) + notes.rows(900, seed=4)
+EXTRACTION = {"full_model": True}  # The fast path is drawn at random, so its scores could not be compared.
+
+
+class Stage:
+    """An installation, its people, and a project whose export and extraction are known from before any crash."""
+
+    def __init__(self, installation):
+        self.installation = installation
+        self.owner, *self.annotators = (User(installation.port, installation.token(name)) for name in "abcd")
+        self.project = self.new_project(CORPUS)
+        self.home = f"projects/{self.project}/"
+        self.export = self.home + "sentences/export.jsonl"
+        self.owner.call("PUT", self.home + "pinned-model/", json=self.owner.finish(self.train())["result"])
+        self.extracted = self.owner.finish(self.extract())["result"]["extracted"]
+        self.whole_export = self.owner.download(self.export)
+
+    def new_project(self, rows=(), strategy="random"):
+        project = self.owner.post("projects/", name="障害", analyser="mecab", strategy=strategy)["id"]
+        if rows:
+            self.owner.finish(self.owner.upload(project, [notes.jsonl(rows)]))
+        return project
+
+    def train(self):
+        return self.owner.post(self.home + "models/", method="tfidf-lr")
+
+    def extract(self):
+        return self.owner.post(self.home + "extractions/", **EXTRACTION)
+
+    def models(self):
+        return {model["id"] for model in self.owner.get(self.home + "models/")["results"]}
