@@ -32,8 +32,8 @@ def run_deletion(run: jobs.Run) -> None:
     shutil.rmtree(project.folder, ignore_errors=True)  # `remove_late_files` keeps trying.
     for source in project.import_set.all():
         erasing.remove_rows(run, source)
-        erasing._delete(run, source.searchslice_set.all())
-    erasing._delete(run, ScoreShard.objects.filter(extraction__project=project))
+        erasing.delete_rows(run, source.searchslice_set.all())
+    erasing.delete_rows(run, ScoreShard.objects.filter(extraction__project=project))
     with run.writing():
         project.delete()  # With the small tables, and this job.
         transaction.on_commit(_empty_write_ahead_log)

@@ -18,6 +18,7 @@ from tests.app.routes import body_of, rolled_back
 
 SECRET, MISSING = "極秘", 987_654_321
 ANSWER = {"label": "factor", "request_id": "8b7f3a52-6c1d-4e0a-9f3b-2d5e7c9a1b40"}
+TOKENS = re.compile(r'value="[\w-]{36,64}"')  # New in every page.
 SEARCH = ("company", "document", "extraction")
 PROJECT, GOLD = "projects/{project}/", "gold-sets/{gold}/"
 # The verb, the address, the fields that take an id, and the rest of a valid request.
@@ -71,7 +72,7 @@ TABLES = {
 def build(owner, word):
     """A project with a row of every kind, and their ids. All its text and names hold the word."""
     owner.project = projects.create(name=word, owner=owner.user)
-    rows = notes.rows(4, labelled=True) + notes.rows(2, seed=1)
+    rows = notes.rows(4, labelled=True) + notes.rows(4, seed=1)
     marked = [row | {name: word + row[name] for name in ("text", "company", "document")} for row in rows]
     owner.upload(f"{word}.jsonl", notes.jsonl(marked))
     routes.fill(owner)
@@ -97,12 +98,14 @@ def outcome(person, verb, path, body):
         else:
             response = getattr(person.browser, verb)(path, body, follow=True)
         seen = body_of(response)
-        is_refused = 'class="notice error"' in seen.partition("<main")[2]
+        wording = (
+            "" if path.endswith("next/") else re.sub(r"\d+", "0", TOKENS.sub("", seen))
+        )  # Cards are random.
         run_jobs()
         made = list(Job.objects.filter(id__gt=newest).order_by("id").values_list("kind", "state"))
         cards = person.next(count=200)
         seen += json.dumps(cards, ensure_ascii=False) + person.page("queue/")
-        return (response.status_code, is_refused, made, len(cards)), seen
+        return (response.status_code, wording, made, len(cards)), seen
 
 
 def test_another_projects_id_does_just_what_a_missing_id_does(owner, outsider):
@@ -117,7 +120,7 @@ def test_another_projects_id_does_just_what_a_missing_id_does(owner, outsider):
             )
             assert "自前" in seen
             if foreign != missing or SECRET in seen:
-                wrong.append((verb, pattern, field, foreign, missing, SECRET in seen))
+                wrong.append((verb, pattern, field, SECRET in seen))
     assert wrong == []
 
 
@@ -173,7 +176,7 @@ def test_no_page_or_call_shows_a_blind_answer(trained, owner, role, totals, requ
         for route, address in addresses.items():
             if not route.endswith(".xlsx"):  # It holds the time when it was made.
                 text = body_of(viewer.browser.get(address, {"page_size": 1000}))
-                seen[route] = re.sub(r'value="[\w-]{36,64}"', "", text)  # Tokens that are new each time.
+                seen[route] = TOKENS.sub("", text)
         return seen
 
     view("related")  # A first visit to some pages starts a job.
