@@ -3,6 +3,7 @@
 import argparse
 import ipaddress
 import os
+import signal
 import socket
 from typing import Any
 
@@ -22,6 +23,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     server = prepare(args)
+    for number in (signal.SIGINT, signal.SIGTERM):  # Either lets the requests under way finish.
+        signal.signal(number, signal.default_int_handler)
     server.run()
 
 

@@ -11,8 +11,11 @@ from django.db import DEFAULT_DB_ALIAS, connection, connections, models
 from django.db.models.query import ModelIterable
 from django.db.models.sql import DeleteQuery, UpdateQuery
 
+from extractor.splits import chunks
+
 R = TypeVar("R")
 PLAN_SECONDS = 10
+ROWS_AT_ONCE = 200
 
 
 @models.ForeignKey.register_lookup
@@ -114,17 +117,27 @@ def deleting(rows: models.QuerySet[Any]) -> models.QuerySet[Any]:
 def insert(row: models.Model) -> None:
     """`row.save(force_insert=True)`, at a third of the cost. No signal is sent."""
     database = connections[DEFAULT_DB_ALIAS]
-    sql, fields = _insertion(type(row))
+    start, slots, fields = _insertion(type(row))
     values = [field.get_db_prep_save(getattr(row, field.attname), database) for field in fields]
-    ((row.pk,),) = _run(database, sql, values)
+    ((row.pk,),) = _run(database, f"{start} {slots} RETURNING id", values)
     row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
 
 
+def insert_missing(table: type[models.Model], rows: Iterable[dict[str, Any]]) -> None:
+    """`bulk_create(ignore_conflicts=True)`, from plain values by column, for a table whose defaults are plain too."""
+    start, slots, fields = _insertion(table)
+    defaults = {field.column: field.get_default() for field in fields}
+    with connection.cursor() as cursor:
+        for batch in chunks(rows, ROWS_AT_ONCE):
+            values = [value for row in batch for value in (defaults | row).values()]
+            cursor.execute(f"{start} {', '.join([slots] * len(batch))} ON CONFLICT DO NOTHING", values)
+
+
 @functools.cache
-def _insertion(table: Any) -> tuple[str, list[Any]]:
+def _insertion(table: Any) -> tuple[str, str, list[Any]]:
     quote, fields = connection.ops.quote_name, [f for f in table._meta.concrete_fields if not f.primary_key]
     columns, slots = ", ".join(quote(field.column) for field in fields), ", ".join(["%s"] * len(fields))
-    return f"INSERT INTO {quote(table._meta.db_table)} ({columns}) VALUES ({slots}) RETURNING id", fields
+    return f"INSERT INTO {quote(table._meta.db_table)} ({columns}) VALUES", f"({slots})", fields
 
 
 def _adapted(value: Any, database: Any) -> Any:

@@ -39,12 +39,12 @@ def build(project: Project, user: User, ids: list[int], line: str) -> dict[int, 
         return {}
     is_blind = line not in (LABELS, RULINGS)
     clues = tuple(text for (text,) in _clues(project.pk))
-    before, after = described.neighbours(ids, NEIGHBOURS)
+    nearby = described.neighbours(ids, NEIGHBOURS)
     cards = {}
     for pk, keywords, text, document, position, company, code, *place in _sources(ids):
         row = Row(text, document, position, company or "", code or "", *place).as_row()
         pieces = [(text, "")] if is_blind else highlight(text, clues, keywords or ())
-        shown = {"id": pk, "pieces": pieces, "before": before[pk], "after": after[pk]}
+        shown = {"id": pk, "pieces": pieces, "before": nearby[pk][0], "after": nearby[pk][1]}
         cards[pk] = row | shown | {"comments": [], "answers": []}
 
     if line == RULINGS:

@@ -7,7 +7,7 @@ from functools import cached_property
 from operator import itemgetter
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Func, QuerySet
 
 from annotator.models import AuditItem, Import, Label, Project, Ruling, Strategy
 from annotator.selectors import rows
@@ -25,17 +25,16 @@ def decide(labels: Sequence[tuple[int, str]], rulings: Iterable[tuple[int, str]]
 class Consensus:
     """Everything is by sentence id, and is worked out when first asked for, from one reading of the answers."""
 
-    def __init__(self, labels: QuerySet[Label], rulings: QuerySet[Ruling], about: Sequence[str] = ()) -> None:
-        """`about` names further fields of each sentence to read on the way."""
-        shared = ("sentence", "value", "digest", *(f"sentence__{name}" for name in about))
+    def __init__(self, labels: QuerySet[Label], rulings: QuerySet[Ruling], about: Func | None = None) -> None:
+        """`about` is one more fact of each sentence, to be read on the way."""
+        shared = ("sentence", "value", "digest", *([about] if about else []))
         self._labels = list(labels.order_by("id").values_list(*shared, "strategy", "user"))
         self._rulings = list(rulings.order_by("id").values_list(*shared))
-        self._about = slice(3, len(shared))
         pair = itemgetter(0, 1)
         self.agreed = decide(list(map(pair, self._labels)), map(pair, self._rulings))
         self.ruled = {ruling[0] for ruling in self._rulings}
 
-    def _by_sentence(self, place: int | slice) -> dict[int, Any]:
+    def _by_sentence(self, place: int) -> dict[int, Any]:
         return dict(map(itemgetter(0, place), self._labels + self._rulings))
 
     @cached_property
@@ -43,8 +42,8 @@ class Consensus:
         return self._by_sentence(2)
 
     @cached_property
-    def about(self) -> dict[int, tuple[Any, ...]]:
-        return self._by_sentence(self._about)
+    def about(self) -> dict[int, Any]:
+        return self._by_sentence(3)
 
     @property
     def conflicts(self) -> int:
@@ -86,7 +85,7 @@ def _rulings(project: Project) -> QuerySet[Ruling]:
     )
 
 
-def of(project: Project, through: int | None = None, *, about: Sequence[str] = ()) -> Consensus:
+def of(project: Project, through: int | None = None, *, about: Func | None = None) -> Consensus:
     """`through` is the newest label to count."""
     labels = Label.objects.standing(project)
     return Consensus(labels if through is None else labels.filter(id__lte=through), _rulings(project), about)

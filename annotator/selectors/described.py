@@ -1,10 +1,10 @@
 """Sentences as the pages and the API show them: plain dictionaries, which are far quicker to make than models."""
 
-from collections import defaultdict
+import functools
 from collections.abc import Sequence
 from typing import Any
 
-from django.db.models import F, Q, Value
+from django.db.models import F, OuterRef, Subquery, Value
 
 from annotator.models import Comment, Extraction, Label, Project, Ruling, Sentence, User
 from annotator.models.queries import compiled
@@ -30,23 +30,22 @@ def sources(ids: Sequence[int]) -> dict[int, dict[str, Any]]:
     return found
 
 
-_nearby = compiled(
-    lambda ids, window: (
-        Sentence.objects.annotate(other=F("document__sentence__position"), step=F("other") - F("position"))
-        .filter(id__among=ids, other__gte=F("position") - window, other__lte=F("position") + window)
-        .filter(~Q(step=0))
-        .values_list("id", "step", "document__sentence__text")
-    )
-)
+@functools.cache
+def _nearby(window: int) -> compiled[Any]:
+    def text_at(step: int) -> Subquery:
+        place = {"document": OuterRef("document"), "position": OuterRef("position") + step}
+        return Subquery(Sentence.objects.filter(**place).values("text"))
+
+    texts = [text_at(step) for step in range(-window, window + 1) if step]
+    return compiled(lambda ids: Sentence.objects.filter(id__among=ids).values_list("id", *texts))
 
 
-def neighbours(ids: list[int], window: int) -> tuple[dict[int, list[str]], dict[int, list[str]]]:
+def neighbours(ids: list[int], window: int) -> dict[int, tuple[list[str], list[str]]]:
     """The texts before each sentence, and those after it, up to `window` places away."""
-    before: dict[int, list[str]] = defaultdict(list)
-    after: dict[int, list[str]] = defaultdict(list)
-    for pk, step, text in sorted(_nearby(ids, window)):
-        (before if step < 0 else after)[pk].append(text)
-    return before, after
+    return {
+        row[0]: ([*filter(None, row[1 : window + 1])], [*filter(None, row[window + 1 :])])
+        for row in _nearby(window)(ids)
+    }
 
 
 def with_answers(

@@ -47,9 +47,14 @@ def sentence_ids(record: GoldSet) -> np.ndarray:
     return np.load(record.folder / IDS)
 
 
-def read_rows(record: GoldSet, *, with_names: bool = False) -> list[dict[str, Any]]:
+def read_lines(record: GoldSet) -> list[bytes]:
     check_standing(record)
-    rows = list(map(orjson.loads, (record.folder / ROWS).read_bytes().splitlines()))
+    with (record.folder / ROWS).open("rb", BLOCK_BYTES) as file:
+        return file.readlines()
+
+
+def read_rows(record: GoldSet, *, with_names: bool = False) -> list[dict[str, Any]]:
+    rows = list(map(orjson.loads, read_lines(record)))
     if with_names:
         for row, names in zip(rows, orjson.loads((record.folder / PEOPLE).read_bytes()), strict=True):
             row["annotators"] = names

@@ -3,10 +3,13 @@
 import uuid
 from collections import Counter
 from dataclasses import dataclass
+from operator import itemgetter
 from typing import Any
 
+import orjson
 from django.db import transaction
-from django.db.models import Max
+from django.db.models import BigIntegerField, F, Max
+from django.db.models.functions import Coalesce
 from django.utils import translation
 
 from annotator.errors import Conflict
@@ -16,6 +19,11 @@ from annotator.services import gold_files, jobs, model_store, projects, queue
 from extractor import gold
 from extractor.errors import InputError
 from extractor.sentences import LABELS
+
+COMPANY_OR_DOCUMENT = Coalesce(
+    "sentence__document__company", -F("sentence__document"), output_field=BigIntegerField()
+)
+"""One number for what a split keeps together: a company's id, or else a document's, negated."""
 
 
 @dataclass
@@ -37,10 +45,10 @@ class Draft:
 
 
 def draft(project: Project) -> Draft:
-    found = consensus.of(project, about=["document__company", "document"])
+    found = consensus.of(project, about=COMPANY_OR_DOCUMENT)
     awaiting = {pk for pk in blindness.awaited(project) if pk in found.agreed} - found.ruled
     ids = [pk for pk in found.agreed if pk not in awaiting]
-    names = {owners: SplitAssignment.group_of(*owners) for owners in set(found.about.values())}
+    names = {owner: SplitAssignment.group_of(max(owner, 0), -owner) for owner in set(found.about.values())}
     groups = list(map(names.__getitem__, map(found.about.__getitem__, ids)))
     earlier = dict(project.splitassignment_set.values_list("group", "split"))
     seed = project.pk + len(earlier)  # Not random, so that the counts shown beforehand are the counts made.
@@ -55,14 +63,13 @@ def draft(project: Project) -> Draft:
 
 def _whole_rows(made: Draft) -> list[dict[str, Any]]:
     """With their text, neighbours and provenance. One that has just been erased is missing."""
-    found = rows.DocumentNames().apply(made.labels.labelled_rows(sorted(made.splits)))
-    before, after = described.neighbours(list(found), 1)
-    whole = []
-    for (pk, sentence), provenance in zip(found.items(), made.labels.provenance(found), strict=True):
-        whole.append(row := sentence.as_row())
-        row.update(id=pk, split=made.splits[pk], before="".join(before.get(pk, "")))
-        row.update(after="".join(after.get(pk, "")), **provenance)
-    return whole
+    found = rows.DocumentNames().apply(made.labels.labelled_rows(list(made.splits)))
+    nearby, whole = described.neighbours(list(found), 1), []
+    for pk, provenance in zip(nearby, made.labels.provenance(nearby), strict=True):
+        whole.append(row := found[pk].as_row())
+        before, after = nearby[pk]
+        row.update(id=pk, split=made.splits[pk], before="".join(before), after="".join(after), **provenance)
+    return sorted(whole, key=itemgetter("id"))
 
 
 def freeze(*, project: Project, user: User, name: str = "") -> GoldSet:
@@ -133,4 +140,10 @@ def evaluate(*, gold_set: GoldSet, model: TrainedModel, user: User) -> Job:
 
 
 def compare(*, old: GoldSet, new: GoldSet) -> dict[str, Any]:
-    return gold.difference(gold_files.read_rows(old), gold_files.read_rows(new))
+    """Most lines are in both versions, byte for byte, and need no parsing."""
+    versions = gold_files.read_lines(old), gold_files.read_lines(new)
+    shared = set(versions[0]).intersection(versions[1])
+    found = gold.difference(
+        *([orjson.loads(line) for line in lines if line not in shared] for lines in versions)
+    )
+    return found | {"same": found["same"] + len(shared)}

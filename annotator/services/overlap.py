@@ -5,6 +5,7 @@ from typing import Any
 from django.db.models import Count, Max
 
 from annotator.models import Label, Project, QueueItem, Sentence, Strategy, User
+from annotator.models.queries import insert_missing
 from annotator.services import leases, queue
 
 REPEAT: dict[str, Any] = {"is_repeat": True, "is_deferred": False, "rank": -1, "suggestion": ""}
@@ -32,15 +33,15 @@ def rebuild(project: Project) -> None:
     """The shares have changed. They apply to what is labelled already, too."""
     queue.lock(project)
     by_people = Label.objects.standing(project).exclude(strategy__in=[Strategy.IMPORTED, Strategy.AUDIT])
+    if not project.second_percent:
+        by_people = by_people.none()
     counted = by_people.values_list("sentence", "digest").annotate(given=Count("*"), why=Max("strategy"))
     short = {
         pk: (digest, why) for pk, digest, given, why in counted if given < labels_wanted(project, digest)
     }
     queue.items(project).filter(is_repeat=True).exclude(sentence__among=short).delete()
-    QueueItem.objects.bulk_create(
-        (
-            QueueItem(project=project, sentence_id=pk, digest=digest, strategy=why, **REPEAT)
-            for pk, (digest, why) in short.items()
-        ),
-        ignore_conflicts=True,
+    shared = {"project_id": project.pk, **REPEAT}
+    new = (
+        shared | {"sentence_id": pk, "digest": digest, "strategy": why} for pk, (digest, why) in short.items()
     )
+    insert_missing(QueueItem, new)

@@ -11,7 +11,7 @@ from django.db.models import Exists, Max, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from annotator.models import AuditItem, Import, Job, Label, Project, QueueItem, Ruling, Strategy
-from annotator.models.queries import compiled, deleting
+from annotator.models.queries import compiled, deleting, insert_missing
 from annotator.models.queue import LABELS
 from annotator.selectors import sampling, search
 from annotator.services import jobs
@@ -102,8 +102,9 @@ def mix(
 
 
 def add(project: Project, ranked: Iterable[tuple[int, Pick]]) -> None:
-    new = (QueueItem(project=project, rank=rank, **pick._asdict()) for rank, pick in ranked)
-    QueueItem.objects.bulk_create(new, ignore_conflicts=True)
+    insert_missing(
+        QueueItem, ({"project_id": project.pk, "rank": rank, **pick._asdict()} for rank, pick in ranked)
+    )
 
 
 def last_rank(project: Project, line: str = LABELS) -> int:

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from extractor import metrics
+from extractor.starter.model import Starter
 from extractor.validation import compare, disputed, learning_curve, precision_recall
 from tests.extractor.learning.invented import filings
 from tests.extractor.starter.test_adapting import another_guideline
@@ -63,6 +64,14 @@ def test_the_curve_rises_and_then_levels_off():
 def test_a_flat_curve_on_few_labels_is_not_called_level(labelled, validating):
     curve = learning_curve(filings(range(labelled)), filings(range(30, 30 + validating)))
     assert curve["verdict"] == "too-few"
+
+
+def test_the_starter_reads_a_label_once_and_the_curve_is_the_same(monkeypatch):
+    labels, validation = filings(range(50, 52)), filings(range(30, 40))
+    first = learning_curve(labels, validation)
+    monkeypatch.setattr(Starter, "score_alone", lambda *_: pytest.fail("It read them again."))
+    assert first["points"]
+    assert learning_curve(labels, validation) == first
 
 
 def test_slips_are_disputed_and_a_consistent_guideline_is_not():
