@@ -33,7 +33,6 @@ def import_list(request: Request, project: Project) -> HttpResponse:
         is_busy=any(row.job and row.job.is_active for row in listed),
         purposes=Import.Purpose.choices,
         max_bytes=MAX_FILE_BYTES,
-        events=project.event_set.select_related("user").order_by("-id")[:20],
     )
 
 
