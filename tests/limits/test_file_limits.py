@@ -106,6 +106,15 @@ def test_the_xml_of_a_docx(read):
     assert is_refused(read("a.docx", docx(64 * MEGABYTE + 1)), "is 64 MB")
 
 
+def test_the_limits_of_the_xml_parser(read):
+    def docx(levels, blanks):
+        return samples.docx("<w:sdt>" * levels + samples.paragraph(TEXT) + " " * blanks + "</w:sdt>" * levels)
+
+    assert is_read(read("a.docx", docx(250, 9_900_000)))
+    assert is_refused(read("a.docx", docx(257, 0)), "too deep")
+    assert is_refused(read("a.docx", docx(0, 10_000_001)), "over 10 MB")
+
+
 def test_what_a_zip_unpacks_to(read):
     def archive(size):
         return declaring({"a.jsonl": ROW, "film.mp4": b"x"}, size - len(ROW))

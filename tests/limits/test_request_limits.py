@@ -120,6 +120,12 @@ def test_a_word_list(admin, home, within, past, words):
     assert is_refused(admin.put(home + "dictionary/", files={"file": ("a.txt", past)}), words)
 
 
+def test_the_guesses_at_a_password(admin):
+    guess = {"old_password": "wrong", "new_password": "a new long phrase"}
+    answers = [admin.post("account/password/", json=guess) for _ in range(6)]
+    assert ["Too many" in answer.text for answer in answers] == [False] * 5 + [True]
+
+
 def test_the_clues_of_a_project(admin, home):
     project, present = home.split("/")[1], admin.get(home + "clues/").json()["count"]
     fill = f"Clue.objects.bulk_create(Clue(project_id={project}, text=n) for n in range({present}, 4999))"

@@ -1,0 +1,123 @@
+"""Every call of the API, made by the owner of a project that has one of everything."""
+
+import shutil
+import uuid
+from collections import defaultdict
+
+import requests
+from django.conf import settings
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import transaction
+
+from annotator.models import Sentence, User
+from tests import notes
+from tests.app.people import Person
+
+FOR_ADMINISTRATORS = ("/api/users/", "/api/events/")
+TABLE = "会社名,本文\n架空商事,受注が増えた。\n".encode()
+
+
+def furnish(owner):
+    """Returns a real id for each kind of thing in an address, and a good value for each field that needs one."""
+    project = owner.project
+    owner.upload("survey.jsonl", notes.jsonl(notes.rows(2, seed=2)), purpose="reference")
+    owner.run("extractions/")
+    owner.run("extractions/")
+    rival, extraction = project.extraction_set.order_by("id").values_list("id", flat=True)[:2]
+    audit, finished = (owner.post("audits/", size=3)["id"] for _ in range(2))
+    owner.label(owner.next(audit=finished)[0], "wrong", audit=finished)
+    owner.post(f"/audits/{finished}/finish/", 200)
+    gold_set = owner.post("gold-sets/")["id"]
+    draft = owner.post("imports/", file=SimpleUploadedFile("notes.csv", TABLE), preview=True)
+    sentence = Sentence.objects.get(pk=owner.next(audit=audit)[0]["id"])
+    company, into = project.company_set.values_list("id", flat=True)[:2]
+    ids = {
+        "projects": project.pk,
+        "audits": audit,
+        "audits/{id}/errors": finished,
+        "audits/{id}/release": finished,
+        "clues": project.clue_set.first().pk,
+        "companies": company,
+        "documents": sentence.document_id,
+        "gold-sets": gold_set,
+        "imports": draft["id"],
+        "invitations": owner.post("invitations/", role="annotator")["id"],
+        "jobs": owner.post("progress/", 202)["id"],
+        "members": project.membership_set.exclude(user=owner.user).get().pk,
+        "models": project.model_id,
+        "sentences": sentence.pk,
+        "tokens": owner.post("/tokens/", name="spare")["id"],
+        "users": owner.user.pk,
+    }
+    values = {
+        "audit": audit,
+        "columns": [{"file": draft["files"][0]["id"], "table": "", "text": 1}],
+        "company": company,
+        "document": sentence.document_id,
+        "extraction": extraction,
+        "into": into,
+        "model": project.model_id,
+        "name": project.name,
+        "new_password": "a new long phrase",
+        "old_password": "an old long phrase",
+        "request_id": str(uuid.UUID(int=1)),
+        "rival": rival,
+        "role": "reviewer",
+        "scope": {"q": "売上", "company": company, "score_from": 0.1, "date_from": "2024-01-01"},
+        "seeds": ["好調"],
+        "sentence": sentence.pk,
+        "since": gold_set,
+        "state": "accepted",
+        "text": "受注が好調だった。",
+        "time_zone": "UTC",
+    }
+    owner.user.set_password(values["old_password"])
+    owner.user.save()
+    return ids, values
+
+
+def _stored():
+    return {path for pattern in ("*", "*/*/*") for path in settings.MEDIA_ROOT.glob(pattern)}
+
+
+class Caller:
+    """Each call is undone, so that all meet the same project."""
+
+    def __init__(self, owner):
+        self.owner = owner
+        self.administrator = Person("administrator", owner.project)
+        User.objects.filter(username="administrator").update(is_superuser=True)
+        self.ids, self.values = furnish(owner)
+        self.schema = owner.get("/schema/")
+        self.statuses = defaultdict(list)
+        self.faults = {}
+        self._files = _stored()
+
+    def path_parameters(self, path):
+        kind = max((kind for kind in self.ids if path.startswith(f"/api/{kind}/")), key=len, default=None)
+        known = {"id": self.ids.get(kind), "extension": "csv"}
+        return {name: value for name, value in known.items() if f"{{{name}}}" in path}
+
+    def send(self, operation, **request):
+        """`request` is as the requests library takes it."""
+        ready = requests.Request(**request).prepare()
+        body, content_type = ready.body or b"", ready.headers.get("Content-Type", "")
+        person = self.administrator if ready.path_url.startswith(FOR_ADMINISTRATORS) else self.owner
+        with transaction.atomic():
+            try:
+                response = person.api.generic(ready.method, ready.path_url, body, content_type)
+                status, said = response.status_code, response.getvalue()[:200]
+            except Exception as error:
+                status, said = 500, repr(error)[:200]
+            transaction.set_rollback(True)
+        if status in (201, 202):
+            for folder in _stored() - self._files:
+                shutil.rmtree(folder, ignore_errors=True)
+        self.statuses[operation].append(status)
+        if status >= 500:
+            self.faults.setdefault(f"{operation}: {said}", (ready.path_url[:200], body[:400]))
+
+    def summary(self):
+        statuses = [status for found in self.statuses.values() for status in found]
+        accepted = sum(status < 300 for status in statuses)
+        return f"{len(statuses)} requests to {len(self.statuses)} calls, {accepted} of them accepted"
