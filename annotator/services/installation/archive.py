@@ -100,7 +100,7 @@ class Reader:
         self._archive, self.manifest = archive, manifest
         for part in (manifest["secret"], *manifest["tables"].values(), *manifest["files"].values()):
             with archive.open(part["member"]) as stored:
-                if hashlib.file_digest(stored, "sha256").hexdigest() != part["sha256"]:  # type: ignore[arg-type]
+                if hashlib.file_digest(stored, "sha256").hexdigest() != part["sha256"]:  # type: ignore[call-overload]
                     raise ValueError("wrong checksum")
         for name in map(PureWindowsPath, manifest["files"]):  # It knows both kinds of slash.
             if name.anchor or ".." in name.parts:

@@ -30,7 +30,7 @@ _LOAD: Conversions = {
 
 
 def columns(table: Table) -> list[str]:
-    return [field.name for field in table._meta.local_concrete_fields]  # type: ignore[attr-defined]
+    return [field.name for field in table._meta.local_concrete_fields]
 
 
 def dump(table: Table) -> Iterator[tuple[int, bytes]]:

@@ -30,7 +30,7 @@ def known() -> set[Migration]:
 
 def tables(migrations: Collection[Migration]) -> dict[str, Table]:
     """Every table of every app by its name, as it stands after these migrations."""
-    registry = MigrationLoader(None).project_state(sorted(migrations)).apps  # type: ignore[arg-type]
+    registry = MigrationLoader(None).project_state(sorted(migrations)).apps
     found = registry.get_models(include_auto_created=True)
     return {table._meta.db_table: table for table in found if table._meta.managed and not table._meta.proxy}
 
