@@ -23,7 +23,7 @@ _HOMES = {
     "train": "training",
     "extract": "finding",
 }
-_MODULES = ("methods", "metrics", "readers", "tuning", "watchers")
+_MODULES = ("fast", "methods", "metrics", "readers", "tuning", "watchers")
 
 
 def __getattr__(name: str) -> Any:

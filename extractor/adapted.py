@@ -26,6 +26,10 @@ class Adapted(Model):
             self.base.predict(sentences, portion(progress, 0.7, 1)) - own
         )
 
+    def in_context(self, alone: np.ndarray, sentences: Sequence[Sentence]) -> np.ndarray:
+        own = super().in_context(alone, sentences)
+        return own + self.base_share * (self.base.in_context(alone, sentences) - own)
+
     def manifest(self) -> dict[str, Any]:
         return super().manifest() | {"base": self.base.manifest(), "base_share": self.base_share}
 

@@ -8,6 +8,9 @@ from extractor.sentences import Sentence
 
 Place = tuple[str, str, int]
 
+_DOCUMENT_STRIDE = 1 << 36
+"""Far above any position, so that a place is one number."""
+
 
 def _place(sentence: Sentence, offset: int = 0) -> Place:
     return sentence.company, sentence.document, sentence.position + offset
@@ -17,29 +20,37 @@ def _offsets(window: int) -> list[int]:
     return [offset for offset in range(-window, window + 1) if offset]
 
 
+def beside(scores: np.ndarray, sentences: Sequence[Sentence], offsets: Sequence[int]) -> np.ndarray:
+    """(offsets, sentences, columns): the scores of each sentence's neighbours, or zeros where it has none."""
+    numbers: dict[tuple[str, str], int] = {}
+    documents = [
+        numbers.setdefault((s.company, s.document), len(numbers)) if s.document else -1 for s in sentences
+    ]
+    own = np.array(documents, np.int64) * _DOCUMENT_STRIDE
+    own += np.array([s.position if s.document else 0 for s in sentences], np.int64)
+    places, rows, counts = np.unique(own, return_inverse=True, return_counts=True)
+    # Sentences that claim one place share it equally.
+    by_place = np.stack([np.bincount(rows, column, len(places)) / counts for column in scores.T], axis=1)
+    wanted = own + np.array(offsets)[:, None]
+    found = np.searchsorted(places, wanted).clip(max=len(places) - 1)
+    return by_place[found] * (places[found] == wanted)[:, :, None]
+
+
 def context_bias(scores: np.ndarray, sentences: Sequence[Sentence], window: int) -> np.ndarray:
     """Equation 7: for each row of `scores`, the mean of its neighbours' rows, halving with distance.
 
     Only the neighbours that are present count. A sentence with none is its own bias.
     """
-    places: dict[Place, int] = {}
-    own = [places.setdefault(_place(s), len(places)) if s.document else -1 for s in sentences]
-    # Sentences that claim one place share it equally. The last row stays empty, for absent neighbours.
-    by_place = np.zeros((len(places) + 1, scores.shape[1]))
-    np.add.at(by_place, own, scores)
-    by_place[:-1] /= np.bincount([row for row in own if row >= 0], minlength=len(places))[:, None]
-    total, weights = np.zeros(scores.shape), np.zeros((len(scores), 1))
-    for offset in _offsets(window):
-        rows = np.array([places.get(_place(s, offset), -1) for s in sentences], np.int64)
-        weight = (rows >= 0)[:, None] * 0.5 ** abs(offset)
-        total += weight * by_place[rows]
-        weights += weight
+    offsets = _offsets(window)
+    with_presence = np.pad(scores, ((0, 0), (0, 1)), constant_values=1)
+    sums = np.tensordot(0.5 ** np.abs(offsets), beside(with_presence, sentences, offsets), axes=1)
+    total, weights = sums[:, :-1], sums[:, -1:]
     return np.divide(total, weights, out=scores.astype(float), where=weights > 0)
 
 
 def with_context(scores: np.ndarray, sentences: Sequence[Sentence], window: int, weight: float) -> np.ndarray:
     """Equation 6, where the paper's `weight` is one half."""
-    if not window:
+    if not (window and weight):
         return scores
     return scores + weight * (context_bias(scores, sentences, window) - scores)
 

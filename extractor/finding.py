@@ -1,34 +1,69 @@
 """From files to their factor sentences."""
 
+import random
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import groupby
 from pathlib import Path
 
+import numpy as np
+
+from extractor import fast
 from extractor.model import Model
 from extractor.readers import read_sentences
 from extractor.sentences import FACTOR, Sentence
 from extractor.starter import load_starter
 
-_SENTENCES_AT_ONCE = 1_000
+_STRETCH = 200_000
+"""Sentences that are held in memory, and that one check of the fast path vouches for."""
+_SENTENCES_AT_ONCE = 5_000
 
 
-def extract(*paths: str | Path, model: Model | None = None) -> Iterator[Sentence]:
+def extract(*paths: str | Path, model: Model | None = None, full_model: bool = False) -> Iterator[Sentence]:
     """The factor sentences of these files and folders, by the starter unless a model is given."""
     model = model or load_starter()
-    for batch in whole_documents(read_sentences(list(map(Path, paths)))):
-        labels = model.decide(model.predict(batch))
+    for batch, scores, _ in scored(read_sentences(list(map(Path, paths))), model, full_model):
+        labels = model.decide(scores)
         yield from (
             replace(s, label=FACTOR) for s, label in zip(batch, labels, strict=True) if label == FACTOR
         )
 
 
-def whole_documents(sentences: Iterable[Sentence]) -> Iterator[list[Sentence]]:
-    """Batches that never part a sentence from its neighbours."""
+def scored(
+    sentences: Iterable[Sentence], model: Model, full_model: bool = False
+) -> Iterator[tuple[list[Sentence], np.ndarray, bool]]:
+    """Batches of whole documents, their probabilities, and whether those came by the fast path.
+
+    A stream cannot be sampled in advance, so the fast path is checked anew on each stretch of it.
+    """
+    if full_model:
+        yield from ((b, model.predict(b), False) for b in whole_documents(sentences, _SENTENCES_AT_ONCE))
+        return
+    scorer = None
+    for stretch in whole_documents(sentences, _STRETCH):
+        scorer = fast.prepare(model, partial(draw_from, stretch), len(stretch), known=scorer)
+        for batch in whole_documents(stretch, _SENTENCES_AT_ONCE):
+            yield batch, scorer.predict(batch), scorer.report["is_fast"]
+        stretch.clear()  # Before the next one is read.
+
+
+def draw_from(sentences: list[Sentence], about: int, seed: int) -> list[Sentence]:
+    """A `fast.Draw`, once given a corpus that is in memory."""
+    documents = list(whole_documents(sentences, 1))
+    random.Random(seed).shuffle(documents)
+    drawn: list[Sentence] = []
+    while documents and len(drawn) < about:
+        drawn += documents.pop()
+    return drawn
+
+
+def whole_documents(sentences: Iterable[Sentence], size: int) -> Iterator[list[Sentence]]:
+    """Batches of `size` or a little more, which never part a sentence from its neighbours."""
     batch: list[Sentence] = []
     for _, document in groupby(sentences, key=lambda sentence: sentence.document):
         batch += document
-        if len(batch) >= _SENTENCES_AT_ONCE:
+        if len(batch) >= size:
             yield batch
             batch = []
     if batch:

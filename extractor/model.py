@@ -7,6 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from extractor.context import with_context
 from extractor.examples import Examples, labels_of
 from extractor.methods import METHODS
 from extractor.metrics import score
@@ -66,13 +67,15 @@ class Model:
             report(1)
         return raw
 
+    def in_context(self, alone: np.ndarray, sentences: Sequence[Sentence]) -> np.ndarray:
+        """Very nearly what `predict` gives, from what it would give each sentence with no neighbours."""
+        return with_context(alone, sentences, self.window, self.context_weight)
+
     def decide(self, probabilities: np.ndarray) -> list[str]:
         """Factor at or above the threshold; otherwise the likelier of related and wrong."""
         factor, related, wrong = np.reshape(probabilities, (-1, len(LABELS))).T
-        return [
-            LABELS[column]
-            for column in np.where(factor >= self.threshold, 0, np.where(related > wrong, 1, 2))
-        ]
+        columns = np.where(factor >= self.threshold, 0, np.where(related > wrong, 1, 2))
+        return [LABELS[column] for column in columns.tolist()]
 
     def save(self, folder: str | Path) -> None:
         """Write a new folder, or replace the model in one. The folder needs no pretrained weights."""

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 from scipy import sparse
-from scipy.special import softmax
 
 from extractor.characters import character_vectors
-from extractor.residual import fit_residual, logits_of, one_hot
+from extractor.residual import fit_residual, logits_of, one_hot, softmax
 from extractor.sentences import Sentence
 
 _PENALTY = 0.1
@@ -32,7 +31,7 @@ class Corrector:
             targets = one_hot(self._sentences[row] for row in taught)
             weights = fit_residual(self._features[known], self._logits[known], targets, _PENALTY)
             logits = logits + self._features[wanted] @ weights
-        return softmax(logits, axis=1)
+        return softmax(logits)
 
 
 def correct(

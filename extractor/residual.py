@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
-from scipy.special import log_softmax
 
 from extractor.examples import labels_of
 from extractor.sentences import LABELS, Sentence
@@ -20,6 +19,12 @@ def logits_of(probabilities: np.ndarray) -> np.ndarray:
     return logs - logs.mean(axis=-1, keepdims=True)
 
 
+def softmax(logits: np.ndarray) -> np.ndarray:
+    """Of each row. SciPy's would add a twentieth of a second to every start."""
+    odds = np.exp(logits - logits.max(axis=1, keepdims=True))
+    return odds / odds.sum(axis=1, keepdims=True)
+
+
 def one_hot(sentences: Iterable[Sentence]) -> np.ndarray:
     return np.eye(len(LABELS), dtype=np.float32)[[LABELS.index(label) for label in labels_of(sentences)]]
 
@@ -30,6 +35,7 @@ def fit_residual(features: Any, logits: np.ndarray, targets: np.ndarray, penalty
     The L2 penalty pulls them to zero, which is to say towards the logits as they are.
     """
     from scipy.optimize import minimize
+    from scipy.special import log_softmax
 
     features = sparse.csr_array(features, dtype=np.float32)
     used = np.flatnonzero(np.bincount(features.indices))

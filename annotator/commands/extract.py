@@ -1,6 +1,7 @@
 """`youin extract`: print the factor sentences of some files. It needs no server and no database."""
 
 import argparse
+import gc
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -8,12 +9,13 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import orjson
 
 from annotator.commands import options
 from annotator.commands.console import say
 from extractor.errors import InputError
-from extractor.finding import whole_documents
+from extractor.finding import scored
 from extractor.loading import load
 from extractor.model import Model
 from extractor.readers import find_files, read_sentences
@@ -23,6 +25,8 @@ from extractor.sentences import FACTOR, LABELS, Sentence
 
 Row = dict[str, Any]
 
+_SCORE_NAMES = [f"p_{label}" for label in LABELS]
+
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
@@ -30,6 +34,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     options.add_model(parser)
     add("--all", action="store_true", help="print every sentence, not only the factors")
     options.add_format(parser)
+    add("--full-model", action="store_true", help="never take the fast path, however large the input")
     add("--clue-filter", action="store_true", help="a factor must hold a clue expression; this loses factors")
     add(
         "--clues",
@@ -45,29 +50,40 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    model, counts = load(args.model), Counter[str]()
+    model, counts = _load(args.model), Counter[str]()
     clues = options.word_list(args.clues) or (default_clues() if args.clue_filter else None)
 
     def complain(error: InputError) -> None:
         counts["skipped"] += 1
         say(f"youin: {error}")
 
-    for batch in whole_documents(_read(args.paths, complain)):
-        rows = _rows(
-            model, batch, passes(batch, model.analyser, clues=clues, drop_short=args.short_filter), counts
-        )
-        shown = [row for row in rows if args.all or row["label"] == FACTOR]
+    for batch, scores, is_fast in scored(_read(args.paths, complain), model, args.full_model):
+        kept = passes(batch, model.analyser, clues=clues, drop_short=args.short_filter)
+        shown = list(_rows(model, batch, scores, kept, args.all, counts))
+        counts.update(sentences=len(batch), fast=len(batch) * is_fast)
         if args.format == "jsonl":
-            sys.stdout.writelines(orjson.dumps(row).decode() + "\n" for row in shown)
+            sys.stdout.write("".join([orjson.dumps(row).decode() + "\n" for row in shown]))
         elif shown:
             _print_table(shown, with_header=not counts["shown"])
         counts["shown"] += len(shown)
         sys.stdout.flush()
     if args.format == "table":
         say(f"{counts['factors']:,} factors in {counts['sentences']:,} sentences.")
+    if counts["fast"]:
+        say(f"{counts['fast']:,} sentences took the fast path, which passed its check. See --full-model.")
     if clues or args.short_filter:
         say(f"Filtered out {counts['filtered']:,} sentences, {counts['lost']:,} of them likely factors.")
     return int(counts["skipped"] > 0)
+
+
+def _load(folder: Path | None) -> Model:
+    """Importing torch makes no garbage, and looking for some, then and at exit, takes a quarter of a short run."""
+    gc.disable()
+    try:
+        return load(folder)
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def _read(paths: list[Path], complain: Callable[[InputError], None]) -> Iterator[Sentence]:
@@ -80,25 +96,27 @@ def _read(paths: list[Path], complain: Callable[[InputError], None]) -> Iterator
     return read_sentences(files, lambda skipped: complain(skipped.located()))
 
 
-def _rows(model: Model, sentences: list[Sentence], kept: list[bool], counts: Counter[str]) -> list[Row]:
-    """Every sentence is scored, filtered or not, so that the filters change nobody's context."""
-    scores = model.predict(sentences)
+def _rows(
+    model: Model,
+    sentences: list[Sentence],
+    scores: np.ndarray,
+    kept: list[bool],
+    everything: bool,
+    counts: Counter[str],
+) -> Iterator[Row]:
+    """The rows to print. Filtered sentences were scored too, so the filters change nobody's context."""
     labels, fallbacks = model.decide(scores), model.decide(scores * (0, 1, 1))
-    rows = []
+    rounded = scores.astype(float).round(6).tolist()
     for sentence, shares, label, fallback, keep in zip(
-        sentences, scores.tolist(), labels, fallbacks, kept, strict=True
+        sentences, rounded, labels, fallbacks, kept, strict=True
     ):
-        row = (
-            sentence.as_row()
-            | {"label": label}
-            | {f"p_{n}": round(p, 6) for n, p in zip(LABELS, shares, strict=True)}
-        )
         if not keep:
-            row |= {"label": fallback, "filtered": True}
             counts.update(filtered=1, lost=label == FACTOR)
-        rows.append(row)
-    counts.update(sentences=len(rows), factors=sum(row["label"] == FACTOR for row in rows))
-    return rows
+        elif label == FACTOR:
+            counts["factors"] += 1
+        if everything or (keep and label == FACTOR):
+            row = sentence.as_row() | {"label": label} | dict(zip(_SCORE_NAMES, shares, strict=True))
+            yield row if keep else row | {"label": fallback, "filtered": True}
 
 
 def _print_table(rows: list[Row], with_header: bool) -> None:

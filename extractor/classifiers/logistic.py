@@ -8,6 +8,7 @@ import numpy as np
 
 from extractor.examples import Lesson
 from extractor.progress import Progress
+from extractor.residual import softmax
 from extractor.tensors import State
 
 _ROUNDS = 10
@@ -39,9 +40,7 @@ class Logistic:
         return cls(weights.astype(np.float32), bias.astype(np.float32))
 
     def predict(self, inputs: Any) -> np.ndarray:
-        logits = inputs @ self.weights + self.bias
-        odds = np.exp(logits - logits.max(axis=1, keepdims=True))
-        return odds / odds.sum(axis=1, keepdims=True)
+        return softmax(inputs @ self.weights + self.bias)
 
     def state(self) -> State:
         return {"weights": self.weights, "bias": self.bias}

@@ -3,32 +3,77 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from extractor.fast.passages import Draw, Source
 from extractor.model import Model
 from extractor.model_folder import open_model, write_model
 from extractor.progress import Progress, silent
 from extractor.sentences import Sentence
+
+if TYPE_CHECKING:  # It brings in torch, which a linear model on a small input does without.
+    from extractor.fast.cascade import Cascade
+
+SMALLEST_CORPUS = 10_000
+"""Below this, the check would cost much of what the fast path saves."""
 
 
 @dataclass(eq=False)
 class Scorer:
     model: Model
     report: dict[str, Any]
-    """JSON values: `is_fast`, `reason`, `checked` and `agreement`."""
+    """JSON values, which docs/fast-path.md lists."""
+    cascade: "Cascade | None" = None
+    """After a failed check it scores nothing, and is only where the next `prepare` starts from."""
 
     def predict(self, sentences: Sequence[Sentence], progress: Progress = silent) -> np.ndarray:
         """Probabilities (n, 3) for whole documents in order. No document affects another's."""
+        if self.cascade and self.report["is_fast"]:
+            return self.cascade.predict(self.model, sentences, progress)
         return self.model.predict(sentences, progress)
 
     def save(self, folder: str | Path) -> None:
         """Write everything but the full model."""
-        write_model(Path(folder), {"report": self.report}, {})
+        write_model(Path(folder), {"report": self.report}, {"cascade": self.cascade and self.cascade.state()})
 
 
 def load(folder: str | Path, model: Model) -> Scorer:
     """The scorer that was prepared for `model` and saved in `folder`."""
-    with open_model(Path(folder)) as (manifest, _):
-        return Scorer(model, manifest["report"])
+    from extractor.fast.cascade import Cascade
+
+    with open_model(Path(folder)) as (manifest, state):
+        return Scorer(model, manifest["report"], state["cascade"] and Cascade.restore(state["cascade"]))
+
+
+def prepare(
+    model: Model,
+    draw: Draw,
+    total: int,
+    *,
+    known: Scorer | None = None,
+    seed: int = 0,
+    progress: Progress = silent,
+) -> Scorer:
+    """The scorer for a corpus of `total` sentences. `known` is one prepared earlier for the same model."""
+    if total < SMALLEST_CORPUS:
+        progress(1)
+        return Scorer(model, {"is_fast": False, "reason": "small", "checked": 0, "agreement": None})
+    from extractor.fast.deriving import derive
+    from extractor.fast.shipped import load_shipped
+
+    student = known.cascade.student if known and known.cascade else load_shipped()
+    verdict, taught = derive(student, model, Source(draw, total, seed), progress)
+    figures = verdict.comparison
+    report = {
+        "is_fast": verdict.reason == "passed",
+        "reason": verdict.reason,
+        "checked": verdict.checked,
+        "agreement": round(figures.agreement, 4) if figures.factor_share else None,
+        "loss": round(figures.loss, 4),
+        "full_share": verdict.share,
+        "taught": taught,
+    }
+    progress(1)
+    return Scorer(model, report, verdict.cascade)

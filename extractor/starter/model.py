@@ -9,7 +9,7 @@ import numpy as np
 from extractor.model import Model
 from extractor.progress import Progress
 from extractor.sentences import Sentence
-from extractor.starter.stack import apply_stack, pooled
+from extractor.starter.stack import apply_context, apply_stack, pooled
 from extractor.tensors import State
 
 STARTER = "starter"
@@ -22,6 +22,9 @@ class Starter(Model):
     def _predict(self, sentences: Sequence[Sentence], progress: Progress) -> np.ndarray:
         votes = self.score_alone(sentences, progress).by_member
         return apply_stack(self.stack, pooled(votes, self.shares), sentences)
+
+    def in_context(self, alone: np.ndarray, sentences: Sequence[Sentence]) -> np.ndarray:
+        return apply_context(self.stack, alone, sentences)
 
     def state(self) -> State:
         return super().state() | {"stack": self.stack}

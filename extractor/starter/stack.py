@@ -3,27 +3,21 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.special import softmax
 
-from extractor.residual import fit_residual, logits_of, one_hot
+from extractor.context import beside
+from extractor.residual import fit_residual, logits_of, one_hot, softmax
 from extractor.sentences import Sentence
 
 WINDOW = 1
 _PENALTY = 3.0
 
 
-def _beside(scores: np.ndarray, sentences: Sequence[Sentence], offset: int) -> np.ndarray:
-    """Each sentence's neighbour's scores, or zeros where it has none."""
-    rows = {(s.company, s.document, s.position): row for row, s in enumerate(sentences) if s.document}
-    found = [rows.get((s.company, s.document, s.position + offset), -1) for s in sentences]
-    return np.pad(scores, ((0, 1), (0, 0)))[found]
+def _neighbours(scores: np.ndarray, sentences: Sequence[Sentence]) -> np.ndarray:
+    return np.hstack(list(beside(scores, sentences, (-1, 1))))
 
 
 def _features(logits: np.ndarray, sentences: Sequence[Sentence]) -> np.ndarray:
-    own = softmax(logits, axis=1)
-    return np.hstack(
-        [logits, np.ones((len(own), 1)), _beside(own, sentences, -1), _beside(own, sentences, 1)]
-    )
+    return np.hstack([logits, np.ones((len(logits), 1)), _neighbours(softmax(logits), sentences)])
 
 
 def pooled(votes: np.ndarray, shares: Sequence[float]) -> np.ndarray:
@@ -39,4 +33,11 @@ def fit_stack(logits: np.ndarray, sentences: Sequence[Sentence]) -> np.ndarray:
 
 
 def apply_stack(weights: np.ndarray, logits: np.ndarray, sentences: Sequence[Sentence]) -> np.ndarray:
-    return softmax(logits + _features(logits, sentences) @ weights, axis=1).astype(np.float32)
+    return softmax(logits + _features(logits, sentences) @ weights).astype(np.float32)
+
+
+def apply_context(weights: np.ndarray, alone: np.ndarray, sentences: Sequence[Sentence]) -> np.ndarray:
+    """Only the neighbours' part of the stack, on probabilities that have been through the rest."""
+    neighbours = _neighbours(alone, sentences)
+    odds = alone * np.exp(neighbours @ weights[-neighbours.shape[1] :])
+    return odds / odds.sum(axis=1, keepdims=True)

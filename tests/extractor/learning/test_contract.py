@@ -1,5 +1,6 @@
 """What every registered method must do."""
 
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -7,6 +8,8 @@ import pytest
 
 import extractor
 from extractor.embeddings import pretrained
+from extractor.fast.cascade import Cascade
+from extractor.fast.shipped import load_shipped
 from extractor.methods import METHODS
 from tests.extractor.learning.invented import MECAB, Stop, filings, stop_at
 
@@ -85,3 +88,10 @@ def test_a_dozen_labels_of_two_classes_are_enough(method, absent):
 def test_progress_can_cancel(method):
     with pytest.raises(Stop):
         fit(method, filings(), progress=stop_at(0.2))
+
+
+def test_the_fast_path_can_stand_on_it(method):
+    """With every call a close one, only the way that context is added is the fast path's own."""
+    model = replace(trained(method)[0], window=2, context_weight=0.2)
+    scores = Cascade(load_shipped(), model.threshold, band=np.inf).predict(model, UNSEEN)
+    assert model.decide(scores) == model.decide(model.predict(UNSEEN))

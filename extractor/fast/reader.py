@@ -1,0 +1,56 @@
+"""The student's network: a BiLSTM over phrases, each the sum of the vectors of its runs of characters.
+
+A phrase is about six characters long, so the LSTMs take a quarter of the steps that words would need.
+"""
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from extractor.fast.spelling import RUNS, Spelling
+from extractor.networks import batches_of_like_length
+from extractor.sentences import LABELS
+
+SIZE = 64
+_UNITS = 64
+_HIDDEN = 96
+_BATCH_PHRASES = 3_000
+
+
+class Reader(nn.Module):
+    def __init__(self, vectors: Tensor) -> None:
+        """`vectors` has a row for each run that the student knows."""
+        super().__init__()
+        self.vectors = nn.Parameter(vectors)
+        self.norm = nn.LayerNorm(SIZE)
+        self.lstms = nn.ModuleList(nn.LSTM(SIZE, _UNITS) for _ in ("forwards", "backwards"))
+        self.output = nn.Sequential(
+            nn.Linear(2 * _UNITS, _HIDDEN), nn.ReLU(), nn.Linear(_HIDDEN, len(LABELS))
+        )
+
+    def forward(self, spelling: Spelling) -> Tensor:
+        """Logits (sentences, 3)."""
+        runs, openings = spelling.runs.ravel(), np.flatnonzero(spelling.opens) * RUNS
+        phrases = self.norm(
+            nn.functional.embedding_bag(self._put(runs), self.vectors, self._put(openings), mode="sum")
+        )
+        lengths = spelling.phrases
+        ends, steps = np.cumsum(lengths), np.minimum(np.arange(lengths.max())[:, None], lengths - 1)
+        # Padding comes last in both directions, and is left out of the maximum.
+        padding = self._put(np.where(np.arange(len(steps))[:, None] < lengths, 0, -9).astype(np.float32))
+        pooled = [
+            (lstm(nn.functional.embedding(self._put(order), phrases))[0] + padding[:, :, None]).amax(dim=0)
+            for lstm, order in zip(self.lstms, (ends - lengths + steps, ends - 1 - steps), strict=True)
+        ]
+        return self.output(torch.cat(pooled, dim=1))
+
+    def _put(self, array: np.ndarray) -> Tensor:
+        return torch.from_numpy(array).to(self.vectors.device)
+
+    @torch.inference_mode()
+    def predict(self, spelling: Spelling, rows: np.ndarray) -> np.ndarray:
+        """Probabilities (rows, 3)."""
+        scores = np.empty((len(rows), len(LABELS)), np.float32)
+        for batch in batches_of_like_length(spelling.phrases[rows], _BATCH_PHRASES):
+            scores[batch] = self(spelling.select(rows[batch])).softmax(dim=1).cpu().numpy()
+        return scores

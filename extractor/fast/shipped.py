@@ -1,0 +1,91 @@
+"""The starter's student, which ships ready taught, and the recipe for it."""
+
+import random
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+
+from extractor.embeddings.pretrained import SHIPPED
+from extractor.fast.distilling import distil, interest
+from extractor.fast.student import Student
+from extractor.model import Model
+from extractor.model_folder import open_model
+from extractor.networks import seeded
+from extractor.progress import Progress, portion, silent
+from extractor.sentences import Sentence
+from extractor.starter.material import by_kind
+from extractor.text.identity import digest
+
+FOLDER = SHIPPED / "fast"
+
+_HELD_OUT_ONE_IN = 20
+_RUNS = 65_535
+_EPOCHS = 7
+_ENOUGH_OF_A_KIND = 150_000
+_SPLICES_A_SENTENCE, _MOST_SPLICES = 40, 70_000
+_FOREIGN_ENDINGS = 0.25
+_BETWEEN_PHRASES = re.compile("(?<=[ぁ-ゖ、])(?=[^ぁ-ゖ、。])")
+
+
+@cache
+def load_shipped() -> Student:
+    with open_model(FOLDER) as (_, state):
+        return Student.restore(state)
+
+
+def is_held_out(sentence: Sentence) -> bool:
+    """Whether a sentence of the corpus is kept from the student, for the benchmark to measure it on."""
+    return digest(sentence.company or sentence.document) % _HELD_OUT_ONE_IN == 0
+
+
+def texts_by_kind(data: Path) -> list[list[str]]:
+    """The distinct texts of corpus/ and labelled/train/. A file's name, up to any hyphen, is its kind."""
+    kinds = defaultdict(list)
+    for name, sentences in by_kind(data / "corpus").items():
+        kinds[name.partition("-")[0]] += [s.text for s in sentences if not is_held_out(s)]
+    for name, sentences in by_kind(data / "labelled" / "train").items():
+        kinds[name.partition("-")[0]] += [s.text for s in sentences]
+    return [list(dict.fromkeys(texts)) for texts in kinds.values()]
+
+
+def build(model: Model, kinds: list[list[str]], seed: int = 0, progress: Progress = silent) -> Student:
+    texts = list(chain.from_iterable(kinds))
+    scores = model.predict(texts, portion(progress, 0, 0.4))
+    by_kind = np.split(scores[:, 0], np.cumsum([len(kind) for kind in kinds])[:-1])
+    spliced = list(dict.fromkeys(_splices(kinds, by_kind, random.Random(seed))))
+    targets = np.vstack([scores, model.predict(spliced, portion(progress, 0.4, 0.65))])
+    with seeded(seed):
+        blank = Student.blank()
+    return distil(
+        blank,
+        texts + spliced,
+        targets,
+        interest(targets, model.threshold),
+        epochs=_EPOCHS,
+        new_runs=_RUNS,
+        seed=seed,
+        progress=portion(progress, 0.65, 1),
+    )
+
+
+def _splices(kinds: list[list[str]], p_factor: list[np.ndarray], chance: random.Random) -> Iterator[str]:
+    """The start of one sentence with the end of another, for the kinds of text that are scarce.
+
+    Filings hold few sentences that the model is unsure of, and those are what a student learns from.
+    """
+    weights = [np.cumsum(0.05 + shares.astype(float) ** 0.5).tolist() for shares in p_factor]
+
+    def cut(kind: int) -> tuple[str, str]:
+        phrases = _BETWEEN_PHRASES.split(chance.choices(kinds[kind], cum_weights=weights[kind])[0])
+        place = chance.randrange(len(phrases))
+        return "".join(phrases[:place]), "".join(phrases[place:])
+
+    for kind, texts in enumerate(kinds):
+        for _ in range(min(_ENOUGH_OF_A_KIND - len(texts), _SPLICES_A_SENTENCE * len(texts), _MOST_SPLICES)):
+            other = chance.randrange(len(kinds)) if chance.random() < _FOREIGN_ENDINGS else kind
+            yield cut(kind)[0] + cut(other)[1]
