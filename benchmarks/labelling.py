@@ -3,8 +3,6 @@
 import argparse
 import os
 import shutil
-import subprocess
-import sys
 import tempfile
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -21,11 +19,11 @@ from benchmarks import _doccano
 from benchmarks._corpus import DATABASE, sentence_rows, write_jsonl
 from benchmarks._load import Annotator, Result, Step, Targets, describe, p95, repeat
 from tests.browser.screen import join
-from tests.server import Client, Server, wait_for
+from tests.server import Server, wait_for
 
 PEOPLE = 8
 ROUNDS = 3
-WARMING_SECONDS = 4
+WARMING_SECONDS = 6
 DOCCANO_SENTENCES = 100_000
 IMPORTED_SENTENCES = 300_000
 
@@ -101,14 +99,6 @@ def settle(admin: Any) -> None:
     wait_for(lambda: active() <= {"keywords"}, 600)
 
 
-def hold_retrains(server: Any) -> None:
-    """One is due every thousand labels, which is every few seconds here. It has a figure of its own."""
-    change = "from annotator.models import Project; Project.objects.update(retrained_through=2**62)"
-    subprocess.run(
-        [sys.executable, "-m", "django", "shell", "-v0", "-c", change], env=server.environment, check=True
-    )
-
-
 def during(admin: Any, job: dict[str, Any], step: Step, most_seconds: float, targets: Targets) -> None:
     """Only the seconds that begin and end with the job running are counted."""
 
@@ -167,14 +157,14 @@ def run(args: argparse.Namespace) -> int:
     with tempfile.TemporaryDirectory() as name, Server(folder := Path(name)) as server:
         admin = server.client("admin")
         admin.post("projects/", name="bench")
-        hold_retrains(server)
+        # A retrain is due every thousand labels, which is every few seconds here. It has a figure of its own.
+        server.shell("from annotator.models import Project; Project.objects.update(retrained_through=2**62)")
         rows = write_jsonl(folder / "rows.jsonl", sentence_rows(args.data, args.sentences, args.labels))
         server.youin("import", rows, "--project", 1).check_returncode()
         fewer = write_jsonl(rows, sentence_rows(args.data, min(args.sentences, DOCCANO_SENTENCES)))
         with _doccano.running(args.doccano, folder / "doccano", fewer, PEOPLE) as theirs:
-            tokens = [server.client(f"person{number}").token for number in range(PEOPLE)]
             settle(admin)
-            team = [Annotator(Client(server.port, token), 1) for token in tokens]
+            team = [Annotator(client, 1) for client in server.team(PEOPLE)]
             compare(server, team, theirs, args.seconds, targets)
         print(f"Youin, key to next sentence in Chromium: {describe(time_keys(server, 1, 100))}")
 

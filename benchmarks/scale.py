@@ -1,101 +1,165 @@
-"""Pages, search, the quick learner, audits and exports in a large project, beside a bare scan of its text."""
+"""Every page, API call, job and command in a project of any size, beside a bare scan of its text."""
 
 import argparse
-import json
 import os
-import statistics
 import subprocess
 import sys
 import tempfile
-import time
-import urllib.request
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 from unittest import mock
-from urllib.parse import quote
 
 import numpy as np
 
+import extractor
 from annotator import startup
 from benchmarks._corpus import DATABASE, sentence_rows, write_jsonl
+from benchmarks._survey import Survey
+from extractor.readers import read_sentences
 from tests.server import Server, wait_for
 
+PEOPLE = 8
+COMMAND_LABELS = 1000
 PAGES = [
-    *("", "label/", "my-labels/", "queue/", "team/", "imports/", "companies/", "progress/", "models/"),
-    *("disputes/", "clues/", "watchers/", "extractions/", "audits/", "gold-sets/", "members/", "settings/"),
     *(
-        "sentences/",
-        "sentences/?q=円安",
-        "sentences/?q=売上",
-        "sentences/?q=該当なしの語",
-        "sentences/?factors=on",
+        "",
+        "label/",
+        "my-labels/",
+        "my-labels/?q=円安",
+        "queue/",
+        "team/",
+        "rulings/",
+        "imports/",
+        "companies/",
     ),
+    *("progress/", "models/", "disputes/", "clues/", "watchers/", "extractions/", "audits/", "gold-sets/"),
+    *("gold-sets/preview/", "members/", "settings/", "sentences/", "sentences/?q=円安", "sentences/?q=売上"),
+    *("sentences/?q=該当なしの語", "sentences/?factors=on", "sentences/?label=factor"),
+    *("sentences/?score_from=0.9", "sentences/?company=会社7", "/", "/companies/7/", "/companies/7/impact/"),
+    *("/documents/77/", "/documents/77/strip/", "/sentences/777/", "/sentences/777/why/", "/audits/1/"),
+    *("/audits/1/review/", "/audits/1/errors/", "/gold-sets/1/", "/gold-sets/2/difference/?since=1"),
+    *("/imports/1/", "/imports/1/impact/", "/account/", "/api/docs/"),
+]
+READS = [
     *(
-        "sentences/?label=factor",
-        "sentences/?score_from=0.9",
-        "sentences/?company=会社77",
-        "gold-sets/preview/",
+        "/projects/",
+        "overview/",
+        "labels/",
+        "team/",
+        "companies/",
+        "companies/?q=会社7",
+        "progress/",
+        "disputes/",
     ),
-    *("/companies/77/", "/documents/777/", "/sentences/7777/", "/audits/1/", "/gold-sets/1/", "/imports/1/"),
+    *("models/", "jobs/", "events/", "clues/", "watchers/", "extractions/", "audits/", "gold-sets/preview/"),
+    *("sentences/?q=円安", "sentences/?q=売上", "sentences/?label=factor", "sentences/?annotator=person1"),
+    *("/companies/7/", "/companies/7/timeline/", "/documents/77/scores/", "/sentences/777/history/"),
+    *("/sentences/777/explanation/", "/imports/1/impact/", "/audits/1/", "/audits/1/report.xlsx", "/schema/"),
+    *(f"sentences/export.{extension}?q=円安" for extension in ("jsonl", "csv", "xlsx")),
+    *(f"/gold-sets/1/export.{extension}" for extension in ("jsonl", "csv", "xlsx", "zip", "md")),
+    *("/gold-sets/2/difference/?since=1", "/models/1/model.zip"),
 ]
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--sentences", type=int, default=1_000_000)
     parser.add_argument("--labels", type=int, default=100_000)
+    parser.add_argument(
+        "--models", action="store_true", help="also the jobs in which a model reads every label"
+    )
 
 
-def report(title: str, work: Callable[[], Any], repeats: int = 3) -> None:
-    timings = []
-    for _ in range(repeats):
-        started = time.perf_counter()
-        work()
-        timings.append(1000 * (time.perf_counter() - started))
-    print(f"{statistics.median(timings):8.0f} ms  {title}", flush=True)
+def share_out_labels() -> None:
+    """As a team would leave them: a fifth are the random share, and a tenth have a second label."""
+    from django.db.models import F
+
+    from annotator.models import Label, LabelValue, Strategy, User
+
+    team = [User.objects.get(is_superuser=True)]
+    team += [User.objects.create(username=f"person{number}") for number in range(1, PEOPLE)]
+    labels = Label.objects.alias(turn=F("id") % PEOPLE, tenth=F("id") % 10)
+    for turn, user in enumerate(team):
+        labels.filter(turn=turn).update(
+            user=user, imported_in=None, strategy=Strategy.TEACH, duration_ms=3000
+        )
+    labels.filter(tenth__lt=2).update(strategy=Strategy.VALIDATION)
+    seconds = list(labels.filter(tenth=5))
+    for number, label in enumerate(seconds):
+        label.user, label.pk, label.request_id = team[(label.pk + 1) % PEOPLE], None, None
+        label.value = label.value if number % 5 else LabelValue.WRONG
+    Label.objects.bulk_create(seconds, 1000)
 
 
-def build_index() -> None:
-    from annotator.services import jobs
-
-    for job in jobs.active().filter(kind="index"):
-        jobs.run(job.pk)
-
-
-def extract_at_random(job_id: int) -> None:
+def furnish(survey: Survey) -> None:
     """Only the size of an extraction matters here, so its scores are random, with about 12% extracted."""
+    from django.db import connection
+
     from annotator.services import jobs, model_store
 
+    share_out_labels()
+    for job in jobs.active().filter(kind="index"):
+        survey.time("job index", lambda: jobs.run(job.pk), 1)  # noqa: B023
     rng = np.random.default_rng(0)
     model = mock.Mock(predict=lambda rows, progress: rng.dirichlet([0.3, 0.5, 1.2], len(rows)))
     with mock.patch.object(model_store, "load", return_value=model):
-        jobs.run(job_id)
-
-
-def time_pages(server: Any) -> None:
-    from django.db import connection
-    from django.test import Client
-
-    from annotator.models import User
-
-    (browser := Client()).force_login(User.objects.get())
-    cookie = {"Cookie": f"sessionid={browser.cookies['sessionid'].value}"}
+        jobs.run(survey.client.post("projects/1/extractions/", full_model=True)["id"])
     with connection.cursor() as cursor:
-        cursor.execute("ANALYZE" if DATABASE == "PostgreSQL" else "SELECT 1")  # As autovacuum soon would.
-        report(
-            "baseline: a bare LIKE scan",
-            lambda: cursor.execute("SELECT count(*) FROM annotator_sentence WHERE text LIKE '%円安%'"),
-        )
-    for page in PAGES:
-        address = server.url + quote(page if page.startswith("/") else f"/projects/1/{page}", safe="/?=")
-        request = urllib.request.Request(address, headers=cookie)
-        report(f"page {page or 'home'}", lambda: urllib.request.urlopen(request).read())  # noqa: B023
+        if DATABASE == "PostgreSQL":
+            cursor.execute("VACUUM ANALYZE")  # As autovacuum soon would.
+        scan = "SELECT count(*) FROM annotator_sentence WHERE text LIKE '%円安%'"
+        survey.time("baseline: a bare LIKE scan", lambda: cursor.execute(scan))
+    for kind in ("precision", "stratified", "companies"):
+        survey.api("POST", "audits/", kind=kind)
+    survey.api("POST", "gold-sets/", repeats=2)
 
 
-def time_refits(server: Any, client: Any) -> None:
+def time_reads(survey: Survey) -> None:
+    for path in PAGES:
+        survey.page(path)
+    for path in READS:
+        survey.api("GET", path)
+
+
+def time_writes(survey: Survey) -> None:
+    survey.api("POST", "next/", repeats=3, ruling=True)
+    survey.api("POST", "next/", repeats=3, audit=1)
+    survey.api("POST", "/try/", repeats=3, text="円安により輸出が伸び、増収となりました。")
+    survey.api("POST", "clues/", text="が寄与")
+    for change in ({"second_percent": 20}, {"second_percent": 0}, {"scope": {"q": "円安"}}, {"scope": {}}):
+        survey.api("PATCH", "", **change)
+    survey.api("PATCH", "/companies/8/", name="改名")
+    survey.api("POST", "/companies/8/merge/", into=9)
+    survey.api("POST", "/audits/2/finish/")
+
+
+def time_models(survey: Survey) -> None:
+    survey.job("POST", "progress/", "(the first)")
+    survey.job("POST", "progress/", "(again)")
+    survey.job("POST", "disputes/")
+    survey.job("POST", "/gold-sets/1/evaluations/", model=1)
+    survey.job("POST", "models/", "tfidf-lr", method="tfidf-lr")
+    survey.job("POST", "filter-measurements/")
+    survey.job("POST", "clue-searches/")
+
+
+def time_commands(survey: Survey, data: Path, folder: Path) -> None:
+    rows = write_jsonl(folder / "few.jsonl", sentence_rows(data, COMMAND_LABELS, COMMAND_LABELS))
+    survey.command("methods")
+    survey.command("token", "person1")
+    survey.command("train", rows, "--method", "tfidf-lr", "--out", folder / "model")
+    survey.command("evaluate", rows, "--model", folder / "model")
+    survey.command("backup", folder / "backup")
+    labelled = list(read_sentences([rows]))
+    survey.time("library: train", lambda: extractor.train(labelled, method="tfidf-lr"), 1)
+    survey.time(
+        "library: load and evaluate", lambda: extractor.evaluate(extractor.load(folder / "model"), labelled)
+    )
+
+
+def time_refits(survey: Survey) -> None:
     """From the fifth label until the queue has been ranked again."""
     from annotator.models import Job
 
+    server, client = survey.server, survey.client
     refills = Job.objects.filter(kind=Job.Kind.REFILL)
     done = refills.filter(state=Job.State.DONE)
 
@@ -109,7 +173,7 @@ def time_refits(server: Any, client: Any) -> None:
     with subprocess.Popen(worker, env=server.environment, stdin=subprocess.PIPE, stderr=subprocess.DEVNULL):
         wait_for(lambda: done.exists() and not refills.filter(state__in=Job.ACTIVE).exists(), 300)
         refit()
-        report("five labels, then the quick learner's refit", refit, 5)
+        survey.time("five labels, then the quick learner's refit", refit, 5)
 
 
 def run(args: argparse.Namespace) -> None:
@@ -121,15 +185,12 @@ def run(args: argparse.Namespace) -> None:
         server.youin("import", rows, "--project", 1).check_returncode()
         os.environ.update(server.environment)
         startup.start_django()
-        report("build the search index", build_index, 1)
-        extract_at_random(client.post("projects/1/extractions/")["id"])
-
-        for kind in ("precision", "stratified", "companies"):
-            body = json.dumps({"kind": kind}).encode()
-            report(f"API: draw an audit ({kind})", lambda: client.send("POST", "projects/1/audits/", body), 1)  # noqa: B023
-        report("API: freeze a gold set", lambda: client.post("projects/1/gold-sets/"), 1)
-        report("API: export it as JSONL", lambda: client.send("GET", "gold-sets/1/export.jsonl"))
-        report("API: search 円安", lambda: client.get(f"projects/1/sentences/?q={quote('円安')}"), 5)
-        report("API: search 売上", lambda: client.get(f"projects/1/sentences/?q={quote('売上')}"), 5)
-        time_pages(server)
-        time_refits(server, client)
+        furnish(survey := Survey(server, client))
+        time_reads(survey)
+        time_writes(survey)
+        time_refits(survey)
+        if args.models:
+            time_models(survey)
+        time_commands(survey, args.data, folder)
+        survey.job("DELETE", "/companies/7/")
+        survey.show_slowest()

@@ -81,6 +81,17 @@ class Server:
     def client(self, name):
         return Client(self.port, self.youin("token", name, "--admin").stdout.strip())
 
+    def shell(self, code):
+        """What Python prints, inside the installation."""
+        command = [sys.executable, "-m", "django", "shell", "--verbosity", "0", "--command", code]
+        return subprocess.check_output(command, env=self.environment, encoding="utf-8")
+
+    def team(self, size):
+        """Clients for this many administrators, in the time that `client` takes for one."""
+        code = f"""from annotator.services import accounts
+for name in {[f"person{number}" for number in range(size)]}: print(accounts.issue_token(username=name, admin=True))"""
+        return [Client(self.port, token) for token in self.shell(code).split()]
+
 
 class Client:
     """The API over one kept-alive connection."""

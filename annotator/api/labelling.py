@@ -2,8 +2,10 @@
 
 from typing import Any
 
+import orjson
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
+from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema, inline_serializer
 from rest_framework import generics, serializers
@@ -63,20 +65,15 @@ class Next(LabellingView):
     pagination_class = None
 
     @extend_schema(request=inputs.Next, responses=CardSerializer(many=True))
-    def post(self, request: Request, pk: int) -> Response:
+    def post(self, request: Request, pk: int) -> HttpResponse:
         given = self.checked(inputs.Next)
         line, _ = self.line(given)
         if line == RULINGS:
             rulings.restock(self.project)
-        return Response(
-            leases.next_cards(
-                project=self.project,
-                user=self.user,
-                line=line,
-                count=given["count"],
-                release=given["release"],
-            )
+        cards = leases.next_cards(
+            project=self.project, user=self.user, line=line, count=given["count"], release=given["release"]
         )
+        return HttpResponse(orjson.dumps(cards), "application/json")  # DRF's renderer is far slower.
 
 
 class LabelSerializer(serializers.ModelSerializer):

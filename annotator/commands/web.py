@@ -9,7 +9,6 @@ from typing import Any
 
 from annotator import startup
 from extractor.errors import InputError
-from extractor.readers import MAX_FILE_BYTES
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -33,23 +32,14 @@ def prepare(args: argparse.Namespace) -> Any:
     address = _advertise(args.host, args.port)
     startup.start_and_migrate(args.data_dir)
     from django.conf import settings
-    from django.core.wsgi import get_wsgi_application
-    from django.urls import get_resolver
 
     from annotator import webserver
     from annotator.services import accounts, demo
 
-    get_resolver().check()  # Imports every view now, so that the first request does not wait for them.
     if args.demo:
         demo.ensure_demo()
     try:
-        server = webserver.create(
-            get_wsgi_application(),
-            host=args.host,
-            port=args.port,
-            url_scheme="https" if settings.BASE_URL.startswith("https://") else "http",
-            max_request_body_size=MAX_FILE_BYTES + 2**20,
-        )
+        server = webserver.create(host=args.host, port=args.port)
     except (OSError, ValueError, OverflowError) as error:
         raise InputError(
             "Cannot listen on %(host)s, port %(port)s (%(cause)s). Try another --host or --port.",

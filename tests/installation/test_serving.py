@@ -71,20 +71,27 @@ def test_the_import_command_reads_folders_and_reports(server, admin, tmp_path):
     assert (tmp_path / "inner" / "notes.jsonl").exists()
 
 
-def test_people_who_label_at_once_never_share_a_sentence_nor_lose_a_label(server, admin):
+def test_people_who_label_at_once_never_share_a_sentence_nor_lose_or_double_a_label(server, admin):
     project = admin.post("projects/", name="同時")["id"]
     admin.finish(admin.upload(project, "n.jsonl", notes.jsonl(notes.rows(50))))
 
     def work(client):
-        seen = []
+        """Every third label is sent again, as after a lost reply."""
+        leased, saved = set(), []
         while cards := client.post(f"projects/{project}/next/"):
-            seen.append(client.label(project, cards[0]["id"], "wrong")["sentence"])
-        return seen
+            leased |= {card["id"] for card in cards}
+            body = {"sentence": cards[0]["id"], "label": "wrong", "request_id": str(uuid.uuid4())}
+            saved.append(client.post(f"projects/{project}/labels/", **body))
+            if len(saved) % 3 == 0:
+                assert client.post(f"projects/{project}/labels/", **body) == saved[-1]
+        stored = client.list(f"projects/{project}/labels/")
+        assert [row["id"] for row in reversed(stored)] == [reply["id"] for reply in saved]
+        assert leased == {row["sentence"] for row in stored}
+        return leased
 
-    with ThreadPoolExecutor() as pool:
-        clients = [server.client(f"person{number}") for number in range(4)]
-        seen = Counter(sentence for done in pool.map(work, clients) for sentence in done)
-    assert (len(seen), set(seen.values())) == (300, {1})
+    with ThreadPoolExecutor(8) as pool:
+        leases = Counter(sentence for leased in pool.map(work, server.team(8)) for sentence in leased)
+    assert (len(leases), set(leases.values())) == (300, {1})
     assert admin.post(f"projects/{project}/gold-sets/")["size"] == 300
 
 
