@@ -1,4 +1,4 @@
-"""The Celery side of jobs: a task for jobs, one for their shards, and a thread that shows that this worker is alive."""
+"""The Celery side of jobs: tasks that take a job's id, and a thread that shows that this worker is alive."""
 
 import itertools
 import logging
@@ -10,7 +10,7 @@ from celery.signals import worker_ready, worker_shutdown
 from django.db import close_old_connections
 
 from annotator.celery import app
-from annotator.services import housekeeping, jobs, shards
+from annotator.services import housekeeping, jobs, shards, warming
 
 GLANCE_SECONDS = 0.5
 GLANCES_PER_TICK = 4
@@ -30,6 +30,11 @@ def run_job(job_id: int) -> None:
 @app.task(name=shards.TASK_NAME)
 def run_shards(job_id: int) -> None:
     shards.join(job_id)
+
+
+@app.task(name=warming.TASK_NAME)
+def warm_up(job_id: int) -> None:
+    warming.warm_up(job_id)
 
 
 def _keep_house(name: str, lanes: list[str]) -> None:

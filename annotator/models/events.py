@@ -13,6 +13,8 @@ class Event(models.Model):
         ERASE_IMPORT = "erase-import", _("Erased an import")
         ERASE_COMPANY = "erase-company", _("Erased a company")
         MERGE_COMPANIES = "merge-companies", _("Merged two companies")
+        BACK_UP = "back-up", _("Made a backup")
+        RESTORE = "restore", _("Restored a backup")
         CREATE_PROJECT = "create-project", _("Created the project")
         DELETE_PROJECT = "delete-project", _("Deleted the project")
         INVITE = "invite", _("Made an invitation")

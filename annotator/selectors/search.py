@@ -101,9 +101,9 @@ class Results(Sequence):
         for window in windows.over(self._imports):
             yield sentences(self.project, self.viewer, window, **self.scope).values_list("id", flat=True)
 
-    def _matches(self, shortlist: Any) -> Iterator[int]:
+    def _matches(self, shortlist: Any, size: int) -> Iterator[int]:
         """Read in growing steps, so that the first page costs little."""
-        last, size = 0, self._limit * (2 if self._needs_check else 1)
+        last = 0
         while True:
             ids = list(shortlist.filter(id__gt=last)[:size])
             yield from self._checked(ids) if self._needs_check else ids
@@ -111,19 +111,24 @@ class Results(Sequence):
                 return
             last, size = ids[-1], min(20 * size, LONGEST_STEP)
 
-    def _all(self) -> Iterator[int]:
-        return chain.from_iterable(map(self._matches, self._shortlists()))
+    def _all(self, wanted: int = LONGEST_STEP) -> Iterator[int]:
+        step = min(wanted * (2 if self._needs_check else 1), LONGEST_STEP)
+        return chain.from_iterable(self._matches(shortlist, step) for shortlist in self._shortlists())
 
     def _checked(self, ids: list[int]) -> Iterator[int]:
         decided = self.scope.get("label")
-        for pk, found in outcomes.of(self.project, self.viewer, self.extraction, ids).items():
-            is_as_decided = decided not in LABELS or (found.label, found.label_source) == (decided, "person")
-            if is_as_decided and (found.label == FACTOR or "factors" not in self.scope):
-                yield pk
+        for page in chunks(ids, EXPORT_PAGE):
+            for pk, found in outcomes.of(self.project, self.viewer, self.extraction, page).items():
+                is_as_decided = decided not in LABELS or (found.label, found.label_source) == (
+                    decided,
+                    "person",
+                )
+                if is_as_decided and (found.label == FACTOR or "factors" not in self.scope):
+                    yield pk
 
     @cached_property
     def _first(self) -> list[int]:
-        return list(islice(self._all(), self._limit))
+        return list(islice(self._all(self._limit), self._limit))
 
     @property
     def is_counted(self) -> bool:
@@ -134,14 +139,13 @@ class Results(Sequence):
             return sum(source.sentence_count for source in self._imports)
         if self.up_to or len(self._first) < self._limit:
             return len(self._first)
-        return (
-            sum(1 for _ in self._all()) if self._needs_check else sum(s.count() for s in self._shortlists())
-        )
+        if self._needs_check:
+            return sum(1 for _ in self._all())
+        return sum(shortlist.count() for shortlist in self._shortlists())
 
     def __getitem__(self, places: Any) -> Any:
-        ids = list(
-            islice(self._first if places.stop <= self._limit else self._all(), places.start, places.stop)
-        )
+        found = self._first if places.stop <= self._limit else self._all(places.stop)
+        ids = list(islice(found, places.start, places.stop))
         return described.with_answers(self.project, self.viewer, self.extraction, ids)
 
     def export(self) -> Iterator[dict[str, Any]]:

@@ -11,12 +11,12 @@ from contextlib import closing
 from typing import Any
 
 from django.core.files.storage import default_storage
-from django.db import connection
+from django.db import connection, transaction
 from django.db.models import Max, Min
 
 from annotator import errors
 from annotator.models import Company, Document, Import, ImportedFile, Job, Label, QueueItem, Sentence, Shard
-from annotator.services import bulk, erasing, extractions, indexing, jobs, queue, shards, spooling
+from annotator.services import bulk, erasing, extractions, indexing, jobs, queue, shards, spooling, warming
 from annotator.services.jobs import Run
 from annotator.services.writing import Entry, Writer
 from extractor.errors import InputError
@@ -60,6 +60,8 @@ def _share_out(run: Run, files: list[ImportedFile]) -> None:
             yield {"file": file.pk, "is_large": file.pk in large, "host": host}
 
     shards.split(run, Shard.Step.READ, plan)
+    # If the job has moved to another machine, its files must be there too, or it fails.
+    shards.of(run, Shard.Step.READ).exclude(host="").update(host=socket.gethostname())
     first_is_large = files[0].pk in large
     if shards.call_workers(run.job, len(files) - 1 + first_is_large) and first_is_large:
         first = shards.of(run, Shard.Step.READ).filter(params__file=files[0].pk)
@@ -164,4 +166,6 @@ def _publish(run: Run, incoming: Import, files: list[ImportedFile]) -> None:
             extractions.catch_up(project=run.project)
         if incoming.purpose == Import.Purpose.CORPUS and totals["sentences"] >= indexing.WORTH_INDEXING:
             jobs.submit(project=run.project, kind=Job.Kind.INDEX, import_id=incoming.pk)
+        if incoming.purpose == Import.Purpose.CORPUS:
+            transaction.on_commit(lambda: warming.call_workers(run.job, totals["sentences"]))
         run.finish(**totals, failed_files=sum(bool(file.error) for file in files))

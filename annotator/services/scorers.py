@@ -9,7 +9,7 @@ import numpy as np
 from annotator.models import Extraction, TrainedModel
 from annotator.models.imports import ImportQuerySet
 from annotator.selectors import rows
-from annotator.services import jobs, learning, model_store, tokens
+from annotator.services import jobs, learning, model_store, tokens, warming
 from extractor import fast
 from extractor.model import Model
 from extractor.progress import Progress
@@ -34,6 +34,7 @@ def prepare(
     """Derive a fast path, and check it on this very text. Returns the report, which `score` takes."""
     if extraction.full_model:
         return ASKED
+    warming.call_workers(run.job, text.sentence_total())
     model = _model(extraction)
     with tokens.kept(model.analyser) as keep:
 
@@ -44,7 +45,7 @@ def prepare(
         scorer = fast.prepare(
             model, draw, text.sentence_total(), known=known, seed=learning.new_seed(), progress=progress
         )
-    if scorer.report["is_fast"]:
+    if scorer.cascade:  # Even one that failed is a better start for the next.
         scorer.save(_folder(extraction.model, run.job.pk))
         model_store.prune_fast_paths(run.project, extraction.model.folder_name)
     return scorer.report

@@ -54,7 +54,9 @@ def test_everything_survives_a_move_to_the_other_database_and_back(new_place, tm
     assert len(content(last)[0]["annotator_sentence"]) == 120
     assert middle.sql(ADD_WORD, "次") == last.sql(ADD_WORD, "次") == [(deleted + 1,)]
     assert (tmp_path / "second.zip").stat().st_mode & 0o777 == 0o600
-    assert (f"youin backup {tmp_path / 'second.zip'}",) in middle.sql("SELECT subject FROM annotator_event")
+    assert ("back-up", str(tmp_path / "second.zip")) in middle.sql(
+        "SELECT action, subject FROM annotator_event"
+    )
 
 
 def test_every_kind_of_column_is_one_that_the_move_has_been_tried_on():

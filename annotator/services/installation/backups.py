@@ -47,9 +47,7 @@ def back_up(*, path: Path, progress: Progress = silent) -> Path:
 
 
 def log(path: Path) -> None:
-    events.record(
-        project=None, user=None, action=Event.Action.EXPORT, subject=f"youin backup {path.resolve()}"
-    )
+    events.record(project=None, user=None, action=Event.Action.BACK_UP, subject=str(path.resolve()))
 
 
 def write(path: Path, progress: Progress = silent) -> None:

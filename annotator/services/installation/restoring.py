@@ -33,9 +33,7 @@ def restore(*, path: Path, progress: Progress = silent) -> archive.Manifest:
                 _restore_tables(backup, migrations, progress)
         marker.unlink(missing_ok=True)
         upgrades.migrate()
-        events.record(
-            project=None, user=None, action=Event.Action.IMPORT, subject=f"youin restore {path.resolve()}"
-        )
+        events.record(project=None, user=None, action=Event.Action.RESTORE, subject=str(path.resolve()))
     return backup.manifest
 
 
