@@ -124,8 +124,10 @@ def time_writes(survey: Survey) -> None:
     survey.api("POST", "next/", repeats=3, audit=1)
     survey.api("POST", "/try/", repeats=3, text="円安により輸出が伸び、増収となりました。")
     survey.api("POST", "clues/", text="が寄与")
-    for change in ({"second_percent": 20}, {"second_percent": 0}, {"scope": {"q": "円安"}}, {"scope": {}}):
-        survey.api("PATCH", "", **change)
+    for percent in (20, 0):
+        survey.api("PATCH", "", second_percent=percent)
+    for scope in ({"q": "円安"}, {}):
+        survey.api("PATCH", "", scope=scope)
     survey.api("PATCH", "/companies/8/", name="改名")
     survey.api("POST", "/companies/8/merge/", into=9)
     survey.api("POST", "/audits/2/finish/")

@@ -40,7 +40,7 @@ def build(project: Project, user: User, ids: list[int], line: str) -> dict[int, 
     is_blind = line not in (LABELS, RULINGS)
     clues = tuple(text for (text,) in _clues(project.pk))
     nearby = described.neighbours(ids, NEIGHBOURS)
-    cards = {}
+    cards: dict[int, dict[str, Any]] = {}
     for pk, keywords, text, document, position, company, code, *place in _sources(ids):
         row = Row(text, document, position, company or "", code or "", *place).as_row()
         pieces = [(text, "")] if is_blind else highlight(text, clues, keywords or ())

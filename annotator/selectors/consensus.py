@@ -27,7 +27,7 @@ class Consensus:
 
     def __init__(self, labels: QuerySet[Label], rulings: QuerySet[Ruling], about: Func | None = None) -> None:
         """`about` is one more fact of each sentence, to be read on the way."""
-        shared = ("sentence", "value", "digest", *([about] if about else []))
+        shared: tuple[Any, ...] = ("sentence", "value", "digest", *([about] if about else []))
         self._labels = list(labels.order_by("id").values_list(*shared, "strategy", "user"))
         self._rulings = list(rulings.order_by("id").values_list(*shared))
         pair = itemgetter(0, 1)

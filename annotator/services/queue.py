@@ -51,7 +51,7 @@ def is_free(now: datetime | None = None) -> Q:
     return Q(holder=None) | Q(expires_at__lt=now or timezone.now())
 
 
-def is_settled(project: Project | int) -> Q:
+def is_settled(project: Project) -> Q:
     """For a table with a `digest`: the same text has a label or a ruling, or is drawn for an audit."""
     answered: dict[str, Any] = {"project": project, "digest": OuterRef("digest"), "is_current": True}
     return (
@@ -151,7 +151,7 @@ def redraw_cards(project: Project) -> None:
     QueueItem.objects.filter(project=project, card__isnull=False).update(card=None)
 
 
-_withdraw = compiled(lambda pk: deleting(items(pk).filter(is_settled(pk), is_repeat=False)))
+_withdraw = compiled(lambda project: deleting(items(project).filter(is_settled(project), is_repeat=False)))
 
 
 def withdraw_settled(project: Project) -> None:

@@ -37,5 +37,5 @@ class Relief:
         self._line.setblocking(False)
         with far_end:  # A group of its own keeps the terminal's Ctrl-C for the first process alone.
             self._process = subprocess.Popen(
-                [sys.executable, "-m", __package__], stdin=far_end, process_group=0
+                [sys.executable, "-m", "annotator.webserver"], stdin=far_end.fileno(), process_group=0
             )
