@@ -10,7 +10,8 @@ run: $(INSTALLED)
 # tests/crashes and tests/limits start servers of their own, so the second run leaves them out.
 test: $(INSTALLED)
 	$(BIN)/pytest
-	tests/with-servers $(BIN)/pytest tests/app tests/browser tests/installation
+	tests/with-servers $(BIN)/pytest tests/app tests/browser tests/installation \
+		tests/limits/test_fuzzing.py tests/limits/test_awkward_values.py
 
 setup: $(INSTALLED)
 

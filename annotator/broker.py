@@ -15,12 +15,12 @@ from kombu.utils.json import dumps
 class Channel(filesystem.Channel):
     # Every message goes straight to its lane, so the table of routes need not be a file either.
     supports_fanout = False
-    get_table = virtual.Channel.get_table
+    get_table = virtual.Channel.get_table  # type: ignore[assignment]
 
-    def _put(self, queue: str, payload: Any, **_: Any) -> None:
+    def _put(self, queue: str, message: Any, **_: Any) -> None:
         partial = Path(self.data_folder_out, f"{time.time_ns()}_{uuid.uuid4()}")
         try:
-            partial.write_text(dumps(payload))
+            partial.write_text(dumps(message))
             partial.replace(f"{partial}.{queue}.msg")
         finally:
             partial.unlink(missing_ok=True)

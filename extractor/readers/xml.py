@@ -13,7 +13,7 @@ def parse_xml(data: bytes) -> etree._Element:
     try:
         return etree.fromstring(data, parser)
     except etree.XMLSyntaxError as error:
-        if error.code == _RESOURCE_LIMIT:
+        if error.code == _RESOURCE_LIMIT:  # type: ignore[attr-defined]
             raise InputError(
                 "The file's XML lies too deep, or has over 10 MB of text in one place. Split the document."
             ) from None

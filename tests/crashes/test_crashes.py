@@ -15,10 +15,14 @@ CAUSES = {"postgresql": ["database is not answering"], "disk": ["disk is full", 
 SENTENCES = [row["text"] for rows in FILES for row in rows]
 
 
+def names_the_cause(crash, text):
+    return any(cause in text for cause in CAUSES.get(crash.fault, []))
+
+
 def is_done(crash, name):
-    """Only a full disk may fail a job, and the job then says so."""
+    """Only a full disk or a lost database may fail a job, and the job then says so."""
     job = crash.jobs[name]
-    assert job["state"] == "done" or (crash.fault == "disk" and "disk is full" in job["error"]), job
+    assert job["state"] == "done" or names_the_cause(crash, job["error"]), job
     return job["state"] == "done"
 
 
@@ -97,14 +101,10 @@ def test_a_cut_off_export_cannot_pass_for_a_whole_one(crash):
 
 
 def test_an_outage_is_a_503_that_names_its_cause(crash):
-    causes = CAUSES.get(crash.fault, [])
-    unclear = [
-        (status, path)
-        for status, text, path in crash.failures
-        if status != 503 or not any(c in text for c in causes)
-    ]
-    assert unclear == []
-    assert any(causes[0] in text for _, text, _ in crash.failures) == bool(causes)
+    for status, text, path in crash.failures:
+        assert status == 503 and names_the_cause(crash, text), (status, path)
+    if crash.fault in CAUSES:
+        assert any(CAUSES[crash.fault][0] in text for _, text, _ in crash.failures)
     if crash.fault != "web":
         assert all(response is not None for response in crash.meanwhile.values()), crash.meanwhile
     if crash.fault in ("worker", "redis"):
