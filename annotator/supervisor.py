@@ -49,9 +49,10 @@ class Supervisor:
 
 def _start(lane: str) -> subprocess.Popen[bytes]:
     command = [sys.executable, "-m", "annotator", "worker", "--lane", lane, "--supervised"]
-    # A group of its own keeps the terminal's Ctrl-C for the supervisor alone.
+    # A group of its own keeps the terminal's Ctrl-C for the supervisor alone. A session of its own would too,
+    # but Linux shares the cores equally among sessions, whatever their priority.
     group = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
-    return subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True, creationflags=group)
+    return subprocess.Popen(command, stdin=subprocess.PIPE, process_group=0, creationflags=group)
 
 
 def stop_with_parent() -> None:

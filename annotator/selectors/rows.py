@@ -62,18 +62,6 @@ def around(ids: Sequence[int], window: int) -> Rows:
     return of(Sentence.objects.filter(document__sentence__id__among=ids, **nearby))
 
 
-def neighbours(ids: Sequence[int], window: int) -> dict[int, tuple[Row, list[str], list[str]]]:
-    """Each sentence, with the texts before and after it."""
-    nearby = around(ids, window)
-    text_at = {(row.document, row.position): row.text for row in nearby.values()}
-
-    def texts(row: Row, steps: range) -> list[str]:
-        return [text for step in steps if (text := text_at.get((row.document, row.position + step)))]
-
-    before, after = range(-window, 0), range(1, window + 1)
-    return {pk: (row, texts(row, before), texts(row, after)) for pk in ids if (row := nearby.get(pk))}
-
-
 def digests(ids: Sequence[int]) -> dict[int, int]:
     return dict(Sentence.objects.filter(id__among=ids).values_list("id", "digest"))
 

@@ -33,9 +33,9 @@ def newest_id(table: type[models.Model]) -> int:
 
 
 def refresh_statistics(*tables: type[models.Model]) -> None:
-    """Until it has sampled new rows, which it does by itself only later, PostgreSQL plans as if they were few."""
-    if connection.vendor == "postgresql":
-        with connection.cursor() as cursor:
-            cursor.execute(
-                f"ANALYZE {', '.join(connection.ops.quote_name(t._meta.db_table) for t in tables)}"
-            )
+    """Until it has sampled new rows, a database plans as if they were few. SQLite never does that by itself."""
+    with connection.cursor() as cursor:
+        if connection.vendor == "sqlite":
+            cursor.execute("PRAGMA analysis_limit=1000")
+        for table in tables:
+            cursor.execute(f"ANALYZE {connection.ops.quote_name(table._meta.db_table)}")

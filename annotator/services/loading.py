@@ -152,7 +152,9 @@ def _publish(run: Run, incoming: Import, files: list[ImportedFile]) -> None:
         for name in ("documents", "sentences", "labels", "duplicates", "skipped_count")
     }
     if totals["sentences"] > spooling.PART_SENTENCES:
-        bulk.refresh_statistics(Company, Document, Sentence, Label)
+        bulk.refresh_statistics(Company, Document, Sentence)
+    if totals["labels"] > spooling.PART_SENTENCES:
+        bulk.refresh_statistics(Label)
     ids = Sentence.objects.filter(imported_in=incoming).aggregate(
         first_sentence_id=Min("id", default=0), last_sentence_id=Max("id", default=0)
     )

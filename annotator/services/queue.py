@@ -13,7 +13,7 @@ from django.utils import timezone
 from annotator.models import AuditItem, Import, Job, Label, Project, QueueItem, Ruling, Strategy
 from annotator.models.queries import compiled, deleting, insert_missing
 from annotator.models.queue import LABELS
-from annotator.selectors import sampling, search
+from annotator.selectors import sampling, search, windows
 from annotator.services import jobs
 
 FALLBACK_PICKS = 100
@@ -63,21 +63,37 @@ def is_settled(project: Project) -> Q:
 
 def draw(project: Project, count: int, rng: random.Random, *, unless: Q) -> list[Pick]:
     """Up to `count` unsettled sentences within the queue's scope, no two alike: at random, or else in order."""
-    wanted = search.sentences(project, **project.scope).filter(~is_settled(project), ~unless)
-    pairs = wanted.values_list("id", "digest")
+    imports = Import.objects.filter(project=project).corpus()
+    spans = list(windows.over(imports))
+
+    def wanted(window: range) -> Any:
+        found = search.sentences(project, window=window, **project.scope)
+        return found.filter(~is_settled(project), ~unless).values_list("id", "digest")
+
+    found: list[tuple[int, int]] = []
     if project.strategy == Strategy.DOCUMENT:
-        found = list(pairs[: 2 * count])
+        found = _first(2 * count, map(wanted, spans))
     else:
-        imports = Import.objects.filter(project=project).corpus()
         sampled = sampling.sample_ids(imports, 2 * count, rng)
-        found = list(pairs.filter(id__among=sampled))
+        for window in spans if project.scope else [windows.EVERYTHING]:
+            found += wanted(window).filter(id__among=[pk for pk in sampled if pk in window])
         if len(found) < count and len(sampled) < imports.sentence_total():  # They are rare, so look for them.
-            rest, start = pairs.exclude(id__among=sampled), rng.choice(sampled or [0])
-            found += rest.filter(id__gte=start)[:LAST_SCAN]
-            found += rest.filter(id__lt=start)[: max(0, LAST_SCAN - len(found))]
+            start = rng.choice(sampled or [0])
+            onwards = [range(max(span.start, start), span.stop) for span in spans if span.stop > start]
+            before = [range(span.start, min(span.stop, start)) for span in spans if span.start < start]
+            found += _first(LAST_SCAN, (wanted(span).exclude(id__among=sampled) for span in onwards + before))
         rng.shuffle(found)
     first_of_each = {digest: pk for pk, digest in reversed(found)}
     return [Pick(pk, digest) for pk, digest in found if first_of_each[digest] == pk][:count]
+
+
+def _first(count: int, queries: Iterable[Any]) -> list[Any]:
+    found: list[Any] = []
+    for query in queries:
+        found += query[: count - len(found)]
+        if len(found) == count:
+            break
+    return found
 
 
 def is_queued(among: QuerySet[QueueItem]) -> Q:
