@@ -1,6 +1,7 @@
 """Erase an import or a company, and clear away what failed imports leave. Rows go in short transactions."""
 
 import shutil
+from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from django.db import transaction
@@ -47,13 +48,8 @@ def _sentences_of(target: Import | Company) -> QuerySet[Sentence]:
     return Sentence.objects.filter(document__company=target)
 
 
-def _gold_sets_holding(project: Project, sentences: QuerySet[Sentence]) -> list[GoldSet]:
-    standing = project.goldset_set.filter(is_withdrawn=False)
-    return [
-        gold
-        for gold in standing
-        if sentences.filter(id__among=gold_files.sentence_ids(gold).tolist()).exists()
-    ]
+def _gold_sets_in(project: Project, folders: list[Path]) -> QuerySet[GoldSet]:
+    return project.goldset_set.filter(is_withdrawn=False, folder_name__in=[folder.name for folder in folders])
 
 
 def _audits_holding(project: Project, sentences: QuerySet[Sentence]) -> QuerySet[Audit]:
@@ -66,12 +62,13 @@ def impact(target: Import | Company) -> dict[str, Any]:
     models = target.project.trainedmodel_set.exclude(folder_name="").order_by("number")
     going = Q(sentence__in=sentences) | (Q(imported_in=target) if isinstance(target, Import) else Q())
     labels = Label.objects.filter(going, project=target.project, is_current=True)
+    folders = gold_files.folders_holding(target.project, sentences)
     groups = labels.values("value", person=F("user__username")).annotate(count=Count("*"))
     return {
         "documents": target.document_set.count(),
         "sentences": sentences.count(),
         "labels": list(groups.order_by("person", "value")),
-        "gold_sets": [gold.number for gold in _gold_sets_holding(target.project, sentences)],
+        "gold_sets": [gold.number for gold in _gold_sets_in(target.project, folders).order_by("number")],
         "models": [
             model.number for model in models if sentences.filter(id__among=model_store.inputs(model)).exists()
         ],
@@ -81,12 +78,12 @@ def impact(target: Import | Company) -> dict[str, Any]:
 
 def _withdraw(project: Project, sentences: QuerySet[Sentence]) -> None:
     """Retire everything that holds a copy of this text, or a figure that rests on it."""
-    gold_sets = _gold_sets_holding(project, sentences)
+    folders = gold_files.folders_holding(project, sentences)
     audits = list(_audits_holding(project, sentences))
     sources = set(sentences.values_list("imported_in", flat=True).distinct())
     with transaction.atomic():
         queue.lock(project)
-        GoldSet.objects.filter(pk__in=[gold.pk for gold in gold_sets]).update(is_withdrawn=True)
+        _gold_sets_in(project, folders).update(is_withdrawn=True)
         Audit.objects.filter(pk__in=[audit.pk for audit in audits]).update(is_withdrawn=True)
         lines = [audit.line for audit in audits]
         QueueItem.objects.filter(Q(line__in=lines) | Q(sentence__in=sentences), project=project).delete()
@@ -101,8 +98,8 @@ def _withdraw(project: Project, sentences: QuerySet[Sentence]) -> None:
             skipped=[]
         )  # A reason may quote the text.
         projects.forget_keywords(project)
-    for gold in project.goldset_set.filter(is_withdrawn=True):
-        shutil.rmtree(gold.folder, ignore_errors=True)
+    for folder in [*folders, *(gold.folder for gold in project.goldset_set.filter(is_withdrawn=True))]:
+        shutil.rmtree(folder, ignore_errors=True)
     model_store.prune_fast_paths(project)
 
 

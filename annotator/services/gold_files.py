@@ -4,14 +4,16 @@ import hashlib
 import io
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import orjson
+from django.db.models import QuerySet
 
 from annotator import storage, tables
 from annotator.errors import Conflict
-from annotator.models import GoldSet
+from annotator.models import GoldSet, Project, Sentence
 from extractor import gold
 from extractor.tensors import replace_file
 
@@ -27,9 +29,10 @@ BLOCK_BYTES = 2**20
 def saving(record: GoldSet, rows: Sequence[dict[str, Any]], people: Sequence[list[str]]) -> Iterator[None]:
     """The files are on disk before any row names them, and are removed if none does."""
     with storage.new_folder(record):
+        np.save(ids := io.BytesIO(), np.array([row["id"] for row in rows], "<i8"))
+        replace_file(record.folder / IDS, ids.getvalue())  # First, so that an erasure can find any text.
         replace_file(record.folder / ROWS, content := b"".join(tables.write("jsonl", rows, COLUMNS)))
         replace_file(record.folder / PEOPLE, orjson.dumps(people))
-        np.save(record.folder / IDS, np.array([row["id"] for row in rows], "<i8"))
         record.sha256 = hashlib.sha256(content).hexdigest()
         yield
 
@@ -43,8 +46,10 @@ def check_standing(record: GoldSet) -> None:
         raise Conflict("This gold set has been withdrawn, because some of its text was erased.")
 
 
-def sentence_ids(record: GoldSet) -> np.ndarray:
-    return np.load(record.folder / IDS)
+def folders_holding(project: Project, sentences: QuerySet[Sentence]) -> list[Path]:
+    """Also those that no row names, as when the server died while making one."""
+    listed = project.folder.glob(f"gold-sets/*/{IDS}")
+    return [ids.parent for ids in listed if sentences.filter(id__among=np.load(ids).tolist()).exists()]
 
 
 def read_lines(record: GoldSet) -> list[bytes]:

@@ -66,3 +66,11 @@ def test_erasing_a_file_of_labels_takes_its_labels_and_leaves_the_text(project, 
     run_jobs()
     assert (len(owner.texts()), Label.objects.count()) == (60, 0)
     assert len(owner.rows(f"/gold-sets/{gold['id']}/export.jsonl")) == 60
+
+
+def test_the_files_of_a_gold_set_that_was_never_finished_are_erased_too(trained, owner):
+    owner.post("gold-sets/")
+    trained.goldset_set.all().delete()
+    assert list(trained.folder.glob("gold-sets/*"))
+    owner.call("delete", f"/imports/{trained.import_set.latest('id').pk}/", 202)
+    assert not list(trained.folder.glob("gold-sets/*"))
