@@ -99,7 +99,7 @@ def run(args: argparse.Namespace) -> int:
     import torch
 
     torch.set_num_threads(1)
-    model, corpora, met = load(args.model), by_kind(args.data / "corpus"), {}
+    model, corpora, met = load(args.model), by_kind(args.data / "corpus"), dict[str, bool]()
     if args.only != "quality":
         met |= {f"speed on {name}": _speed(name, model, c, args.sentences) for name, c in corpora.items()}
     if args.only != "speed":

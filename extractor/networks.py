@@ -7,6 +7,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+_WORTH_THREADS = 500
+
 
 def best_device() -> torch.device:
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
@@ -18,6 +20,17 @@ def seeded(seed: int) -> Iterator[None]:
     with torch.random.fork_rng():
         torch.manual_seed(seed)
         yield
+
+
+@contextmanager
+def threads_for(sentences: int) -> Iterator[None]:
+    """One thread for a small job. More gain it little, and on a busy machine they spin for seconds."""
+    before = torch.get_num_threads()
+    torch.set_num_threads(1 if sentences < _WORTH_THREADS else before)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(before)
 
 
 def batches_of_like_length(

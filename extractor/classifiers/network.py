@@ -16,6 +16,7 @@ from extractor.networks import (
     load_weights,
     real_positions,
     seeded,
+    threads_for,
     weights_of,
 )
 from extractor.progress import Progress
@@ -78,8 +79,9 @@ class Network(nn.Module):
     def predict(self, inputs: Any) -> np.ndarray:
         sequences = as_sequences(inputs)
         scores = np.empty((len(sequences.lengths), self.shape.classes), np.float32)
-        for rows in batches_of_like_length(sequences.lengths, _BATCH_WORDS):
-            scores[rows] = self(*read_batch(sequences, rows)).softmax(dim=1).cpu().numpy()
+        with threads_for(len(scores)):
+            for rows in batches_of_like_length(sequences.lengths, _BATCH_WORDS):
+                scores[rows] = self(*read_batch(sequences, rows)).softmax(dim=1).cpu().numpy()
         return scores
 
     def state(self) -> State:

@@ -27,8 +27,8 @@ class Cascade:
     def predict(self, model: Model, sentences: Sequence[Sentence], progress: Progress = silent) -> np.ndarray:
         alone = self.student.predict([s.text for s in sentences], self.threshold, portion(progress, 0, 0.7))
         scores = model.in_context(alone, sentences)
-        close = np.flatnonzero(np.abs(margins(scores, self.threshold)) < self.band)
-        if len(close):
+        close = np.flatnonzero(np.abs(margins(scores, self.threshold)) < self.band).tolist()
+        if close:
             alone[close] = model.predict(apart([sentences[row]] for row in close), portion(progress, 0.7, 1))
             scores = model.in_context(alone, sentences)
         progress(1)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from extractor.fast.checking import FEWEST_CHECKED, Verdict, check
-from extractor.fast.distilling import distil, interest
+from extractor.fast.distilling import Course, distil, interest
 from extractor.fast.passages import Source, apart
 from extractor.fast.student import Student
 from extractor.model import Model
@@ -14,7 +14,7 @@ _FIRST_LESSON = 0.04
 _SHORTEST_LESSON, _LONGEST_FIRST_LESSON = 3_000, 60_000
 _GROWTH = 4
 _DRAWN_FOR_EACH_TAUGHT = 2
-_EPOCHS = 3
+_COURSE = Course(epochs=4, vector_rate=0.035, most_runs=131_071)
 _LEAST_RETURN = 2
 """A lesson must be able to save the full model this many times the sentences that it costs."""
 
@@ -36,7 +36,7 @@ def derive(student: Student, model: Model, source: Source, progress: Progress) -
             texts,
             targets,
             np.ones(len(texts)),
-            epochs=_EPOCHS,
+            course=_COURSE,
             seed=source.seed(),
             progress=portion(report, 0.6, 0.9),
         )

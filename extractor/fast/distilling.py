@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -14,7 +15,6 @@ from extractor.networks import batches_of_like_length, seeded
 from extractor.progress import Progress, portion
 from extractor.residual import fit_residual
 
-_NEW_RUNS = 16_384
 _FEWEST_USES = 4
 _NEW_VECTOR_SPREAD = 0.02
 _SCREEN_SENTENCES = 200_000
@@ -23,8 +23,15 @@ _LEAST_INTEREST = 0.08
 _BATCH_PHRASES = 3_000
 _FEWEST_BATCHES = 60
 _TEMPERATURE = 2
-_RATE, _VECTOR_RATE = 0.004, 0.01
+_RATE = 0.004
 _WARM_UP_STEPS = 30
+
+
+class Course(NamedTuple):
+    epochs: int
+    vector_rate: float
+    """The learning rate of the runs' vectors. A short course needs a high one: it meets most runs seldom."""
+    most_runs: int
 
 
 def interest(scores: np.ndarray, threshold: float) -> np.ndarray:
@@ -38,28 +45,27 @@ def distil(
     targets: np.ndarray,
     chances: np.ndarray,
     *,
-    epochs: int,
-    new_runs: int = _NEW_RUNS,
+    course: Course,
     seed: int,
     progress: Progress,
 ) -> Student:
     """A new student that gives `texts` the `targets`. `chances` says how likely an epoch is to read each."""
     random, spelling = np.random.default_rng(seed), spell(texts)
     with seeded(seed):
-        student = _grown(student, spelling, new_runs)
+        student = _grown(student, spelling, course.most_runs)
     spelling = spelling.renumbered(student.rows)
     some = random.permutation(len(texts))[:_SCREEN_SENTENCES]
     _teach_screen(student, spelling.select(some), targets[some])
-    batches = [batch for _ in range(epochs) for batch in _epoch(spelling, chances, random)]
-    _descend(student.reader, spelling, targets, batches, portion(progress, 0.1, 1))
+    batches = [batch for _ in range(course.epochs) for batch in _epoch(spelling, chances, random)]
+    _descend(student.reader, spelling, targets, batches, course.vector_rate, portion(progress, 0.1, 1))
     return Student.restore(student.state())  # Rounded as it will be saved, so that the check sees the same.
 
 
 def _grown(student: Student, spelling: Spelling, most: int) -> Student:
-    """A copy that also knows the commonest of the runs that are new to it."""
+    """A copy that also knows the commonest of the runs that are new to it, up to `most` in all."""
     uses = np.bincount(spelling.runs.ravel(), minlength=SLOTS) * (student.rows == 0)
     common = np.flatnonzero(uses >= _FEWEST_USES)
-    new = common[np.argsort(-uses[common], kind="stable")[:most]].astype(np.int32)
+    new = common[np.argsort(-uses[common], kind="stable")[: most - len(student.slots)]].astype(np.int32)
     reader = copy.deepcopy(student.reader)
     # A new run starts as the unknown one that it was, so nothing that was learnt is upset.
     vectors = reader.vectors.data[0].repeat(len(new), 1)
@@ -87,12 +93,17 @@ def _epoch(spelling: Spelling, chances: np.ndarray, random: np.random.Generator)
 
 
 def _descend(
-    reader: Reader, spelling: Spelling, targets: np.ndarray, batches: list[np.ndarray], progress: Progress
+    reader: Reader,
+    spelling: Spelling,
+    targets: np.ndarray,
+    batches: list[np.ndarray],
+    vector_rate: float,
+    progress: Progress,
 ) -> None:
     softened = torch.from_numpy(targets ** (1 / _TEMPERATURE)).to(reader.vectors.device)
     softened /= softened.sum(dim=1, keepdim=True)
     others = [weights for weights in reader.parameters() if weights is not reader.vectors]
-    groups: list[dict] = [{"params": [reader.vectors], "lr": _VECTOR_RATE}, {"params": others}]
+    groups: list[dict] = [{"params": [reader.vectors], "lr": vector_rate}, {"params": others}]
     optimiser = torch.optim.AdamW(groups, _RATE, weight_decay=0.02, fused=True)
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimiser, lambda step: min((step + 1) / _WARM_UP_STEPS, 1) * (1 - step / len(batches))

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from extractor.embeddings.pretrained import SHIPPED
-from extractor.fast.distilling import distil, interest
+from extractor.fast.distilling import Course, distil, interest
 from extractor.fast.student import Student
 from extractor.model import Model
 from extractor.model_folder import open_model
@@ -24,8 +24,7 @@ from extractor.text.identity import digest
 FOLDER = SHIPPED / "fast"
 
 _HELD_OUT_ONE_IN = 20
-_RUNS = 65_535
-_EPOCHS = 7
+_COURSE = Course(epochs=7, vector_rate=0.01, most_runs=65_535)
 _ENOUGH_OF_A_KIND = 150_000
 _SPLICES_A_SENTENCE, _MOST_SPLICES = 40, 70_000
 _FOREIGN_ENDINGS = 0.25
@@ -45,7 +44,7 @@ def is_held_out(sentence: Sentence) -> bool:
 
 def texts_by_kind(data: Path) -> list[list[str]]:
     """The distinct texts of corpus/ and labelled/train/. A file's name, up to any hyphen, is its kind."""
-    kinds = defaultdict(list)
+    kinds = defaultdict[str, list[str]](list)
     for name, sentences in by_kind(data / "corpus").items():
         kinds[name.partition("-")[0]] += [s.text for s in sentences if not is_held_out(s)]
     for name, sentences in by_kind(data / "labelled" / "train").items():
@@ -56,8 +55,8 @@ def texts_by_kind(data: Path) -> list[list[str]]:
 def build(model: Model, kinds: list[list[str]], seed: int = 0, progress: Progress = silent) -> Student:
     texts = list(chain.from_iterable(kinds))
     scores = model.predict(texts, portion(progress, 0, 0.4))
-    by_kind = np.split(scores[:, 0], np.cumsum([len(kind) for kind in kinds])[:-1])
-    spliced = list(dict.fromkeys(_splices(kinds, by_kind, random.Random(seed))))
+    p_factor = np.split(scores[:, 0], np.cumsum([len(kind) for kind in kinds])[:-1])
+    spliced = list(dict.fromkeys(_splices(kinds, p_factor, random.Random(seed))))
     targets = np.vstack([scores, model.predict(spliced, portion(progress, 0.4, 0.65))])
     with seeded(seed):
         blank = Student.blank()
@@ -66,8 +65,7 @@ def build(model: Model, kinds: list[list[str]], seed: int = 0, progress: Progres
         texts + spliced,
         targets,
         interest(targets, model.threshold),
-        epochs=_EPOCHS,
-        new_runs=_RUNS,
+        course=_COURSE,
         seed=seed,
         progress=portion(progress, 0.65, 1),
     )

@@ -11,6 +11,7 @@ import extractor
 from annotator.cli import main
 from extractor import Sentence
 from extractor.methods import METHODS
+from tests.extractor.fast.corpora import corpus
 from tests.extractor.learning.invented import MECAB, comments, filings, write_rows
 
 QUICK = ["--method", "tfidf-lr", "--analyser", "mecab"]
@@ -139,6 +140,14 @@ def test_extract_prints_the_factors_or_everything_with_the_library_scores(youin,
     assert rows(youin("extract", path, "--model", model)[1]) == [
         row for row in everything if row["label"] == "factor"
     ]
+
+
+def test_extract_takes_the_fast_path_on_a_large_input_unless_told_not_to(youin, model, tmp_path):
+    path = write_rows(tmp_path / "many.jsonl", corpus())
+    _, quick, notice = youin("extract", path, "--model", model)
+    _, full, silence = youin("extract", path, "--model", model, "--full-model")
+    assert ("10,000 sentences took the fast path" in notice, silence) == (True, "")
+    assert [row["text"] for row in rows(quick)] == [row["text"] for row in rows(full)]
 
 
 def test_one_bad_file_does_not_stop_the_others(youin, model, tmp_path):
