@@ -1,6 +1,6 @@
 """Keep janome's words for each sentence, so that no worker has to tokenise it again.
 
-MeCab's are not kept: it tokenises about as quickly as they could be read back.
+MeCab's are not kept: they would double the database, to save a tenth of a millisecond a sentence.
 """
 
 import zlib

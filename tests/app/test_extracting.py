@@ -2,6 +2,7 @@ import numpy as np
 
 from annotator.models import Extraction, ScoreShard
 from annotator.services import extracting
+from extractor.fast import scorer
 from tests import notes
 from tests.app.people import run_jobs
 
@@ -45,3 +46,18 @@ def test_the_starter_extracts_with_no_labels(project, owner):
     found = owner.rows("sentences/export.jsonl", factors=True)
     assert {row["text"] for row in found} >= set(owner.texts(q="が好調に推移したことにより"))
     assert not any("会議室" in row["text"] for row in found)
+
+
+def test_a_large_corpus_takes_the_checked_fast_path_unless_that_is_declined(
+    empty_project, owner, monkeypatch
+):
+    monkeypatch.setattr(scorer, "SMALLEST_CORPUS", 1000)
+    owner.upload("notes.jsonl", notes.jsonl(notes.rows(250)))
+    found = []
+    for full_model in (False, True):
+        owner.run("extractions/", full_model=full_model)
+        found.append({row["text"] for row in owner.rows("sentences/export.jsonl", factors=True)})
+    full, fast = (each["passes"][0] for each in owner.get("extractions/")["results"])
+    assert (fast["reason"], fast["sentences"], full["reason"]) == ("passed", 1500, "asked")
+    assert len(found[0] & found[1]) >= 0.95 * len(found[0] | found[1]) > 400
+    assert "Fast path for 1,500 sentences" in owner.page("extractions/")
