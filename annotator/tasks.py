@@ -4,6 +4,8 @@ import itertools
 import logging
 import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from celery.signals import worker_ready, worker_shutdown
@@ -15,21 +17,29 @@ from annotator.services import housekeeping, jobs, shards, warming
 GLANCE_SECONDS = 0.5
 GLANCES_PER_TICK = 4
 logger = logging.getLogger(__name__)
-_running: set[int] = set()
+_running: list[int] | None = None  # The jobs that this worker holds. None while it is idle.
+
+
+@contextmanager
+def _busy(*job_ids: int) -> Iterator[None]:
+    global _running
+    _running = list(job_ids)
+    try:
+        yield
+    finally:
+        _running = None
 
 
 @app.task(name=jobs.TASK_NAME)
 def run_job(job_id: int) -> None:
-    _running.add(job_id)
-    try:
+    with _busy(job_id):
         jobs.run(job_id)
-    finally:
-        _running.discard(job_id)
 
 
 @app.task(name=shards.TASK_NAME)
 def run_shards(job_id: int) -> None:
-    shards.join(job_id)
+    with _busy():
+        shards.join(job_id)
 
 
 @app.task(name=warming.TASK_NAME)
@@ -41,7 +51,7 @@ def _keep_house(name: str, lanes: list[str]) -> None:
     for glance in itertools.count():
         try:
             if glance % GLANCES_PER_TICK == 0:
-                housekeeping.tick(worker=name, lanes=lanes, running=list(_running))
+                housekeeping.tick(worker=name, lanes=lanes, running=_running)
             housekeeping.glance(lanes=lanes)
         except Exception:  # Such as a database that is restarting: try again next time.
             logger.exception("Housekeeping failed")

@@ -22,7 +22,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     server = prepare(args)
-    for number in (signal.SIGINT, signal.SIGTERM):  # Either lets the requests under way finish.
+    for number in (signal.SIGINT, signal.SIGTERM):  # Either stops it cleanly.
         signal.signal(number, signal.default_int_handler)
     server.run()
 

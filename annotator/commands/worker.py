@@ -35,7 +35,7 @@ def _work(args: argparse.Namespace) -> None:
     os.environ.setdefault("OMP_NUM_THREADS", str(threads))
     if hasattr(os, "nice"):
         os.nice(NICENESS)
-    startup.start_django(args.data_dir)
+    startup.start_and_migrate(args.data_dir)  # Or it could take a job while the web server upgrades.
     from annotator.celery import app
 
     # The solo pool never forks: a fork after torch has started its threads can hang, and Windows has none.

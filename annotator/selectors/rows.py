@@ -15,6 +15,7 @@ from extractor.text.identity import digest
 Rows = dict[int, Row]
 """By sentence id. `document` is the document's id, since names can repeat between imports."""
 
+RUN = 9
 _FIELDS = (
     "id",
     "text",
@@ -38,9 +39,11 @@ def of(sentences: QuerySet[Sentence]) -> Rows:
 
 
 def bare(sentences: QuerySet[Sentence]) -> Rows:
-    """With only what a model reads, which needs no other table."""
-    found = sentences.values_list("id", "text", "document", "position")
-    return {pk: Row(text, str(document), position) for pk, text, document, position in found}
+    """With only what a model reads, and no join."""
+    found = list(sentences.values_list("id", "text", "document", "position"))
+    documents = Document.objects.filter(id__among={document for _, _, document, _ in found})
+    company = dict(documents.values_list("id", "company__name"))
+    return {pk: Row(text, str(held), position, company.get(held) or "") for pk, text, held, position in found}
 
 
 def by_id(ids: Sequence[int]) -> Rows:
@@ -68,6 +71,15 @@ def digests(ids: Sequence[int]) -> dict[int, int]:
 
 def sample(imports: ImportQuerySet, count: int, seed: int) -> Rows:
     return by_id(sampling.sample_ids(imports, count, random.Random(seed)))
+
+
+def sample_runs(imports: ImportQuerySet, about: int, seed: int) -> Rows:
+    """Short runs of sentences, in order. Each sentence is as likely as any other, however long its document."""
+    sentences = Sentence.objects.filter(imported_in__in=list(imports)).order_by("id")
+    if imports.sentence_total() > about:
+        runs = {pk // RUN for pk in sampling.sample_ids(imports, -(-about // RUN), random.Random(seed))}
+        sentences = sentences.filter(id__among=[run * RUN + step for run in runs for step in range(RUN)])
+    return bare(sentences)
 
 
 def sample_documents(imports: ImportQuerySet, about: int, seed: int) -> Rows:

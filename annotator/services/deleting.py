@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 from django.conf import settings
-from django.db import connection, transaction
+from django.db import transaction
 from django.utils import timezone
 
 from annotator.models import Event, Invitation, Job, Project, ScoreShard, Shard, User
@@ -36,16 +36,7 @@ def run_deletion(run: jobs.Run) -> None:
     erasing.delete_rows(run, ScoreShard.objects.filter(extraction__project=project))
     with run.writing():
         project.delete()  # With the small tables, and this job.
-        transaction.on_commit(_empty_write_ahead_log)
-
-
-def _empty_write_ahead_log() -> None:
-    """SQLite zeroes deleted rows, but its log keeps older copies. A long reader makes it give up, not wait."""
-    if connection.vendor == "sqlite":
-        with connection.cursor() as cursor:
-            patience = cursor.execute("PRAGMA busy_timeout").fetchone()[0]
-            for pragma in ("busy_timeout=500", "wal_checkpoint(TRUNCATE)", f"busy_timeout={patience}"):
-                cursor.execute(f"PRAGMA {pragma}")
+        transaction.on_commit(erasing.empty_write_ahead_log)
 
 
 def remove_late_files() -> None:

@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
 
 from annotator.errors import Conflict
@@ -94,9 +94,7 @@ def _withdraw(project: Project, sentences: QuerySet[Sentence]) -> None:
         ]
         project.extraction_set.filter(pk__in=touched).update(has_erasures=True)
         Clue.objects.filter(project=project).update(examples=[])
-        ImportedFile.objects.filter(imported_in__in=sources).update(
-            skipped=[]
-        )  # A reason may quote the text.
+        ImportedFile.objects.filter(imported_in__in=sources).update(skipped=[])  # Reasons may quote the text.
         projects.forget_keywords(project)
     for folder in [*folders, *(gold.folder for gold in project.goldset_set.filter(is_withdrawn=True))]:
         shutil.rmtree(folder, ignore_errors=True)
@@ -152,6 +150,7 @@ def purge_leftovers(run: jobs.Run) -> None:
         dead.files.update(previews=[], documents=0, sentences=0, labels=0, duplicates=0)
         imports.filter(pk=dead.pk).update(needs_purge=False)
         _widen_queue(run.project)
+        transaction.on_commit(empty_write_ahead_log)
 
 
 def remove_rows(run: jobs.Run, source: Import, after: Mark = Mark()) -> None:  # noqa: B008
@@ -175,6 +174,7 @@ def run_company_erasure(run: jobs.Run) -> None:
         delete_rows(run, Document.objects.filter(company=company))
         company.delete()
         _widen_queue(run.project)
+        transaction.on_commit(empty_write_ahead_log)
     run.finish()
 
 
@@ -200,3 +200,12 @@ def delete_rows(run: jobs.Run, rows: QuerySet[Any]) -> int:
             deleted += rows.model.objects.filter(id__among=ids).only("id").delete()[0]
         last = ids[-1]
     return deleted
+
+
+def empty_write_ahead_log() -> None:
+    """SQLite zeroes deleted rows, but its log keeps older copies. A long reader makes it give up, not wait."""
+    if connection.vendor == "sqlite":
+        with connection.cursor() as cursor:
+            patience = cursor.execute("PRAGMA busy_timeout").fetchone()[0]
+            for pragma in ("busy_timeout=500", "wal_checkpoint(TRUNCATE)", f"busy_timeout={patience}"):
+                cursor.execute(f"PRAGMA {pragma}")

@@ -17,13 +17,14 @@ REST_AFTER_FAILURE = timedelta(minutes=10)
 KEEP_FOR = timedelta(days=1)
 
 
-def tick(*, worker: str, lanes: Sequence[str], running: Sequence[int]) -> None:
+def tick(*, worker: str, lanes: Sequence[str], running: Sequence[int] | None) -> None:
+    """`running` is None for an idle worker, and empty for one that is busy with other workers' shards."""
     now = timezone.now()
     alive = [Worker(name=f"{worker}/{lane}", lane=lane, seen_at=now) for lane in lanes]
     Worker.objects.bulk_create(
         alive, update_conflicts=True, unique_fields=["name"], update_fields=["seen_at"]
     )
-    if running or shards.held:
+    if running is not None:
         jobs.beat(running)
         shards.beat()
         return

@@ -99,7 +99,7 @@ def _write(run: Run, writer: Writer, file: ImportedFile, progress: Progress) -> 
         for entries in parts:
             batch += entries
             size += sum(len(entry.sentences) for entry in entries)
-            if size >= LONG_BATCH or _is_in_the_way():
+            if batch and (not entries or size >= LONG_BATCH or _is_in_the_way()):
                 writer.write(batch, file)
                 batch, size = [], 0
                 while spent:
@@ -112,7 +112,10 @@ def _write(run: Run, writer: Writer, file: ImportedFile, progress: Progress) -> 
 
 
 def _entries(run: Run, file: ImportedFile, spent: list[str], progress: Progress) -> Generator[list[Entry]]:
-    """The documents not yet written: from the worker that reads the file, or from the file if none does."""
+    """The documents not yet written: from the worker that reads the file, or from the file if none does.
+
+    An empty list asks for those before it to be written now.
+    """
     everything = shards.of(run, Shard.Step.READ)
     passed = file.documents_passed
     while shard := everything.first():  # Those of the files before it are gone.
@@ -133,6 +136,8 @@ def _entries(run: Run, file: ImportedFile, spent: list[str], progress: Progress)
                 for entries in reading.parts(passed):
                     yield entries
                     progress(reading.share)
+                if not reading.file.error:
+                    yield []  # Nothing was spooled, so all must be written before the shard counts as done.
                 reading.finish()
                 return
         if not waiting and not shards.work_on_one(everything.filter(params__is_large=False)):

@@ -39,7 +39,7 @@ def prepare(
     with tokens.kept(model.analyser) as keep:
 
         def draw(about: int, seed: int) -> list[Sentence]:
-            return list(keep(rows.sample_documents(text, about, seed)).values())
+            return list(keep(rows.sample_runs(text, about, seed)).values())
 
         known = _known(extraction.model, model)
         scorer = fast.prepare(

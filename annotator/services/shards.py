@@ -31,7 +31,7 @@ HANDLERS = {
     Shard.Step.SCORE: "extracting.score_shard",
 }
 
-held: set[int] = set()  # By this process.
+_held: set[int] = set()  # By this process.
 
 
 class ShardRun(jobs.Run):
@@ -116,7 +116,7 @@ def claimed(shards: QuerySet[Shard]) -> Iterator[ShardRun | None]:
         untouched = Shard.objects.filter(pk=shard.pk, state=shard.state, attempts=shard.attempts)
         shard.attempts += 1
         if untouched.update(state=Job.State.RUNNING, attempts=shard.attempts, heartbeat_at=timezone.now()):
-            held.add(shard.pk)
+            _held.add(shard.pk)
             attempt = ShardRun(shard)
             try:
                 yield attempt
@@ -125,10 +125,10 @@ def claimed(shards: QuerySet[Shard]) -> Iterator[ShardRun | None]:
                     attempt.mine().update(state=Job.State.QUEUED)
                 raise
             finally:
-                held.discard(shard.pk)
+                _held.discard(shard.pk)
             return
     yield None
 
 
 def beat() -> None:
-    Shard.objects.filter(pk__in=list(held)).update(heartbeat_at=timezone.now())
+    Shard.objects.filter(pk__in=list(_held)).update(heartbeat_at=timezone.now())

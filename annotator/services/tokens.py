@@ -34,7 +34,8 @@ def _recall(analyser: Analyser, found: rows.Rows) -> rows.Rows:
 
 
 def _store(analyser: Analyser, missing: rows.Rows) -> None:
-    packed = ((pk, analyser.remembered(row.text)) for pk, row in missing.items())
+    # In order of id, or two workers with the same sentences could deadlock.
+    packed = ((pk, analyser.remembered(missing[pk].text)) for pk in sorted(missing))
     new = [
         Tokens(sentence_id=pk, scheme=analyser.scheme, words=zlib.compress(words, 1))
         for pk, words in packed

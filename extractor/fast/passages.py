@@ -10,7 +10,8 @@ from extractor.sentences import Sentence
 from extractor.splits import chunks
 
 Draw = Callable[[int, int], list[Sentence]]
-"""From a size and a seed to about that many sentences of the corpus, at random, in whole documents."""
+"""From a size and a seed to about that many sentences of the corpus, each as likely as any other, in whole
+documents or runs of them."""
 
 Passage = list[Sentence]
 

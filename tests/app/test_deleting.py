@@ -25,7 +25,7 @@ def rows():
 
 
 def tick():
-    housekeeping.tick(worker="test", lanes=[Job.Lane.FILES], running=[])
+    housekeeping.tick(worker="test", lanes=[Job.Lane.FILES], running=None)
 
 
 def test_it_asks_for_the_name(project, owner):

@@ -1,6 +1,9 @@
+from collections import Counter
+
 import numpy as np
 
-from annotator.models import Extraction, ScoreShard
+from annotator.models import Extraction, Import, ScoreShard
+from annotator.selectors import rows
 from annotator.services import extracting
 from extractor.fast import scorer
 from tests import notes
@@ -61,3 +64,15 @@ def test_a_large_corpus_takes_the_checked_fast_path_unless_that_is_declined(
     assert (fast["reason"], fast["sentences"], full["reason"]) == ("passed", 1500, "asked")
     assert len(found[0] & found[1]) >= 0.95 * len(found[0] | found[1]) > 400
     assert "Fast path for 1,500 sentences" in owner.page("extractions/")
+
+
+def test_the_check_draws_from_short_and_long_documents_alike(empty_project, owner):
+    long = [
+        row | {"document": "report", "company": "架空商事", "position": n}
+        for n, row in enumerate(notes.rows(50, seed=1))
+    ]
+    owner.upload("mixed.jsonl", notes.jsonl(notes.rows(200) + long))
+    drawn = [row for seed in range(20) for row in rows.sample_runs(Import.objects.all(), 150, seed).values()]
+    longest = Counter(row.document for row in drawn).most_common(1)[0][1]
+    assert 0.15 < longest / len(drawn) < 0.25
+    assert all(row.company for row in drawn)

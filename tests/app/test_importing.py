@@ -171,7 +171,7 @@ def test_a_cancelled_import_is_never_seen_and_is_cleared_away(owner, after_first
     after_first_batch(look_then_cancel)
     owner.upload("n.jsonl", notes.jsonl(notes.rows(10)), "cancelled")
     assert seen == [12, [], []]
-    housekeeping.tick(worker="test", lanes=["files"], running=[])
+    housekeeping.tick(worker="test", lanes=["files"], running=None)
     run_jobs()
     assert not Sentence.objects.exists()
     assert not [path for path in owner.project.folder.glob("uploads/**/*") if path.is_file()]

@@ -21,7 +21,7 @@ def sent(monkeypatch):
     return ids
 
 
-def tick_later(job, running=()):
+def tick_later(job, running=None):
     Job.objects.filter(pk=job.pk).update(heartbeat_at=timezone.now() - timedelta(minutes=5))
     housekeeping.tick(worker="test", lanes=[job.lane], running=running)
     job.refresh_from_db()
@@ -85,7 +85,7 @@ def test_a_crash_fails_the_job_without_quoting_text(job, owner, monkeypatch):
 
 def test_the_page_says_when_no_worker_is_running(project, owner):
     assert "No worker is running" in owner.page("models/")
-    housekeeping.tick(worker="test", lanes=LANES, running=[])
+    housekeeping.tick(worker="test", lanes=LANES, running=None)
     assert "No worker is running" not in owner.page("models/")
     Worker.objects.filter(lane="training").update(seen_at=timezone.now() - timedelta(minutes=1))
     assert "No worker is running" in owner.page("models/")

@@ -16,7 +16,7 @@ OPPOSITE = {"factor": "wrong", "related": "related", "wrong": "factor"}
 
 
 def retrains_started():
-    housekeeping.tick(worker="test", lanes=["training"], running=[])
+    housekeeping.tick(worker="test", lanes=["training"], running=None)
     waiting = Job.objects.filter(state=Job.State.QUEUED, kind=Job.Kind.TRAIN).order_by("id")
     return list(waiting.values_list("params__method", flat=True))
 

@@ -89,13 +89,14 @@ def test_files_read_by_another_worker_are_written_in_order(owner, other_worker):
 
 
 @pytest.mark.parametrize("is_helped", [False, True])
-def test_an_import_goes_on_from_its_last_batch(owner, die_at, is_helped, request):
+@pytest.mark.parametrize("nth", range(1, 6))
+def test_an_import_goes_on_from_its_last_batch(owner, die_at, is_helped, nth, request):
     if is_helped:
         request.getfixturevalue("other_worker")
-    batches = die_at(writing.Writer, "write", 2)
+    batches = die_at(writing.Writer, "write", nth)
     start_import(owner, *FILES)
     assert_imported(owner, run_through_a_death(Job.Kind.IMPORT))
-    assert sum(len(batch) for _, batch, _ in batches) == 17 + len(batches[1][1])
+    assert sum(len(batch) for _, batch, _ in batches) == 17 + len(batches[nth - 1][1])
 
 
 def test_a_reader_goes_on_from_its_last_part(owner, other_worker, die_at):

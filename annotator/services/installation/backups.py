@@ -110,7 +110,7 @@ def _snapshot_with_files(writer: archive.Writer) -> Iterator[dict[str, archive.P
         before = files.survey()
         with _snapshot():
             after = files.survey()
-            # What went in between may be erased text, so it is kept only where files never stop going.
+            # What went in between may be erased text, so it is restored only where files never stop going.
             is_clear = before.keys() <= after.keys() or attempt >= ATTEMPTS // 2
             if is_clear and copy(needed := before | after):
                 yield {name: copies[name, stamp] for name, stamp in sorted(needed.items())}
