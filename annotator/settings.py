@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 import dj_database_url
 
-from annotator.startup import data_dir
+from annotator.startup import SECRET_FILE, data_dir
 from extractor.errors import InputError
 
 DATA_DIR = data_dir()
@@ -19,7 +19,7 @@ DEBUG = False
 
 # YOUIN_SECRET_KEY signs sessions and reset links. It is generated in the data folder unless given, and web
 # machines that do not share that folder must be given the same one.
-_secret = DATA_DIR / "secret-key"
+_secret = DATA_DIR / SECRET_FILE
 SECRET_KEY = os.environ.get("YOUIN_SECRET_KEY") or (_secret.read_text() if _secret.exists() else "")
 if 0 < len(os.environ.get("YOUIN_SECRET_KEY", "")) < 50:
     raise InputError("YOUIN_SECRET_KEY is too short. Give it at least 50 random characters.")

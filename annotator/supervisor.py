@@ -59,9 +59,8 @@ def stop_with_parent() -> None:
     """In a worker: exit when the supervisor's pipe closes, which it does even if the supervisor is killed."""
     pipe = os.dup(0)
     with open(os.devnull) as nothing:  # noqa: PTH123
-        os.dup2(
-            nothing.fileno(), 0
-        )  # On Windows, a pending read on standard input blocks the loading of DLLs.
+        # On Windows, a pending read on standard input blocks the loading of DLLs.
+        os.dup2(nothing.fileno(), 0)
 
     def wait() -> None:
         os.read(pipe, 1)

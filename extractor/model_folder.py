@@ -7,8 +7,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from extractor.disk import replace_file
 from extractor.errors import InputError
-from extractor.tensors import DAMAGE, State, encode_state, read_state, replace_file
+from extractor.tensors import DAMAGE, State, encode_state, read_state
 
 MANIFEST = "manifest.json"
 _FORMAT, _VERSION = "youin-model", 1

@@ -1,13 +1,14 @@
 """One safetensors file that holds a state: nested dicts and lists of JSON values and arrays."""
 
 import json
-import os
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import safetensors
 import safetensors.numpy
+
+from extractor.disk import replace_file
 
 State = dict[str, Any]
 
@@ -29,16 +30,6 @@ def encode_state(state: State) -> bytes:
 
     tree = json.dumps(state, default=set_aside, ensure_ascii=False, separators=(",", ":"))
     return safetensors.numpy.save(arrays, metadata={"state": tree})
-
-
-def replace_file(path: Path, data: bytes) -> None:
-    """Write so that a crash leaves the old file or the new one, never half of one."""
-    partial = path.with_name(f".{path.name}.partial")
-    with partial.open("wb") as file:
-        file.write(data)
-        file.flush()
-        os.fsync(file.fileno())
-    partial.replace(path)
 
 
 def write_state(path: Path, state: State) -> None:

@@ -13,9 +13,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    startup.start_django(
-        args.data_dir
-    )  # With no upgrade, so that a new release can back up an old one's data.
+    # With no upgrade, so that a new release can back up an old one's data.
+    startup.start_django(args.data_dir)
     from annotator.services.installation import backups
 
     with startup.database_errors(), progress_bar("Backing up") as progress:

@@ -50,6 +50,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="clue expressions, one a line (default: the list that ships)",
     )
+    _add_settings(parser)
+
+
+def _add_settings(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
     add(
         "--embeddings",
         metavar="DIR",
@@ -88,9 +93,8 @@ def run(args: argparse.Namespace) -> None:
     settings = dict(args.set) | {
         name: value for name in _NAMED_SETTINGS if (value := vars(args)[name]) is not None
     }
-    method_named(args.method).settings(
-        args.preset, settings
-    )  # Refuse what can be refused before the long part.
+    # Refuse what can be refused before the long part.
+    method_named(args.method).settings(args.preset, settings)
     check_destination(args.out)
     analyser, clues = options.analyser(args), options.word_list(args.clues)
     sentences = list(read_sentences(args.labels)) if args.automatic else options.labelled_files(args.labels)

@@ -1,7 +1,7 @@
 from django.db import models
 from django.utils import timezone
 
-from annotator.models import queries  # noqa: F401  (It registers a lookup.)
+from annotator.models import queries  # noqa: F401  (It registers two lookups.)
 
 
 class Record(models.Model):

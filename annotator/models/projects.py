@@ -48,9 +48,7 @@ class Project(models.Model):
     is_demo = models.BooleanField(default=False)
     is_deleted = models.BooleanField(default=False)  # Out of sight, while a job removes its rows.
 
-    guideline = models.TextField(
-        _("Guideline"), blank=True, max_length=50_000
-    )  # Blank means the standard one.
+    guideline = models.TextField(_("Guideline"), blank=True, max_length=50_000)  # Blank: the standard one.
     show_suggestions = models.BooleanField(_("Show the model's suggestion while labelling"), default=True)
     strategy = models.CharField(
         _("What the queue serves"), max_length=16, choices=STRATEGIES, default=Strategy.TEACH

@@ -22,9 +22,7 @@ class QueueItem(models.Model):
     suggestion = models.CharField(max_length=8, choices=LabelValue, blank=True)
 
     is_deferred = models.BooleanField(default=False)  # Put off with "later".
-    is_repeat = models.BooleanField(
-        default=False
-    )  # Labelled already, and waiting for another person's label.
+    is_repeat = models.BooleanField(default=False)  # Labelled already, and waiting for another person.
     is_stale = models.BooleanField(default=False)  # Leased, but no longer among the best picks.
 
     holder = models.ForeignKey("annotator.User", models.SET_NULL, null=True, db_index=False)

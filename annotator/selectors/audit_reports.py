@@ -10,10 +10,10 @@ from annotator.errors import Conflict
 from annotator.models import Audit, Extraction, QueueItem, Verdict
 from annotator.selectors import rows
 from extractor import audits, exports
+from extractor.audits.plans import MEASURES
 from extractor.sentences import FACTOR
 
 SKIPPED = "skipped"
-MEASURES = ("precision", "recall", "f1")
 
 
 def _verdicts(audit: Audit) -> Any:

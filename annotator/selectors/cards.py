@@ -2,22 +2,15 @@
 
 from typing import Any
 
-from annotator.models import Clue, Comment, Label, Project, Sentence, User
+from annotator.models import Comment, Label, Project, Sentence, User
 from annotator.models.queries import compiled
 from annotator.models.queue import LABELS, RULINGS
-from annotator.selectors import described
+from annotator.selectors import described, language
 from extractor.rules.highlight import highlight
 from extractor.sentences import Sentence as Row
 
 NEIGHBOURS = 2
 
-_clues = compiled(
-    lambda project_id: (
-        Clue.objects.filter(project=project_id, state=Clue.State.ACCEPTED)
-        .order_by("text")
-        .values_list("text")
-    )
-)
 _sources = compiled(
     lambda ids: Sentence.objects.filter(id__among=ids).values_list(
         *("id", "document__company__keywords", "text", "document__name", "position"),
@@ -38,7 +31,7 @@ def build(project: Project, user: User, ids: list[int], line: str) -> dict[int, 
     if not ids:
         return {}
     is_blind = line not in (LABELS, RULINGS)
-    clues = tuple(text for (text,) in _clues(project.pk))
+    clues = tuple(language.clues(project))
     nearby = described.neighbours(ids, NEIGHBOURS)
     cards: dict[int, dict[str, Any]] = {}
     for pk, keywords, text, document, position, company, code, *place in _sources(ids):

@@ -1,7 +1,14 @@
 """How a project reads its text."""
 
 from annotator.models import Clue, Project, UserWord
+from annotator.models.queries import compiled
 from extractor.text.analyser import Analyser
+
+_clues = compiled(
+    lambda project_id, state: (
+        Clue.objects.filter(project=project_id, state=state).order_by("text").values_list("text")
+    )
+)
 
 
 def analyser(project: Project) -> Analyser:
@@ -13,9 +20,7 @@ def user_words(project: Project) -> list[str]:
 
 
 def clues(project: Project, state: str = Clue.State.ACCEPTED) -> list[str]:
-    return list(
-        Clue.objects.filter(project=project, state=state).order_by("text").values_list("text", flat=True)
-    )
+    return [text for (text,) in _clues(project.pk, str(state))]
 
 
 def filter_clues(project: Project) -> list[str] | None:

@@ -119,10 +119,8 @@ class Results(Sequence):
         decided = self.scope.get("label")
         for page in chunks(ids, EXPORT_PAGE):
             for pk, found in outcomes.of(self.project, self.viewer, self.extraction, page).items():
-                is_as_decided = decided not in LABELS or (found.label, found.label_source) == (
-                    decided,
-                    "person",
-                )
+                by_people = found.label if found.label_source == "person" else None
+                is_as_decided = decided not in LABELS or by_people == decided
                 if is_as_decided and (found.label == FACTOR or "factors" not in self.scope):
                     yield pk
 

@@ -25,10 +25,8 @@ def start_search(*, project: Project, user: User, source: str, seeds: list[str])
 def find_candidates(run: jobs.Run) -> None:
     project, params = run.project, run.job.params
     imports = Import.objects.filter(project=project, status=Import.Status.READY, purpose=params["source"])
-    sample, analyser = (
-        rows.sample(imports, SAMPLE[project.analyser], learning.new_seed()),
-        language.analyser(project),
-    )
+    sample = rows.sample(imports, SAMPLE[project.analyser], learning.new_seed())
+    analyser = language.analyser(project)
     tokens.prepare(run, analyser, sample, portion(run.progress, 0, 0.5))
     sentences = list(sample.values())
     candidates = bootstrap_clues(
@@ -39,10 +37,7 @@ def find_candidates(run: jobs.Run) -> None:
         progress=portion(run.progress, 0.5, 1),
     )
     accepted = set(language.clues(project))
-    for_review = {}
-    for found in candidates:  # An accepted 低迷 covers が低迷 already, and only gains its examples.
-        bare = split_clue(found.clue)[1]
-        for_review[bare if bare in accepted and found.clue not in accepted else found.clue] = found
+    for_review = {_filed_under(found.clue, accepted): found for found in candidates}
     with run.writing():
         before = Clue.objects.filter(project=project).count()
         Clue.objects.bulk_create(
@@ -62,6 +57,12 @@ def find_candidates(run: jobs.Run) -> None:
             update_fields=["entropy", "count", "examples"],
         )
         run.finish(sentences=len(sentences), proposed=Clue.objects.filter(project=project).count() - before)
+
+
+def _filed_under(clue: str, accepted: set[str]) -> str:
+    """An accepted 低迷 covers が低迷 already, and only gains its examples."""
+    bare = split_clue(clue)[1]
+    return bare if bare in accepted and clue not in accepted else clue
 
 
 @transaction.atomic

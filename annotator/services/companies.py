@@ -86,7 +86,7 @@ class Directory:
             company.save(update_fields=["name", "code"])
 
 
-def _wait_for_imports(project: Project) -> None:
+def _refuse_during_imports(project: Project) -> None:
     if jobs.active().filter(project=project, lane=Job.Lane.FILES).exclude(kind=Job.Kind.INDEX).exists():
         raise Conflict("Companies cannot be changed while an import or an erasure is under way.")
 
@@ -94,7 +94,7 @@ def _wait_for_imports(project: Project) -> None:
 @transaction.atomic
 def rename(*, company: Company, name: str) -> None:
     """The old name still leads to the company in later imports."""
-    _wait_for_imports(company.project)
+    _refuse_during_imports(company.project)
     key, _ = CompanyKey.objects.get_or_create(
         project=company.project, key=Directory.name_key(name), defaults={"company": company}
     )
@@ -107,7 +107,7 @@ def rename(*, company: Company, name: str) -> None:
 
 @transaction.atomic
 def merge(*, company: Company, into: Company, user: User) -> None:
-    _wait_for_imports(company.project)
+    _refuse_during_imports(company.project)
     if company == into or company.project_id != into.project_id:
         raise InputError("Choose another company of the same project.")
     Document.objects.filter(company=company).update(company=into)

@@ -15,7 +15,7 @@ from annotator import storage, tables
 from annotator.errors import Conflict
 from annotator.models import GoldSet, Project, Sentence
 from extractor import gold
-from extractor.tensors import replace_file
+from extractor.disk import replace_file
 
 ROWS, PEOPLE, IDS, CARD = "rows.jsonl", "people.json", "ids.npy", "README.md"
 COLUMNS = [

@@ -82,11 +82,8 @@ def freeze(*, project: Project, user: User, name: str = "") -> GoldSet:
     for field, value in made.summary().items():
         setattr(record, field, value)
 
-    whole, names, who = (
-        _whole_rows(made),
-        dict(User.objects.values_list("id", "username")),
-        made.labels.people(),
-    )
+    whole = _whole_rows(made)
+    names, who = dict(User.objects.values_list("id", "username")), made.labels.people()
     people = [sorted(map(names.__getitem__, who.get(row["id"], ()))) for row in whole]
     with gold_files.saving(record, whole, people):
         gold_files.save_card(record, _card(record, made, whole, people))

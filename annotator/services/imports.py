@@ -75,9 +75,8 @@ def start(
 
     With `send` off, no worker is called: the caller runs the job.
     """
-    if not Import.objects.filter(pk=draft.pk, status=Import.Status.DRAFT).update(
-        status=Import.Status.LOADING
-    ):
+    unstarted = Import.objects.filter(pk=draft.pk, status=Import.Status.DRAFT)
+    if not unstarted.update(status=Import.Status.LOADING):
         raise Conflict("This import has been started already, or has expired.")
     files = draft.files.in_bulk()
     for choice in columns:
@@ -99,7 +98,6 @@ def _choose_columns(files: Mapping[int, ImportedFile], file: int, table: str, **
     shown = {found["table"]: found for found in files[file].previews} if file in files else {}
     if table not in shown or any((index or 0) >= len(shown[table]["headers"]) for index in chosen.values()):
         raise InputError("The columns name a file, sheet or column that the preview does not have.")
-    if (
-        chosen != shown[table]["columns"]
-    ):  # Left to itself, the reader also reports prose that it leaves unread.
+    # Left to itself, the reader also reports prose that it leaves unread.
+    if chosen != shown[table]["columns"]:
         files[file].columns = {**(files[file].columns or {}), table: chosen}

@@ -21,13 +21,13 @@ from annotator.errors import Conflict
 from annotator.models import Event, Extraction, Job, Project, TrainedModel, User
 from annotator.selectors import rows
 from annotator.services import events, jobs, queue, tokens
+from extractor.model_folder import MANIFEST
 from extractor.progress import Progress, silent
 
 if TYPE_CHECKING:
     from extractor.model import Model
 
 STARTER_FOLDER = Path(extractor.__file__).parent / "weights" / "starter"
-MANIFEST = "manifest.json"
 INPUTS_FILE = "inputs.npy"
 FAST_FOLDER = "fast"
 KEPT_PER_KIND = 3
@@ -155,7 +155,7 @@ def prune(project: Project) -> None:
 
 
 def prune_fast_paths(project: Project, folder_name: str = "*") -> None:
-    """Remove those, of one model or of all, that no job is using."""
+    """Remove the fast paths, of one model or of all, that no job is using."""
     in_use = {str(pk) for pk in jobs.active().filter(project=project).values_list("id", flat=True)}
     for folder in project.folder.glob(f"models/{folder_name}/{FAST_FOLDER}/*"):
         if folder.name not in in_use:

@@ -72,9 +72,8 @@ class Pool:
         spare = (pk for pk in list(self.entries) if pk not in queued)
         for pk in itertools.islice(spare, max(0, len(self.entries) - self.size.at_most)):
             del self.entries[pk]
-        if (
-            len(self._scores) > 4 * self.size.at_most + 4000
-        ):  # Those of labelled sentences are worked out again.
+        if len(self._scores) > 4 * self.size.at_most + 4000:
+            # Those of labelled sentences are worked out again.
             self._scores = {pk: self._scores[pk] for pk in self.entries if pk in self._scores}
 
     def _admit(self, digests: dict[int, int], progress: Progress) -> None:

@@ -33,9 +33,8 @@ def adopt(record: TrainedModel) -> None:
         queue.clear(project)
         queue.refresh(project=project)
     elif record.source == Source.MIXED and record.check_result != Check.WORSE:
-        learning.pin(
-            project=project, model=record
-        )  # The end of a guided path, which a retrain must not undo.
+        # The end of a guided path, which a retrain must not undo.
+        learning.pin(project=project, model=record)
     elif not project.model_pinned and _takes_over(record, project.model):
         learning.use(project=project, model=record)
 

@@ -38,7 +38,7 @@ remove = compiled(lambda ids: deleting(QueueItem.objects.filter(id__among=ids)))
 
 
 def lock(project: Project) -> None:
-    """Take turns with everyone who fills or leases from this queue. Saving a label does not wait for it."""
+    """The project's one lock: for its queue, its members and its numbering. Saving a label does not take it."""
     if not _locked(project.pk):
         raise Project.DoesNotExist
 

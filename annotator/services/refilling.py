@@ -40,10 +40,8 @@ def refill(run: Run) -> None:
     chosen = _choose(candidates, ids, length - len(at_random), rng)
     with run.writing():
         queue.lock(project)
-        if Project.objects.filter(pk=project.pk).values_list("strategy", "scope").get() == (
-            project.strategy,
-            project.scope,
-        ):
+        wanted_now = Project.objects.filter(pk=project.pk).values_list("strategy", "scope").get()
+        if wanted_now == (project.strategy, project.scope):
             _replace(project, queue.mix(project, chosen, at_random, rng))
         passed = sum(entry.passes for entry in candidates.entries.values())
         run.finish(strategy=project.strategy, pool=len(candidates.entries), passed=passed, queued=len(chosen))
@@ -89,9 +87,8 @@ def _replace(project: Project, picks: list[queue.Pick]) -> None:
     """What people hold is never taken from them: it gets its new rank, or is marked for them to trade in."""
     waiting = queue.items(project)
     waiting.filter(queue.REPLACEABLE, queue.is_free()).delete()
-    waiting.filter(is_deferred=True).update(
-        rank=F("rank") - learning.REFIT_LABELS
-    )  # So that their turn comes.
+    # Those put off move up, so that their turn comes.
+    waiting.filter(is_deferred=True).update(rank=F("rank") - learning.REFIT_LABELS)
     ranked = {pick.sentence_id: (rank, pick) for rank, pick in enumerate(picks)}
     fields = ("id", "sentence", "strategy", "model", "rank", "is_stale")
     held = list(waiting.filter(queue.REPLACEABLE, ~Q(holder=None)).values_list(*fields))

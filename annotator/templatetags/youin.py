@@ -1,4 +1,4 @@
-"""Small helpers for the templates."""
+"""The templates' own filters and tags."""
 
 import uuid
 from typing import Any

@@ -58,9 +58,8 @@ class LanguageModel(nn.Module):
         words = nn.functional.embedding(places, self.elmo.encoder(self.spellings[distinct]))
         ahead, behind = self.elmo(words, lengths)[-1]
         pairs = real_positions(lengths, numbers.shape[1] + 1)[:, 1:]
-        left = pairs.flatten().nonzero()[
-            :, 0
-        ]  # The flat position of each word that has another to its right.
+        # The flat position of each word that has another to its right.
+        left = pairs.flatten().nonzero()[:, 0]
         targets = numbers.flatten().clamp(max=self.classes - 1)
         states = torch.cat(
             [ahead.flatten(0, 1).index_select(0, left), behind.flatten(0, 1).index_select(0, left + 1)]

@@ -59,10 +59,7 @@ def automatic_labels(
 
     chosen = extended_clues((owner(sentences[index]), found) for index, found in by_rule.items())
     extended = [index for index, found in by_rule.items() if found & chosen]
-    by_company: defaultdict[str, dict[int, float]] = defaultdict(dict)
-    for index in extended:
-        by_company[owner(sentences[index])][index] = scores[index]
-    positives = [index for own in by_company.values() for index in above_mean(own)]
+    positives = _above_company_mean(sentences, {index: scores[index] for index in extended})
     negatives = [index for index in plain if len(sentences[index].text) >= min_length]
 
     labels = dict.fromkeys(positives, FACTOR) | dict.fromkeys(negatives, WRONG)
@@ -77,3 +74,10 @@ def automatic_labels(
             "negatives": len(negatives),
         },
     )
+
+
+def _above_company_mean(sentences: Sequence[Sentence], scores: dict[int, float]) -> list[int]:
+    by_company: defaultdict[str, dict[int, float]] = defaultdict(dict)
+    for index, score in scores.items():
+        by_company[owner(sentences[index])][index] = score
+    return [index for own in by_company.values() for index in above_mean(own)]

@@ -98,9 +98,8 @@ def outcome(person, verb, path, body):
         else:
             response = getattr(person.browser, verb)(path, body, follow=True)
         seen = body_of(response)
-        wording = (
-            "" if path.endswith("next/") else re.sub(r"\d+", "0", TOKENS.sub("", seen))
-        )  # Cards are random.
+        # Cards are random.
+        wording = "" if path.endswith("next/") else re.sub(r"\d+", "0", TOKENS.sub("", seen))
         run_jobs()
         made = list(Job.objects.filter(id__gt=newest).order_by("id").values_list("kind", "state"))
         cards = person.next(count=200)

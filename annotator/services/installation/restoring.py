@@ -70,9 +70,8 @@ def _restore_tables(backup: archive.Reader, migrations: set[schema.Migration], p
     schema.rebuild(migrations)
     tables, parts = schema.tables(migrations), backup.manifest["tables"]
     connection.check_constraints()  # PostgreSQL alters no table that has checks pending.
-    connection.ops.execute_sql_flush(
-        connection.ops.sql_flush(no_style(), list(tables))
-    )  # A migration's own rows.
+    # A migration may have written rows of its own.
+    connection.ops.execute_sql_flush(connection.ops.sql_flush(no_style(), list(tables)))
     total, done = 1 + sum(part["size"] for part in parts.values()), 0
 
     def lines(part: archive.Part) -> Iterator[bytes]:

@@ -159,10 +159,8 @@ def test_the_baseline_keeps_only_sentences_in_the_past_tense():
 
 
 def test_tuning_finds_the_setting_that_matters_and_keeps_those_given():
-    orders = {
-        "factor": "雨 山 雪 月 川 山 海",
-        "wrong": "雨 山 海 月 川 山 雪",
-    }  # Only trigrams tell them apart.
+    # Only trigrams tell them apart.
+    orders = {"factor": "雨 山 雪 月 川 山 海", "wrong": "雨 山 海 月 川 山 雪"}
     sentences = [replace(s, text=orders[s.label]) for s in filings(size=4, labels=list(orders))]
     sentences = [replace(s, text=f"{s.document} 月 {s.text} 月") for s in sentences]
     chosen = tune(sentences, "tfidf-lr", trials=8, analyser=MECAB, settings={"regularisation": 0.02})
