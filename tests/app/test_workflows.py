@@ -21,7 +21,7 @@ def test_clues_are_highlighted_as_they_are_accepted_and_rejected(project, owner)
 def test_keywords_are_found_for_the_companies_in_the_queue_and_highlighted(project, owner):
     owner.next(count=60)
     for _ in range(2):
-        housekeeping.tick(worker="test", lanes=["shards"], running=[])
+        housekeeping.tick(worker="test", lanes=["shards"], running=None)
         run_jobs()
     assert Job.objects.filter(kind=Job.Kind.KEYWORDS).count() == 1
     assert not Company.objects.filter(keywords__isnull=True).exists()
