@@ -10,6 +10,7 @@ from django.contrib.auth.forms import UserCreationForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
 from annotator import inputs
@@ -23,6 +24,8 @@ from annotator.views.sign_in import remember_browser
 class NewAccountForm(UserCreationForm):
     class Meta(UserCreationForm.Meta):
         model = User
+        # Django's Japanese for this says that only ASCII will do, which is not so.
+        help_texts = {"username": gettext_lazy("Colleagues see this name. Japanese is fine; spaces are not.")}
 
 
 @login_not_required

@@ -7,8 +7,9 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from annotator import inputs
-from annotator.models import Import, Project, Role
-from annotator.services import erasing, imports
+from annotator.models import Import, Job, Project, Role
+from annotator.selectors import scores
+from annotator.services import erasing, imports, jobs
 from annotator.views.base import Request, action, page, paged, show
 from extractor.readers import MAX_FILE_BYTES
 
@@ -55,7 +56,18 @@ def upload(request: Request, project: Project) -> HttpResponse:
 def report(request: Request, shown: Import) -> HttpResponse:
     files = sorted(shown.files.all(), key=lambda file: (not file.error, not file.skipped))
     if shown.status != Import.Status.DRAFT:
-        return show(request, "imports/report.html", shown.project, shown=shown, files=files, job=shown.job)
+        extracting = jobs.latest(shown.project, Job.Kind.EXTRACT)
+        return show(
+            request,
+            "imports/report.html",
+            shown.project,
+            shown=shown,
+            files=files,
+            job=shown.job,
+            extracting=extracting,
+            is_busy=any(job and job.is_active for job in (shown.job, extracting)),
+            has_results=scores.finished(shown.project).exists(),
+        )
     tables = [
         {
             "file": file,

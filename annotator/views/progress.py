@@ -17,6 +17,8 @@ def progress(request: Request, project: Project) -> HttpResponse:
     points = (
         result["precision_recall"] if project.model and result.get("model") == project.model.number else []
     )
+    if not any(point["recall"] for point in points):
+        points = []  # With no factor to find, every threshold would read 0%.
     threshold = project.threshold_for(project.model) if project.model else 0.5
     return show(
         request,
