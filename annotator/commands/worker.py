@@ -3,6 +3,7 @@
 import argparse
 import os
 import socket
+import warnings
 
 from annotator import startup
 from annotator.supervisor import LANES, Supervisor, stop_with_parent
@@ -36,8 +37,11 @@ def _work(args: argparse.Namespace) -> None:
     if hasattr(os, "nice"):
         os.nice(NICENESS)
     startup.start_and_migrate(args.data_dir)  # Or it could take a job while the web server upgrades.
+    from celery.exceptions import SecurityWarning
+
     from annotator.celery import app
 
+    warnings.simplefilter("ignore", SecurityWarning)  # That it runs as root, which is the operator's choice.
     # The solo pool never forks: a fork after torch has started its threads can hang, and Windows has none.
     app.worker_main(
         [

@@ -8,16 +8,18 @@ from django.db import transaction
 from django.db.models import Exists, Max, OuterRef, QuerySet, Subquery
 
 from annotator.models import Import, Job, Label, Project, Strategy, TrainedModel, User
+from annotator.selectors import consensus
 from annotator.services import jobs, model_store, queue
 from extractor import methods
 from extractor.errors import InputError
-from extractor.sentences import LABELS
+from extractor.sentences import FACTOR, LABELS
 
 # The encoder method downloads a model, which only the command line is allowed to ask for.
 METHODS = {name: method for name, method in methods.METHODS.items() if name != "encoder"}
 MAIN_METHOD = "ensemble"
 RETRAINED_METHODS = (MAIN_METHOD, "elmo-lstm")
 MIN_PER_LABEL = 2
+FEWEST_FACTORS = 5
 REFIT_LABELS = 5
 
 
@@ -27,6 +29,11 @@ def can_train(project: Project) -> bool:
         value for value in LABELS if trainable.filter(value=value)[:MIN_PER_LABEL].count() == MIN_PER_LABEL
     ]
     return len(enough) >= 2
+
+
+def _has_two_kinds(project: Project) -> bool:
+    """`can_train`, and still so once disputed labels and those kept for measuring are left out."""
+    return can_train(project) and len({row.label for row in consensus.split(project).training.values()}) > 1
 
 
 def _with_labels_since(mark: str, at_least: int, lanes: Sequence[str]) -> QuerySet[Project]:
@@ -51,7 +58,7 @@ def retrain_where_due() -> None:
     for project in _with_labels_since("retrained_through", labels_between_retrains(0), lanes):
         labels = Label.objects.filter(project=project)
         new = labels.filter(id__gt=project.retrained_through).count()
-        if new >= labels_between_retrains(labels.count() - new) and can_train(project):
+        if new >= labels_between_retrains(labels.count() - new) and _has_two_kinds(project):
             retrain(project=project, user=None)
 
 
@@ -95,6 +102,12 @@ def train_similarity(*, project: Project, user: User, size: int) -> Job:
 def train_mixed(*, project: Project, user: User, preset: str = "") -> Job:
     require_reference(project)
     _require_labels(project)
+    # It takes over from the starter even when there are too few random labels to test it on.
+    if sum(row.label == FACTOR for row in consensus.split(project).training.values()) < FEWEST_FACTORS:
+        raise InputError(
+            "The final extractor needs at least %(count)s sentences labelled as factors. Label some more first.",
+            count=FEWEST_FACTORS,
+        )
     return jobs.submit(
         project=project, kind=Job.Kind.MIXED, user=user, preset=preset, through=newest_label(project)
     )

@@ -7,6 +7,7 @@ from annotator.selectors import rows
 from annotator.services import learning, model_store, queue
 from extractor import metrics, validation
 from extractor.model import Model
+from extractor.sentences import FACTOR
 
 Source, Check = TrainedModel.Source, TrainedModel.Check
 
@@ -22,7 +23,7 @@ def check(record: TrainedModel, model: Model, held_out: rows.Rows) -> None:
         candidate = copy.copy(model)
         candidate.threshold = project.threshold or model.threshold
         new, old = (each.decide(model_store.score(each, ids)) for each in (candidate, rival))
-        record.figures = metrics.score(truth, new)
+        record.figures = metrics.score(truth, new) if FACTOR in truth else None
         record.check_result = validation.compare(truth, new, old)
 
 
