@@ -4,10 +4,10 @@ import dataclasses
 
 from django.db.models import QuerySet
 
-from annotator.models import Company, Document, Import, Job, Project, QueueItem
+from annotator.models import Company, Document, Import, Job, Project, QueueItem, Shard
 from annotator.models.queue import LABELS
 from annotator.selectors import language, rows
-from annotator.services import jobs, queue, tokens
+from annotator.services import jobs, queue, shards, tokens
 from annotator.services.jobs import Run
 from extractor.rules.keywords import company_keywords
 
@@ -57,8 +57,14 @@ def find_keywords(run: Run) -> None:
         if len(sentences) >= JOB_SENTENCES:
             break
 
+    def give_way(share: float) -> None:
+        """This is the shards lane, and somebody is waiting for those."""
+        run.progress(share)
+        while shards.work_on_one(Shard.objects.all()):
+            pass
+
     with tokens.kept(analyser := language.analyser(run.project), sentences):
-        found = company_keywords(list(sentences.values()), analyser, progress=run.progress)
+        found = company_keywords(list(sentences.values()), analyser, progress=give_way)
     with run.writing():
         for pk in companies:
             weights = found.get(str(pk), {})

@@ -14,7 +14,7 @@ from extractor.sentences import LABELS
 SIZE = 64
 _UNITS = 64
 _HIDDEN = 96
-_BATCH_PHRASES = 3_000
+_BATCH_PHRASES = 1_500
 
 
 class Reader(nn.Module):
