@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from annotator.models import ExtractedSentence, Extraction, Import, Job, ScoreShard, Sentence, Shard
+from annotator.models import ExtractedSentence, Extraction, Import, ScoreShard, Sentence, Shard
 from annotator.selectors import language, rows
-from annotator.services import bulk, jobs, scorers, shards, tokens
+from annotator.services import bulk, extractions, jobs, scorers, shards, tokens
 from extractor.progress import portion
 from extractor.rules import filters
 
@@ -115,7 +115,8 @@ def _prune(newest: Extraction) -> None:
     unaudited = Extraction.objects.filter(project=newest.project, audit=None, rival_audits=None).order_by(
         "-id"
     )
-    under_way = [job.params["extraction_id"] for job in jobs.active().filter(kind=Job.Kind.EXTRACT)]
-    abandoned = unaudited.filter(is_finished=False, id__lt=newest.pk).exclude(pk__in=under_way)
+    abandoned = unaudited.filter(is_finished=False, id__lt=newest.pk).exclude(
+        pk__in=extractions.under_way(newest.project)
+    )
     for extraction in [*unaudited.filter(is_finished=True)[KEPT_EXTRACTIONS:], *abandoned]:
         extraction.delete()

@@ -28,11 +28,14 @@ def start(
 
 def catch_up(*, project: Project) -> None:
     """Score a new import with the newest extraction's model. The audits that were drawn from it do not change."""
-    under_way = [
-        job.params["extraction_id"] for job in jobs.active().filter(project=project, kind=Job.Kind.EXTRACT)
-    ]
     newest = (
         project.extraction_set.filter(is_finished=True).order_by("id").values_list("id", flat=True).last()
     )
-    if pk := max([*under_way, newest or 0]):
+    if pk := max([*under_way(project), newest or 0]):
         jobs.submit(project=project, kind=Job.Kind.EXTRACT, extraction_id=pk)
+
+
+def under_way(project: Project) -> list[int]:
+    return [
+        job.params["extraction_id"] for job in jobs.active().filter(project=project, kind=Job.Kind.EXTRACT)
+    ]

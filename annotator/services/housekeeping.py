@@ -86,9 +86,8 @@ def _clear_away() -> None:
     _start_chore(Job.Kind.DELETE_PROJECT, Project.with_deleted.filter(is_deleted=True))
     deleting.remove_late_files()
     chores = Job.objects.filter(kind__in=Job.CHORES, state=Job.State.DONE, finished_at__lt=long_ago)
-    chores.exclude(
-        pk__in=chores.filter(result__strategy=Strategy.WATCHERS)
-    ).delete()  # The guided path shows those.
+    shown_on_the_guided_path = chores.filter(result__strategy=Strategy.WATCHERS)
+    chores.exclude(pk__in=shown_on_the_guided_path).delete()
     Worker.objects.filter(seen_at__lt=long_ago).delete()
 
 

@@ -1,6 +1,9 @@
 """Company keywords, worked out only for companies that have reached the queue or whose page has been opened."""
 
 import dataclasses
+import os
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 from django.db.models import QuerySet
 
@@ -10,8 +13,10 @@ from annotator.selectors import language, rows
 from annotator.services import jobs, queue, shards, tokens
 from annotator.services.jobs import Run
 from extractor.rules.keywords import company_keywords
+from extractor.text.analyser import Analyser
 
 JOB_SENTENCES = 5000  # Keeps each job to seconds, so that nothing waits long behind one.
+STEP_SENTENCES = 100
 COMPANY_SENTENCES = 400
 COMPANY_DOCUMENTS = 40
 FEWEST_COMPANIES = 20
@@ -57,14 +62,9 @@ def find_keywords(run: Run) -> None:
         if len(sentences) >= JOB_SENTENCES:
             break
 
-    def give_way(share: float) -> None:
-        """This is the shards lane, and somebody is waiting for those."""
-        run.progress(share)
-        while shards.work_on_one(Shard.objects.all()):
-            pass
-
     with tokens.kept(analyser := language.analyser(run.project), sentences):
-        found = company_keywords(list(sentences.values()), analyser, progress=give_way)
+        _tokenise_in_spare_time(run, analyser, [row.text for row in sentences.values()])
+        found = company_keywords(list(sentences.values()), analyser)
     with run.writing():
         for pk in companies:
             weights = found.get(str(pk), {})
@@ -72,6 +72,22 @@ def find_keywords(run: Run) -> None:
             Company.objects.filter(pk=pk).update(keywords=best)
         queue.redraw_cards(run.project)
         run.finish(companies=len(companies))
+
+
+def _tokenise_in_spare_time(run: Run, analyser: Analyser, texts: list[str]) -> None:
+    """In a large corpus this goes on for as long as people label, so it gives way to requests and to shards."""
+    with ThreadPoolExecutor(1, initializer=_run_only_when_idle) as background:
+        for start in range(0, len(texts), STEP_SENTENCES):
+            background.submit(analyser.analyse, texts[start : start + STEP_SENTENCES]).result()
+            run.progress(start / len(texts))
+            while shards.work_on_one(Shard.objects.all()):
+                pass
+
+
+def _run_only_when_idle() -> None:
+    """For this thread, on Linux. One that is merely nice still makes a waking request wait for its time slice."""
+    with suppress(AttributeError, OSError):
+        os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
 
 
 def _recent_sentences(project: Project, company: int) -> rows.Rows:
