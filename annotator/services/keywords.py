@@ -1,22 +1,21 @@
 """Company keywords, worked out only for companies that have reached the queue or whose page has been opened."""
 
 import dataclasses
-import os
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from datetime import timedelta
 
 from django.db.models import QuerySet
+from django.utils import timezone
 
-from annotator.models import Company, Document, Import, Job, Project, QueueItem, Shard
+from annotator.models import Company, Document, Import, Job, Project, QueueItem
 from annotator.models.queue import LABELS
 from annotator.selectors import language, rows
-from annotator.services import jobs, queue, shards, tokens
+from annotator.services import jobs, queue
 from annotator.services.jobs import Run
 from extractor.rules.keywords import company_keywords
 from extractor.text.analyser import Analyser
 
 JOB_SENTENCES = 5000  # Keeps each job to seconds, so that nothing waits long behind one.
-STEP_SENTENCES = 100
+REST = timedelta(seconds=10)
 COMPANY_SENTENCES = 400
 COMPANY_DOCUMENTS = 40
 FEWEST_COMPANIES = 20
@@ -32,7 +31,11 @@ def _lacking() -> QuerySet[QueueItem]:
 
 
 def projects_in_need() -> QuerySet[Project]:
-    return Project.objects.filter(pk__in=_lacking().values("project"))
+    """A large corpus brings new companies for as long as people label, so the job rests between runs."""
+    lately = Job.objects.filter(kind=Job.Kind.KEYWORDS, finished_at__gt=timezone.now() - REST)
+    return Project.objects.filter(pk__in=_lacking().values("project")).exclude(
+        pk__in=lately.values("project")
+    )
 
 
 def request_for(company: Company) -> bool:
@@ -62,32 +65,16 @@ def find_keywords(run: Run) -> None:
         if len(sentences) >= JOB_SENTENCES:
             break
 
-    with tokens.kept(analyser := language.analyser(run.project), sentences):
-        _tokenise_in_spare_time(run, analyser, [row.text for row in sentences.values()])
-        found = company_keywords(list(sentences.values()), analyser)
+    # These are only shown, so they need not wait for janome, which splits almost alike.
+    analyser = Analyser("mecab", language.user_words(run.project))
+    found = company_keywords(list(sentences.values()), analyser, progress=run.progress)
     with run.writing():
         for pk in companies:
             weights = found.get(str(pk), {})
             best = sorted(weights, key=weights.__getitem__, reverse=True)[:KEPT_KEYWORDS]
             Company.objects.filter(pk=pk).update(keywords=best)
-        queue.redraw_cards(run.project)
+        queue.redraw_cards(run.project, sentence__document__company__among=companies)
         run.finish(companies=len(companies))
-
-
-def _tokenise_in_spare_time(run: Run, analyser: Analyser, texts: list[str]) -> None:
-    """In a large corpus this goes on for as long as people label, so it gives way to requests and to shards."""
-    with ThreadPoolExecutor(1, initializer=_run_only_when_idle) as background:
-        for start in range(0, len(texts), STEP_SENTENCES):
-            background.submit(analyser.analyse, texts[start : start + STEP_SENTENCES]).result()
-            run.progress(start / len(texts))
-            while shards.work_on_one(Shard.objects.all()):
-                pass
-
-
-def _run_only_when_idle() -> None:
-    """For this thread, on Linux. One that is merely nice still makes a waking request wait for its time slice."""
-    with suppress(AttributeError, OSError):
-        os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
 
 
 def _recent_sentences(project: Project, company: int) -> rows.Rows:

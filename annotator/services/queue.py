@@ -162,9 +162,9 @@ def refresh(*, project: Project) -> None:
     jobs.submit(project=project, kind=Job.Kind.REFILL)
 
 
-def redraw_cards(project: Project) -> None:
+def redraw_cards(project: Project, **only: Any) -> None:
     """Something that the screen shows has changed, such as a company's name or the clues."""
-    QueueItem.objects.filter(project=project, card__isnull=False).update(card=None)
+    QueueItem.objects.filter(project=project, card__isnull=False, **only).update(card=None)
 
 
 _withdraw = compiled(lambda project: deleting(items(project).filter(is_settled(project), is_repeat=False)))
