@@ -8,6 +8,7 @@ from django.db import connection, models
 
 from extractor.splits import chunks
 
+LARGE_TABLE = 3000
 SQLITE_ROWS = 100  # In one statement. Each statement also rewrites the table's id counter.
 
 
@@ -33,9 +34,14 @@ def newest_id(table: type[models.Model]) -> int:
 
 
 def refresh_statistics(*tables: type[models.Model]) -> None:
-    """Until it has sampled new rows, a database plans as if they were few. SQLite never does that by itself."""
+    """Until it has sampled new rows, a database plans as if they were few.
+
+    SQLite never samples by itself, so it would go on believing that a small table is small. Those are left alone.
+    """
     with connection.cursor() as cursor:
-        if connection.vendor == "sqlite":
-            cursor.execute("PRAGMA analysis_limit=1000")
-        for table in tables:
-            cursor.execute(f"ANALYZE {connection.ops.quote_name(table._meta.db_table)}")
+        for table in (connection.ops.quote_name(each._meta.db_table) for each in tables):
+            if connection.vendor == "sqlite":
+                if not cursor.execute(f"SELECT 1 FROM {table} LIMIT 1 OFFSET {LARGE_TABLE}").fetchone():
+                    continue
+                cursor.execute("PRAGMA analysis_limit=1000")
+            cursor.execute(f"ANALYZE {table}")

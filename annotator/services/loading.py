@@ -156,10 +156,8 @@ def _publish(run: Run, incoming: Import, files: list[ImportedFile]) -> None:
         name: sum(getattr(file, name) for file in files)
         for name in ("documents", "sentences", "labels", "duplicates", "skipped_count")
     }
-    if totals["sentences"] > spooling.PART_SENTENCES:
-        bulk.refresh_statistics(Company, Document, Sentence)
-    if totals["labels"] > spooling.PART_SENTENCES:
-        bulk.refresh_statistics(Label)
+    if totals["sentences"] > bulk.LARGE_TABLE:
+        bulk.refresh_statistics(Company, Document, Sentence, Label)
     ids = Sentence.objects.filter(imported_in=incoming).aggregate(
         first_sentence_id=Min("id", default=0), last_sentence_id=Max("id", default=0)
     )

@@ -21,7 +21,7 @@ def content(place):
         return json.loads(value) if isinstance(value, str) and value[:1] in ("{", "[") else value
 
     def rows(table):
-        where = "WHERE subject NOT LIKE 'youin %'" if table == "annotator_event" else ""
+        where = "WHERE action NOT IN ('back-up', 'restore')" if table == "annotator_event" else ""
         return [list(map(plain, row)) for row in place.sql(f"SELECT * FROM {table} {where} ORDER BY 1")]
 
     tables = {name: rows(name) for name in set(place.tables()) - {"django_migrations", "sqlite_sequence"}}
