@@ -52,6 +52,11 @@ def _gold_sets_in(project: Project, folders: list[Path]) -> QuerySet[GoldSet]:
     return project.goldset_set.filter(is_withdrawn=False, folder_name__in=[folder.name for folder in folders])
 
 
+def _is_about(sentences: QuerySet[Sentence]) -> Q:
+    """Not `sentence__in`: beside an OR, PostgreSQL reads all the sentences again for each row."""
+    return Q(Exists(sentences.filter(pk=OuterRef("sentence"))))
+
+
 def _audits_holding(project: Project, sentences: QuerySet[Sentence]) -> QuerySet[Audit]:
     return Audit.objects.filter(project=project, is_withdrawn=False, items__sentence__in=sentences).distinct()
 
@@ -60,7 +65,7 @@ def impact(target: Import | Company) -> dict[str, Any]:
     """What would go with it."""
     sentences = _sentences_of(target)
     models = target.project.trainedmodel_set.exclude(folder_name="").order_by("number")
-    going = Q(sentence__in=sentences) | (Q(imported_in=target) if isinstance(target, Import) else Q())
+    going = _is_about(sentences) | (Q(imported_in=target) if isinstance(target, Import) else Q())
     labels = Label.objects.filter(going, project=target.project, is_current=True)
     folders = gold_files.folders_holding(target.project, sentences)
     groups = labels.values("value", person=F("user__username")).annotate(count=Count("*"))
@@ -86,7 +91,7 @@ def _withdraw(project: Project, sentences: QuerySet[Sentence]) -> None:
         _gold_sets_in(project, folders).update(is_withdrawn=True)
         Audit.objects.filter(pk__in=[audit.pk for audit in audits]).update(is_withdrawn=True)
         lines = [audit.line for audit in audits]
-        QueueItem.objects.filter(Q(line__in=lines) | Q(sentence__in=sentences), project=project).delete()
+        QueueItem.objects.filter(Q(line__in=lines) | _is_about(sentences), project=project).delete()
         touched = [
             e.pk
             for e in project.extraction_set.all()
