@@ -12,13 +12,13 @@ import numpy as np
 
 from extractor import audits
 from extractor.audits import Plan, Scored
+from extractor.base.splits import folds
+from extractor.models.training import train
 from extractor.readers import read_sentences
 from extractor.rules.clues import default_clues
 from extractor.rules.filters import has_clue
 from extractor.sentences import FACTOR, LABELS, WRONG, Sentence
-from extractor.splits import folds
 from extractor.text.analyser import Analyser
-from extractor.training import train
 
 TARGET = 0.93
 PARTIAL_SHARE = 1 / 3

@@ -9,14 +9,14 @@ from pathlib import Path
 import numpy as np
 
 from extractor import fast
-from extractor.examples import labels_of
+from extractor.base.examples import labels_of
 from extractor.fast.checking import check
 from extractor.fast.passages import Source
 from extractor.fast.shipped import is_held_out
 from extractor.finding import draw_from, whole_documents
-from extractor.loading import load
 from extractor.metrics import score
-from extractor.model import Model
+from extractor.models.model import Model
+from extractor.models.storage import load
 from extractor.progress import silent
 from extractor.sentences import Sentence
 from extractor.starter.material import by_kind

@@ -6,12 +6,12 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from extractor.adapting import adapt
-from extractor.model import evaluate
+from extractor.base.splits import hold_out
+from extractor.models.model import evaluate
+from extractor.models.training import train
 from extractor.readers import read_sentences
-from extractor.splits import hold_out
+from extractor.starter.adapting import adapt
 from extractor.text.analyser import Analyser
-from extractor.training import train
 
 TARGET_SECONDS, TARGET_GIGABYTES = 240, 3
 

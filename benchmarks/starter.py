@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from extractor.residual import one_hot
+from extractor.base.residual import one_hot
 from extractor.sentences import LABELS, Sentence
 from extractor.starter import load_starter
 from extractor.starter.material import by_kind

@@ -7,20 +7,20 @@ from extractor.errors import InputError
 from extractor.sentences import LABELS, Sentence
 
 if TYPE_CHECKING:
-    from extractor.adapting import adapt
     from extractor.finding import extract
-    from extractor.loading import load
-    from extractor.model import Model, evaluate
-    from extractor.training import train
+    from extractor.models.model import Model, evaluate
+    from extractor.models.storage import load
+    from extractor.models.training import train
+    from extractor.starter.adapting import adapt
 
 __all__ = ["LABELS", "InputError", "Model", "Sentence", "adapt", "evaluate", "extract", "load", "train"]
 
 _HOMES = {
-    "Model": "model",
-    "evaluate": "model",
-    "load": "loading",
-    "adapt": "adapting",
-    "train": "training",
+    "Model": "models.model",
+    "evaluate": "models.model",
+    "load": "models.storage",
+    "adapt": "starter.adapting",
+    "train": "models.training",
     "extract": "finding",
 }
 _MODULES = ("fast", "methods", "metrics", "readers", "tuning", "watchers")

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from extractor.model import Model
-from extractor.residual import logits_of
+from extractor.base.residual import logits_of
+from extractor.models.model import Model
 from extractor.sentences import Sentence
 
 MAX_PIECES = 200

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from extractor import fast
-from extractor.model import Model
+from extractor.models.model import Model
 from extractor.readers import read_sentences
 from extractor.sentences import FACTOR, Sentence
 from extractor.starter import load_starter

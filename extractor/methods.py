@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from extractor.base.settings import Settings
 from extractor.errors import InputError
-from extractor.settings import Settings
 
 PAPER = "paper"
 

@@ -6,10 +6,10 @@ from typing import Any, Protocol, Self
 
 import numpy as np
 
-from extractor.examples import Examples, Lesson
+from extractor.base.examples import Examples, Lesson
+from extractor.base.tensors import State
 from extractor.progress import Progress, portion
 from extractor.sentences import LABELS
-from extractor.tensors import State
 
 PARTS = {
     "rule": "extractor.classifiers.rule:RuleHits",
@@ -19,8 +19,8 @@ PARTS = {
     "swem": "extractor.embeddings.swem:Swem",
     "scdv": "extractor.embeddings.scdv:Scdv",
     "elmo": "extractor.embeddings.elmo_features:ElmoFeatures",
-    "characters": "extractor.characters:Characters",
-    "encoder": "extractor.encoder:Encoder",
+    "characters": "extractor.embeddings.characters:Characters",
+    "encoder": "extractor.embeddings.encoder:Encoder",
     "verdict": "extractor.classifiers.rule:Verdict",
     "logistic": "extractor.classifiers.logistic:Logistic",
     "mlp": "extractor.classifiers.mlp:Mlp",

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import sparse
 
-from extractor.characters import character_vectors
-from extractor.residual import fit_residual, logits_of, one_hot, softmax
+from extractor.base.residual import fit_residual, logits_of, one_hot, softmax
+from extractor.embeddings.characters import character_vectors
 from extractor.sentences import Sentence
 
 _PENALTY = 0.1

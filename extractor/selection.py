@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from extractor.characters import character_vectors
+from extractor.embeddings.characters import character_vectors
 from extractor.sentences import Sentence
 
 _FACTOR_DOUBT = 0.75

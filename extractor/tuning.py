@@ -4,15 +4,15 @@ from collections.abc import Callable, Iterable, Mapping
 from itertools import chain, product
 from typing import Any
 
+from extractor.base.examples import labels_of
+from extractor.base.settings import check_number
+from extractor.base.splits import Split, folds
 from extractor.errors import InputError
-from extractor.examples import labels_of
 from extractor.methods import method_named
 from extractor.metrics import score
+from extractor.models.training import train, without
 from extractor.progress import Progress, portion, silent
 from extractor.sentences import FACTOR, Sentence
-from extractor.settings import check_number
-from extractor.splits import Split, folds
-from extractor.training import train, without
 
 TRIALS = 20
 

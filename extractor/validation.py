@@ -7,12 +7,12 @@ from typing import Any, Literal
 
 import numpy as np
 
-from extractor.examples import labels_of
+from extractor.base.examples import labels_of
+from extractor.base.residual import one_hot
+from extractor.base.splits import folds
 from extractor.progress import Progress, portion, silent
 from extractor.quick import Corrector
-from extractor.residual import one_hot
 from extractor.sentences import FACTOR, LABELS, Sentence
-from extractor.splits import folds
 from extractor.starter import load_starter
 from extractor.starter.stack import apply_stack, pooled
 

@@ -5,16 +5,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from extractor.decision import best_threshold
+from extractor.base.examples import labels_of
+from extractor.base.splits import sample
 from extractor.errors import InputError
-from extractor.examples import labels_of
 from extractor.methods import PAPER
-from extractor.model import Model
+from extractor.models.decision import best_threshold
+from extractor.models.model import Model
+from extractor.models.training import divide, train, train_on_split
 from extractor.progress import Progress, portion, silent
 from extractor.sentences import FACTOR, WRONG, Sentence
-from extractor.splits import sample
 from extractor.text.analyser import Analyser
-from extractor.training import divide, train, train_on_split
 
 Mix = tuple[float, float]
 """Survey and corpus sentences to add, for each labelled one."""

@@ -9,10 +9,10 @@ from django.http import Http404, StreamingHttpResponse
 from django.utils.http import content_disposition_header, parse_header_parameters
 from rest_framework.request import Request
 
-from annotator import tables
 from annotator.api.base import RowView, View
 from annotator.models import Event, Project, Role, TrainedModel
 from annotator.services import events
+from extractor.exports import tables
 
 CONTENT_TYPES = {
     "jsonl": "application/jsonl",

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from annotator.commands import options
 from annotator.commands.console import progress_bar
-from extractor.loading import load
-from extractor.model import evaluate
+from extractor.models.model import evaluate
+from extractor.models.storage import load
 
 _ROWS = {"strict": "factor", "lenient": "factor or related"}
 

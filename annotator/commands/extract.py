@@ -16,8 +16,8 @@ from annotator.commands import options
 from annotator.commands.console import say
 from extractor.errors import InputError
 from extractor.finding import scored
-from extractor.loading import load
-from extractor.model import Model
+from extractor.models.model import Model
+from extractor.models.storage import load
 from extractor.readers import find_files, read_sentences
 from extractor.rules.clues import default_clues
 from extractor.rules.filters import passes

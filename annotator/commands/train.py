@@ -7,16 +7,16 @@ from typing import Any
 
 from annotator.commands import options
 from annotator.commands.console import progress_bar, say
-from extractor.adapting import adapt
+from extractor.base.settings import OWN_EMBEDDINGS
 from extractor.errors import InputError
 from extractor.methods import ALL_METHODS, PAPER, method_named
-from extractor.model_folder import check_destination
+from extractor.models.storage import check_destination
+from extractor.models.training import train
 from extractor.readers import read_sentences
 from extractor.rules.automatic import automatic_labels
 from extractor.sentences import Sentence
-from extractor.settings import OWN_EMBEDDINGS
+from extractor.starter.adapting import adapt
 from extractor.text.analyser import Analyser
-from extractor.training import train
 from extractor.tuning import TRIALS, tune
 
 _FEW_AUTOMATIC_FACTORS = 200

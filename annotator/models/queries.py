@@ -11,7 +11,7 @@ from django.db import DEFAULT_DB_ALIAS, connection, connections, models
 from django.db.models.query import ModelIterable
 from django.db.models.sql import DeleteQuery, UpdateQuery
 
-from extractor.splits import chunks
+from extractor.base.splits import chunks
 
 R = TypeVar("R")
 PLAN_SECONDS = 10

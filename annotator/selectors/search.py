@@ -20,8 +20,8 @@ from annotator.models import (
     User,
 )
 from annotator.selectors import blindness, described, outcomes, rows, scores, text_search, windows
+from extractor.base.splits import chunks
 from extractor.sentences import FACTOR, LABELS
-from extractor.splits import chunks
 from extractor.text.company import company_key
 from extractor.text.identity import fold
 

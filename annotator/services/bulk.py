@@ -6,7 +6,7 @@ from typing import Any
 
 from django.db import connection, models
 
-from extractor.splits import chunks
+from extractor.base.splits import chunks
 
 LARGE_TABLE = 3000
 SQLITE_ROWS = 100  # In one statement. Each statement also rewrites the table's id counter.

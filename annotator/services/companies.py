@@ -8,8 +8,8 @@ from django.db import transaction
 from annotator.errors import Conflict
 from annotator.models import Company, CompanyKey, Document, Event, Job, Project, SplitAssignment, User
 from annotator.services import events, jobs, queue
+from extractor.base.splits import chunks
 from extractor.errors import InputError
-from extractor.splits import chunks
 from extractor.text.company import company_key
 
 REMEMBERED = 100_000

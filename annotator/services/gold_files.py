@@ -11,11 +11,12 @@ import numpy as np
 import orjson
 from django.db.models import QuerySet
 
-from annotator import storage, tables
+from annotator import storage
 from annotator.errors import Conflict
 from annotator.models import GoldSet, Project, Sentence
 from extractor import gold
-from extractor.disk import replace_file
+from extractor.base.disk import replace_file
+from extractor.exports import tables
 
 ROWS, PEOPLE, IDS, CARD = "rows.jsonl", "people.json", "ids.npy", "README.md"
 COLUMNS = [

@@ -52,7 +52,9 @@ def refit_where_due() -> None:
 
 
 def retrain_where_due() -> None:
-    from extractor.adapting import labels_between_retrains  # Slow to import, and only a worker needs it.
+    from extractor.starter.adapting import (
+        labels_between_retrains,  # Slow to import, and only a worker needs it.
+    )
 
     lanes = [Job.Lane.TRAINING, Job.Lane.FILES]
     for project in _with_labels_since("retrained_through", labels_between_retrains(0), lanes):

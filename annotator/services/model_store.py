@@ -21,11 +21,11 @@ from annotator.errors import Conflict
 from annotator.models import Event, Extraction, Job, Project, TrainedModel, User
 from annotator.selectors import rows
 from annotator.services import events, jobs, queue, tokens
-from extractor.model_folder import MANIFEST
+from extractor.models.storage import MANIFEST
 from extractor.progress import Progress, silent
 
 if TYPE_CHECKING:
-    from extractor.model import Model
+    from extractor.models.model import Model
 
 STARTER_FOLDER = Path(extractor.__file__).parent / "weights" / "starter"
 INPUTS_FILE = "inputs.npy"
@@ -112,7 +112,7 @@ def load(record: TrainedModel) -> "Model":
 
 @functools.lru_cache(maxsize=3)
 def _load(folder: Path) -> "Model":
-    from extractor.loading import load
+    from extractor.models.storage import load
 
     return load(folder)
 

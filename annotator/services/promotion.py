@@ -6,7 +6,7 @@ from annotator.models import Project, Strategy, TrainedModel
 from annotator.selectors import rows
 from annotator.services import learning, model_store, queue
 from extractor import metrics, validation
-from extractor.model import Model
+from extractor.models.model import Model
 from extractor.sentences import FACTOR
 
 Source, Check = TrainedModel.Source, TrainedModel.Check

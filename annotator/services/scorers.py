@@ -11,7 +11,7 @@ from annotator.models.imports import ImportQuerySet
 from annotator.selectors import rows
 from annotator.services import jobs, learning, model_store, tokens, warming
 from extractor import fast
-from extractor.model import Model
+from extractor.models.model import Model
 from extractor.progress import Progress
 from extractor.sentences import Sentence
 

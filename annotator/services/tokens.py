@@ -13,8 +13,8 @@ from django.db import IntegrityError, transaction
 from annotator.models import Shard, Tokens
 from annotator.selectors import rows
 from annotator.services import jobs, shards
+from extractor.base.splits import chunks
 from extractor.progress import Progress
-from extractor.splits import chunks
 from extractor.text.analyser import Analyser
 
 SHARD_SENTENCES = 1000

@@ -9,11 +9,11 @@ from annotator.selectors import consensus, language, rows
 from annotator.services import learning, model_store, promotion, tokens
 from annotator.services.jobs import Run
 from extractor import watchers
-from extractor.adapting import adapt
-from extractor.model import Model
+from extractor.models.model import Model
 from extractor.progress import portion
 from extractor.rules.automatic import automatic_labels
 from extractor.sentences import Sentence
+from extractor.starter.adapting import adapt
 from extractor.text.identity import digest, fold
 from extractor.tuning import tune
 

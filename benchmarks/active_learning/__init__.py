@@ -11,8 +11,8 @@ import numpy as np
 from benchmarks.active_learning import timing
 from benchmarks.active_learning.chart import Curve, draw
 from benchmarks.active_learning.replay import Strategy, at_random, by_teaching, retrain
-from extractor.loading import load
-from extractor.model import Model, evaluate
+from extractor.models.model import Model, evaluate
+from extractor.models.storage import load
 from extractor.starter.building import build
 from extractor.starter.material import by_kind
 from extractor.starter.model import Starter

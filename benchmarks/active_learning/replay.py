@@ -6,10 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from extractor import quick, selection
-from extractor.adapting import adapt, labels_between_retrains
-from extractor.model import Model
+from extractor.base.splits import sample
+from extractor.models.model import Model
 from extractor.sentences import LABELS, Sentence
-from extractor.splits import sample
+from extractor.starter.adapting import adapt, labels_between_retrains
 from extractor.starter.model import Starter
 from extractor.text.analyser import Analyser
 from extractor.text.identity import fold

@@ -12,13 +12,13 @@ from typing import Any
 import numpy as np
 
 from extractor import Model, Sentence, evaluate, train, watchers
+from extractor.base.splits import sample
 from extractor.methods import METHODS, PAPER
 from extractor.readers import read_sentences
 from extractor.rules.automatic import automatic_labels
 from extractor.rules.clues import default_clues
 from extractor.rules.filters import passes
 from extractor.sentences import FACTOR
-from extractor.splits import sample
 from extractor.text.analyser import Analyser
 
 Result = dict[str, Any]

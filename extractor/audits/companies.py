@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from extractor.audits.drawing import Methods, draw
+from extractor.audits.intervals import Interval, difference
 from extractor.audits.plans import Figures, Plan, Sample
 from extractor.audits.ratios import Ratio, clustered, correlation
-from extractor.statistics import Interval, difference
 
 ENOUGH_COMPANIES = 30
 """With fewer, the intervals are marked approximate."""

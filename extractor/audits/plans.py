@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from extractor.audits.intervals import Interval
 from extractor.errors import InputError
-from extractor.statistics import Interval
 
 MEASURES = ("precision", "recall", "f1")
 

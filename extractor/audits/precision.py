@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from extractor.audits.drawing import Methods, draw
+from extractor.audits.intervals import Z_95, difference, wilson
 from extractor.audits.plans import Figures, Plan, Sample, extraction_flags
 from extractor.audits.ratios import Ratio, correlation
-from extractor.statistics import Z_95, difference, wilson
 
 
 def draw_precision(methods: Methods, size: int, seed: int) -> Plan:

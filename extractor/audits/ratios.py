@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from extractor.statistics import UNDEFINED, Z_95, Interval, wilson
+from extractor.audits.intervals import UNDEFINED, Z_95, Interval, wilson
 
 
 class Ratio(NamedTuple):

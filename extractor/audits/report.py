@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from extractor.audits import companies, precision, stratified
+from extractor.audits.intervals import UNDEFINED, Interval
 from extractor.audits.plans import MEASURES, Figures, Item, Plan, Sample
 from extractor.sentences import FACTOR, LABELS, RELATED
-from extractor.statistics import UNDEFINED, Interval
 
 _ESTIMATORS = {
     "precision": precision.figures,

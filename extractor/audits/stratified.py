@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 
 from extractor.audits.drawing import Methods, draw
+from extractor.audits.intervals import UNDEFINED, Interval
 from extractor.audits.plans import MEASURES, Figures, Plan, Sample
 from extractor.audits.strata import stratify
-from extractor.statistics import UNDEFINED, Interval
 
 _DRAWS = 1000
 _PRIORS = (1.0, 0.001)

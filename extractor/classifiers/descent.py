@@ -8,9 +8,9 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from extractor.base.examples import Lesson
+from extractor.base.networks import batches_of_like_length, best_device
 from extractor.embeddings.sequences import Sequences
-from extractor.examples import Lesson
-from extractor.networks import batches_of_like_length, best_device
 from extractor.progress import Progress
 
 if TYPE_CHECKING:

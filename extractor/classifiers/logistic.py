@@ -6,10 +6,10 @@ from typing import Any, Self
 
 import numpy as np
 
-from extractor.examples import Lesson
+from extractor.base.examples import Lesson
+from extractor.base.residual import softmax
+from extractor.base.tensors import State
 from extractor.progress import Progress
-from extractor.residual import softmax
-from extractor.tensors import State
 
 _ROUNDS = 10
 

@@ -3,8 +3,8 @@
 import torch
 from torch import Tensor, nn
 
+from extractor.base.networks import reverse
 from extractor.classifiers.network import Network, Shape, max_over_time, perceptron
-from extractor.networks import reverse
 
 
 class ForwardLstm(Network):

@@ -7,10 +7,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from extractor.classifiers.descent import descend, read_batch
-from extractor.embeddings.sequences import as_sequences
-from extractor.examples import Lesson
-from extractor.networks import (
+from extractor.base.examples import Lesson
+from extractor.base.networks import (
     batches_of_like_length,
     best_device,
     load_weights,
@@ -19,8 +17,10 @@ from extractor.networks import (
     threads_for,
     weights_of,
 )
+from extractor.base.tensors import State
+from extractor.classifiers.descent import descend, read_batch
+from extractor.embeddings.sequences import as_sequences
 from extractor.progress import Progress
-from extractor.tensors import State
 
 _BATCH_WORDS = 4_096
 

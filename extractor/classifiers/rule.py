@@ -6,7 +6,8 @@ from typing import Self
 
 import numpy as np
 
-from extractor.examples import Examples, Lesson
+from extractor.base.examples import Examples, Lesson
+from extractor.base.tensors import State
 from extractor.progress import Progress, portion
 from extractor.rules.extraction import follows_rule, passes_kato_filter
 from extractor.rules.keywords import (
@@ -17,7 +18,6 @@ from extractor.rules.keywords import (
     sentence_keywords,
 )
 from extractor.sentences import FACTOR
-from extractor.tensors import State
 
 _FEWEST_SENTENCES = 20
 """Less of a company's text than this would leave out most of its keywords."""

@@ -7,8 +7,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from extractor.networks import load_weights, reverse, weights_of
-from extractor.tensors import State
+from extractor.base.networks import load_weights, reverse, weights_of
+from extractor.base.tensors import State
 
 BOUNDARY = ""
 """Stands before and after each sentence. No real word is empty."""

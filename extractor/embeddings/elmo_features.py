@@ -6,15 +6,15 @@ from typing import Self
 import numpy as np
 import torch
 
+from extractor.base.examples import Examples, Lesson
+from extractor.base.networks import best_device, real_positions
+from extractor.base.settings import OWN_EMBEDDINGS
+from extractor.base.tensors import State
 from extractor.embeddings.elmo import BOUNDARY, LAYERS, Elmo
 from extractor.embeddings.pretrained import ELMO, read_pretrained
 from extractor.embeddings.sequences import Sequences, pad
 from extractor.errors import InputError
-from extractor.examples import Examples, Lesson
-from extractor.networks import best_device, real_positions
 from extractor.progress import Progress
-from extractor.settings import OWN_EMBEDDINGS
-from extractor.tensors import State
 
 
 class ElmoFeatures:

@@ -11,11 +11,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from extractor.embeddings.elmo import BOUNDARY, Elmo
-from extractor.embeddings.muon import Muon
-from extractor.embeddings.sequences import pad
-from extractor.errors import InputError
-from extractor.networks import (
+from extractor.base.networks import (
     batches_of_like_length,
     best_device,
     load_weights,
@@ -23,8 +19,12 @@ from extractor.networks import (
     seeded,
     weights_of,
 )
+from extractor.base.tensors import DAMAGE, read_state, write_state
+from extractor.embeddings.elmo import BOUNDARY, Elmo
+from extractor.embeddings.muon import Muon
+from extractor.embeddings.sequences import pad
+from extractor.errors import InputError
 from extractor.progress import Progress
-from extractor.tensors import DAMAGE, read_state, write_state
 
 PREDICTED_WORDS = 12_000
 """Rarer words are read through their characters like any other, but predicted as one class."""

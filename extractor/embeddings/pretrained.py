@@ -4,8 +4,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
+from extractor.base.tensors import DAMAGE, State, read_state
 from extractor.errors import InputError
-from extractor.tensors import DAMAGE, State, read_state
 
 SHIPPED = Path(__file__).parent.parent / "weights"
 WORD2VEC, ELMO = "word2vec.safetensors", "elmo.safetensors"

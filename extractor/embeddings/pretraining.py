@@ -5,15 +5,15 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
+from extractor.base.settings import check_number
+from extractor.base.splits import chunks, sample
+from extractor.base.tensors import write_state
 from extractor.embeddings.pretrained import ELMO, WORD2VEC
 from extractor.embeddings.word2vec import train_word2vec
-from extractor.embeddings.words import words_of
 from extractor.errors import InputError
 from extractor.progress import Progress, portion, silent
-from extractor.settings import check_number
-from extractor.splits import chunks, sample
-from extractor.tensors import write_state
 from extractor.text.analyser import Analyser
+from extractor.text.words import words_of
 
 EPOCHS = 3
 SIZE = 128

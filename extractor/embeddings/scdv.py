@@ -6,13 +6,13 @@ from typing import Self
 
 import numpy as np
 
+from extractor.base.examples import Examples, Lesson
+from extractor.base.splits import sample
+from extractor.base.tensors import State
 from extractor.embeddings.sequences import Sequences, sentence_vectors
 from extractor.embeddings.tfidf import inverse_frequency
 from extractor.embeddings.word2vec import WordVectors
-from extractor.examples import Examples, Lesson
 from extractor.progress import Progress, portion
-from extractor.splits import sample
-from extractor.tensors import State
 
 _SPARSITY = 0.04
 _ITERATIONS = 50

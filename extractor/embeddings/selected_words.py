@@ -4,12 +4,12 @@ from typing import Self
 
 from scipy import sparse
 
+from extractor.base.examples import Examples, Lesson
+from extractor.base.tensors import State
 from extractor.embeddings.tfidf import weighted_counts
-from extractor.examples import Examples, Lesson
 from extractor.progress import Progress
 from extractor.rules.features import select_features
 from extractor.rules.grammar import content_words
-from extractor.tensors import State
 
 
 class SelectedWords:

@@ -5,10 +5,10 @@ from typing import Self
 
 import numpy as np
 
+from extractor.base.examples import Examples, Lesson
+from extractor.base.tensors import State
 from extractor.embeddings.word2vec import WordVectors
-from extractor.examples import Examples, Lesson
 from extractor.progress import Progress
-from extractor.tensors import State
 
 
 def pool(vectors: WordVectors, examples: Examples) -> np.ndarray:

@@ -8,9 +8,9 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
-from extractor.examples import Examples, Lesson
+from extractor.base.examples import Examples, Lesson
+from extractor.base.tensors import State
 from extractor.progress import Progress
-from extractor.tensors import State
 
 _MOST_TERMS = 200_000
 

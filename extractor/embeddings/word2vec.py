@@ -5,15 +5,15 @@ from typing import Self
 
 import numpy as np
 
+from extractor.base.examples import Examples, Lesson
+from extractor.base.settings import OWN_EMBEDDINGS
+from extractor.base.splits import chunks
+from extractor.base.tensors import State
 from extractor.embeddings.pretrained import WORD2VEC, read_pretrained
 from extractor.embeddings.sequences import Sequences, pad
-from extractor.embeddings.words import words_of
-from extractor.examples import Examples, Lesson
 from extractor.progress import Progress, portion
-from extractor.settings import OWN_EMBEDDINGS
-from extractor.splits import chunks
-from extractor.tensors import State
 from extractor.text.analyser import Analyser
+from extractor.text.words import words_of
 
 _SIZE = 128
 _EPOCHS = 5

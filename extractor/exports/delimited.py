@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from numbers import Real
 from typing import Any
 
+from extractor.base.splits import chunks
 from extractor.exports.cells import as_text
-from extractor.splits import chunks
 from extractor.text.cells import protect
 
 

@@ -11,9 +11,9 @@ from numbers import Real
 from pathlib import Path
 from typing import IO, Any
 
+from extractor.base.splits import chunks
 from extractor.errors import InputError
 from extractor.exports.cells import as_text
-from extractor.splits import chunks
 
 MAX_ROWS = 1_048_575
 """Excel's limit, less the header."""

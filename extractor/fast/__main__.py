@@ -7,7 +7,7 @@ from pathlib import Path
 
 from extractor.errors import InputError
 from extractor.fast import shipped
-from extractor.model_folder import check_destination, write_model
+from extractor.models.storage import check_destination, write_model
 from extractor.starter import load_starter
 
 

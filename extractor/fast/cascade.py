@@ -6,12 +6,12 @@ from typing import Self
 
 import numpy as np
 
+from extractor.base.tensors import State
 from extractor.fast.passages import apart
 from extractor.fast.student import Student, margins
-from extractor.model import Model
+from extractor.models.model import Model
 from extractor.progress import Progress, portion, silent
 from extractor.sentences import Sentence
-from extractor.tensors import State
 
 
 @dataclass(frozen=True, eq=False)

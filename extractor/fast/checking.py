@@ -10,7 +10,7 @@ from extractor.fast.cascade import Cascade
 from extractor.fast.distilling import interest
 from extractor.fast.passages import Passage, Source, apart
 from extractor.fast.student import Student, margins
-from extractor.model import Model
+from extractor.models.model import Model
 from extractor.progress import Progress, portion
 
 MOST_LOSS = 0.01

@@ -6,7 +6,7 @@ from extractor.fast.checking import FEWEST_CHECKED, Verdict, check
 from extractor.fast.distilling import Course, distil, interest
 from extractor.fast.passages import Source, apart
 from extractor.fast.student import Student
-from extractor.model import Model
+from extractor.models.model import Model
 from extractor.progress import Progress, portion
 
 _FIRST_LESSON = 0.04

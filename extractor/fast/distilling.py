@@ -8,12 +8,12 @@ import numpy as np
 import torch
 from torch import nn
 
+from extractor.base.networks import batches_of_like_length, seeded
+from extractor.base.residual import fit_residual
 from extractor.fast.reader import Reader
 from extractor.fast.spelling import SLOTS, Spelling, spell
 from extractor.fast.student import Student, margins
-from extractor.networks import batches_of_like_length, seeded
 from extractor.progress import Progress, portion
-from extractor.residual import fit_residual
 
 _FEWEST_USES = 4
 _NEW_VECTOR_SPREAD = 0.02

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from itertools import groupby
 
+from extractor.base.splits import chunks
 from extractor.sentences import Sentence
-from extractor.splits import chunks
 
 Draw = Callable[[int, int], list[Sentence]]
 """From a size and a seed to about that many sentences of the corpus, each as likely as any other, in whole

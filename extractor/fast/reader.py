@@ -7,8 +7,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from extractor.base.networks import batches_of_like_length
 from extractor.fast.spelling import RUNS, Spelling
-from extractor.networks import batches_of_like_length
 from extractor.sentences import LABELS
 
 SIZE = 64

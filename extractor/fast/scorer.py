@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from extractor.fast.passages import Draw, Source
-from extractor.model import Model
-from extractor.model_folder import open_model, write_model
+from extractor.models.model import Model
+from extractor.models.storage import open_model, write_model
 from extractor.progress import Progress, silent
 from extractor.sentences import Sentence
 

@@ -10,12 +10,12 @@ from pathlib import Path
 
 import numpy as np
 
+from extractor.base.networks import seeded
 from extractor.embeddings.pretrained import SHIPPED
 from extractor.fast.distilling import Course, distil, interest
 from extractor.fast.student import Student
-from extractor.model import Model
-from extractor.model_folder import open_model
-from extractor.networks import seeded
+from extractor.models.model import Model
+from extractor.models.storage import open_model
 from extractor.progress import Progress, portion, silent
 from extractor.sentences import Sentence
 from extractor.starter.material import by_kind

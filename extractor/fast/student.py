@@ -9,13 +9,13 @@ import numpy as np
 import torch
 from scipy import sparse
 
+from extractor.base.networks import best_device, load_weights, weights_of
+from extractor.base.residual import softmax
+from extractor.base.tensors import State
 from extractor.fast.reader import SIZE, Reader
 from extractor.fast.spelling import RUNS, SLOTS, Spelling, spell
-from extractor.networks import best_device, load_weights, weights_of
 from extractor.progress import Progress, silent
-from extractor.residual import softmax
 from extractor.sentences import LABELS
-from extractor.tensors import State
 
 _SENTENCES_AT_ONCE = 5_000
 _SURE_MARGIN = 0.9

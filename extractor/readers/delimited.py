@@ -10,11 +10,11 @@ from itertools import islice
 from extractor.errors import InputError
 from extractor.progress import Progress
 from extractor.readers import columns, edinet, watchers
-from extractor.readers.decoding import TextFile
 from extractor.readers.documents import Document, Skipped, Source, TablePreview
 from extractor.readers.limits import MAX_LINE_CHARACTERS
 from extractor.readers.table import Record, Table
 from extractor.text.cells import unprotect
+from extractor.text.decoding import TextFile
 
 csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_CHARACTERS))
 

@@ -61,7 +61,7 @@ def of(source: Source) -> str:
 def _plain_text_reader(source: Source) -> str:
     """Excel names a table .txt when it saves it as Unicode text, and people do the same with JSON."""
     from extractor.readers import delimited
-    from extractor.readers.decoding import TextFile
+    from extractor.text.decoding import TextFile
 
     head = TextFile(source.path).head
     if re.match(r'\s*(?:\[\s*)?\{\s*"', head):

@@ -7,9 +7,9 @@ from lxml import etree
 
 from extractor.readers import limits
 from extractor.readers.cover import read_cover
-from extractor.readers.decoding import TextFile
 from extractor.readers.documents import Document, Skipped, Source, whole_document
 from extractor.sentences import Sentence
+from extractor.text.decoding import TextFile
 from extractor.text.normalise import clean
 from extractor.text.prose import filing_sentences, opens_paragraph
 from extractor.text.wrapping import Line, guess_full_in_filing

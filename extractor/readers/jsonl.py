@@ -12,8 +12,8 @@ import orjson
 from extractor.errors import InputError
 from extractor.progress import Progress, silent
 from extractor.readers import columns, fields, label_studio, limits, rows
-from extractor.readers.decoding import TextFile
 from extractor.readers.documents import Document, Skipped, Source
+from extractor.text.decoding import TextFile
 
 _Object = dict[str, Any] | InputError
 

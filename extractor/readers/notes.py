@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 
 from extractor.readers import columns, fields
 from extractor.readers.cover import date_or_none, read_cover
-from extractor.readers.decoding import TextFile
 from extractor.readers.documents import Cover, Document, Skipped, Source, whole_document
+from extractor.text.decoding import TextFile
 from extractor.text.normalise import clean
 from extractor.text.prose import text_lines, typed_sentences
 from extractor.text.split import is_finished

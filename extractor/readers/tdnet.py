@@ -7,9 +7,9 @@ from pathlib import Path
 from extractor.errors import InputError
 from extractor.readers import html, limits
 from extractor.readers.cover import date_or_none, read_cover
-from extractor.readers.decoding import TextFile
 from extractor.readers.documents import Document, Skipped, Source, whole_document
 from extractor.readers.edinet import Fact, cover_of
+from extractor.text.decoding import TextFile
 from extractor.text.wrapping import Line
 
 NARRATIVE = "qualitative.htm"

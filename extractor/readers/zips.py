@@ -9,7 +9,7 @@ from pathlib import Path
 
 from extractor.errors import InputError
 from extractor.readers import limits
-from extractor.readers.decoding import decode
+from extractor.text.decoding import decode
 
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, OverflowError)
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800

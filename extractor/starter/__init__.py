@@ -3,7 +3,7 @@
 from functools import cache
 
 from extractor.embeddings.pretrained import SHIPPED
-from extractor.model_folder import open_model
+from extractor.models.storage import open_model
 from extractor.starter.model import Starter
 
 FOLDER = SHIPPED / "starter"

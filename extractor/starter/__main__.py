@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from itertools import chain, islice
 from pathlib import Path
 
+from extractor.base.examples import labels_of
 from extractor.errors import InputError
-from extractor.examples import labels_of
 from extractor.metrics import score
-from extractor.model_folder import check_destination
+from extractor.models.storage import check_destination
 from extractor.readers import read_sentences
 from extractor.starter import FOLDER, material
 from extractor.starter.building import build

@@ -4,19 +4,19 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from extractor.characters import Characters
+from extractor.base.examples import Examples, Lesson
+from extractor.base.residual import fit_residual, one_hot
+from extractor.base.settings import Settings
+from extractor.base.splits import folds
 from extractor.classifiers.logistic import Logistic
-from extractor.examples import Examples, Lesson
+from extractor.embeddings.characters import Characters
+from extractor.models.training import distinct
 from extractor.parts import Member
 from extractor.progress import Progress, portion, silent
-from extractor.residual import fit_residual, one_hot
 from extractor.sentences import LABELS, Sentence
-from extractor.settings import Settings
-from extractor.splits import folds
 from extractor.starter.model import STARTER, Starter
 from extractor.starter.stack import WINDOW, apply_stack, fit_stack, pooled
 from extractor.text.analyser import Analyser
-from extractor.training import distinct
 
 _ANALYSER = Analyser("mecab")
 _SETTINGS = Settings(epochs=6)

@@ -6,11 +6,11 @@ from typing import Any, Self
 
 import numpy as np
 
-from extractor.model import Model
+from extractor.base.tensors import State
+from extractor.models.model import Model
 from extractor.progress import Progress
 from extractor.sentences import Sentence
 from extractor.starter.stack import apply_context, apply_stack, pooled
-from extractor.tensors import State
 
 STARTER = "starter"
 

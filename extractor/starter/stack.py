@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from extractor.context import beside
-from extractor.residual import fit_residual, logits_of, one_hot, softmax
+from extractor.base.context import beside
+from extractor.base.residual import fit_residual, logits_of, one_hot, softmax
 from extractor.sentences import Sentence
 
 WINDOW = 1

@@ -6,14 +6,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from extractor.base.examples import Examples, Lesson
+from extractor.base.residual import fit_residual, logits_of, one_hot
+from extractor.base.settings import Settings
+from extractor.base.splits import Split, sample
 from extractor.classifiers.logistic import Logistic
-from extractor.examples import Examples, Lesson
 from extractor.parts import Member
 from extractor.progress import Progress, portion
-from extractor.residual import fit_residual, logits_of, one_hot
 from extractor.sentences import LABELS, Sentence
-from extractor.settings import Settings
-from extractor.splits import Split, sample
 from extractor.starter.model import Starter
 
 _PENALTY = 0.03
@@ -64,8 +64,8 @@ def _teach_linear(member: Member, lesson: Lesson) -> Logistic:
 
 def _teach_network(member: Member, lesson: Lesson, evidence: float, progress: Progress) -> Any:
     """Fine-tuning, then a step back towards the old weights (WiSE-FT), so that little is forgotten."""
+    from extractor.base.networks import seeded
     from extractor.classifiers.descent import descend
-    from extractor.networks import seeded
 
     old: Any = member.classifier
     network = copy.deepcopy(old).train()

@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator
 
 from extractor.errors import InputError
-from extractor.readers.decoding import decode
 from extractor.readers.limits import MEGABYTE
+from extractor.text.decoding import decode
 from extractor.text.normalise import normalise
 
 MAX_BYTES = 10 * MEGABYTE

@@ -8,7 +8,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from annotator.models import Job, Label, Strategy, TrainedModel
 from annotator.services import housekeeping, learning, model_store
-from extractor.loading import load
+from extractor.models.storage import load
 from tests import notes
 from tests.app.people import run_jobs
 

@@ -53,7 +53,7 @@ class Pauses(AppConfig):
         from annotator.models import Shard
         from annotator.selectors import search
         from annotator.services import labels, loading, shards, writing
-        from extractor import model_folder
+        from extractor.models import storage
 
         points = Points(os.environ[VARIABLE])
 
@@ -79,9 +79,7 @@ class Pauses(AppConfig):
 
         pause_after(labels, "save", "labelling")  # Committed, and not yet acknowledged.
         pause_after(writing.Writer, "write", "import")  # One batch of the first file is in.
-        pause_after(
-            model_folder, "replace_file", "training"
-        )  # The weights are on disk, without their manifest.
+        pause_after(storage, "replace_file", "training")  # The weights are on disk, without their manifest.
         pause_after(shards.ShardRun, "__init__", "extraction", is_a_later_shard)  # It has just been claimed.
         search.Results.export = export
         loading.LONG_BATCH = 3000  # So that a small file takes several.

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import extractor
-from extractor.model_folder import MANIFEST, open_model, write_model
+from extractor.models.storage import MANIFEST, open_model, write_model
 from tests.extractor.learning.invented import MECAB, filings
 
 

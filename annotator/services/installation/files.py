@@ -7,7 +7,7 @@ from pathlib import Path
 import orjson
 from django.conf import settings
 
-from extractor.disk import replace_file
+from extractor.base.disk import replace_file
 
 FORMATS = {"model": 1, "gold-set": 1}
 """Raise a number when an earlier release could no longer read what this one writes."""

@@ -15,8 +15,8 @@ from extractor.audits import (
     estimate,
     margin,
 )
+from extractor.audits.intervals import wilson
 from extractor.errors import InputError
-from extractor.statistics import wilson
 from tests.extractor.audits.worlds import KINDS, World, extraction
 
 WORLD = World()

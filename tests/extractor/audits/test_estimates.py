@@ -6,8 +6,8 @@ import pytest
 from scipy import stats
 
 from extractor.audits import draw_companies, draw_precision, draw_stratified, estimate
+from extractor.audits.intervals import difference, wilson
 from extractor.audits.ratios import Ratio, correlation, student_95
-from extractor.statistics import difference, wilson
 from tests.extractor.audits.worlds import KINDS, World, extraction
 
 WORLD = World()

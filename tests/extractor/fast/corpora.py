@@ -7,9 +7,9 @@ from functools import partial
 import numpy as np
 
 from extractor import Model, Sentence, fast
+from extractor.base.settings import Settings
 from extractor.fast.shipped import load_shipped
 from extractor.finding import draw_from
-from extractor.settings import Settings
 from tests.extractor.learning.invented import MECAB, PRODUCTS, TEMPLATES
 
 FACTOR_SCORES = (0.98, 0.01, 0.01)

@@ -4,8 +4,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from extractor import Sentence
-from extractor.context import with_context
-from extractor.post_steps import RawScores
+from extractor.base.context import with_context
+from extractor.models.decision import RawScores
 
 
 def document(positions, name="report"):

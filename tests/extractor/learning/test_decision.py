@@ -2,9 +2,8 @@ import numpy as np
 import pytest
 
 from extractor import Sentence
-from extractor.decision import best_threshold, choose_decision, member_shares
-from extractor.post_steps import RawScores
-from extractor.settings import Settings
+from extractor.base.settings import Settings
+from extractor.models.decision import RawScores, best_threshold, choose_decision, member_shares
 
 
 def raw_scores(*members):

@@ -5,13 +5,13 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 
 import extractor
 from extractor import InputError, Sentence
+from extractor.base.examples import Examples
+from extractor.base.networks import batches_of_like_length
 from extractor.embeddings.elmo import Elmo
 from extractor.embeddings.pretrained import SHIPPED
 from extractor.embeddings.pretraining import pretrain
 from extractor.embeddings.swem import pool
-from extractor.embeddings.words import words_of
-from extractor.examples import Examples
-from extractor.networks import batches_of_like_length
+from extractor.text.words import words_of
 from tests.extractor.learning.invented import MECAB, Stop, comments, filings, stop_at
 
 CORPUS = [f"{a.text[:-1]}が、{b.text}" for a in comments(12) for b in filings(range(4), size=9)]

@@ -6,7 +6,7 @@ import pytest
 
 import extractor
 from extractor import InputError
-from extractor.tensors import read_state, write_state
+from extractor.base.tensors import read_state, write_state
 from extractor.text.analyser import Analyser
 from tests.extractor.learning.invented import MECAB, filings
 

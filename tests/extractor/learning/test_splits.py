@@ -4,7 +4,7 @@ from dataclasses import replace
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from extractor.splits import folds, hold_out, sample
+from extractor.base.splits import folds, hold_out, sample
 from tests.extractor.learning.invented import filings
 
 

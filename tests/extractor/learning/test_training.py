@@ -5,8 +5,8 @@ import pytest
 
 import extractor
 from extractor import InputError, Sentence
+from extractor.models.training import divide
 from extractor.text.analyser import Analyser
-from extractor.training import divide
 from extractor.tuning import tune
 from tests.extractor.learning.invented import MECAB, Stop, comments, filings, stop_at
 

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from extractor import LABELS, Sentence, quick
-from extractor.characters import character_runs
+from extractor.embeddings.characters import character_runs
 from extractor.selection import most_likely, teach
 from tests.extractor.learning.invented import comments, filings
 

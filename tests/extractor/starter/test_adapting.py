@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 import extractor
-from extractor import adapting, load, starter
-from extractor.adapting import adapt, labels_between_retrains
-from extractor.starter import load_starter
+from extractor import load, starter
+from extractor.starter import adapting, load_starter
+from extractor.starter.adapting import adapt, labels_between_retrains
 from tests.extractor.learning.invented import MECAB, Stop, filings, stop_at
 from tests.extractor.starter.test_starter import PLAIN_CASES
 

@@ -8,7 +8,7 @@ import pytest
 import transformers
 
 import extractor
-from extractor.networks import seeded
+from extractor.base.networks import seeded
 from tests.extractor.learning.invented import MECAB, filings
 
 UNSEEN = filings(range(10, 13), size=12)

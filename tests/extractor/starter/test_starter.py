@@ -10,7 +10,7 @@ import pytest
 import extractor
 from extractor import Sentence
 from extractor.embeddings.pretrained import SHIPPED
-from extractor.loading import load
+from extractor.models.storage import load
 from extractor.starter import load_starter, material
 from extractor.starter.__main__ import main
 from extractor.starter.stack import apply_stack, fit_stack

@@ -8,13 +8,13 @@ from typing import Any, Self
 import numpy as np
 import torch
 
+from extractor.base.examples import Examples, Lesson
+from extractor.base.networks import best_device, load_weights, real_positions, weights_of
+from extractor.base.settings import OWN_EMBEDDINGS
+from extractor.base.tensors import State
 from extractor.embeddings.sequences import Sequences, pad
 from extractor.errors import InputError
-from extractor.examples import Examples, Lesson
-from extractor.networks import best_device, load_weights, real_positions, weights_of
 from extractor.progress import Progress
-from extractor.settings import OWN_EMBEDDINGS
-from extractor.tensors import State
 
 _MOST_TOKENS = 256
 _NO_CODE = {"trust_remote_code": False}

@@ -8,12 +8,12 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
+from extractor.base.examples import Examples, Lesson
+from extractor.base.splits import chunks
+from extractor.base.tensors import State
 from extractor.embeddings.tfidf import inverse_frequency
-from extractor.examples import Examples, Lesson
 from extractor.progress import Progress
 from extractor.sentences import Sentence
-from extractor.splits import chunks
-from extractor.tensors import State
 from extractor.text.identity import fold
 
 _BITS = 18

@@ -1,21 +1,39 @@
-"""Choosing the members' shares, the context weight and the threshold on validation sentences.
+"""From what the members say of each sentence alone to a model's decision, and choosing its settings on validation.
 
-Those come first in each `RawScores`, one for each label. Any further sentences are their neighbours.
+Validation sentences come first in each `RawScores`, one for each label. Any further sentences are their neighbours.
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
-from extractor.post_steps import RawScores
-from extractor.sentences import FACTOR, LABELS
-from extractor.settings import Settings
+from extractor.base.context import with_context
+from extractor.base.settings import Settings
+from extractor.sentences import FACTOR, LABELS, Sentence
 
 _THRESHOLDS = np.arange(2, 19) / 20
 _WEIGHTS = (0.0, 0.1, 0.2, 0.3, 0.4, 0.5)
 _SOFTNESS = 0.05
 _LEAST_GAIN = 0.005
 _PRIOR_SENTENCES = 10
+
+
+@dataclass
+class RawScores:
+    sentences: Sequence[Sentence]
+    by_member: np.ndarray
+    """(members, sentences, 3)"""
+    passes: np.ndarray
+    """Whether the method's filter, if it has one, lets each sentence be a factor."""
+
+    def finish(self, shares: Sequence[float], window: int, context_weight: float) -> np.ndarray:
+        """The ensemble, then the context bias, then the filter, which must not change what neighbours see."""
+        mixed = np.tensordot(shares, self.by_member, axes=1)
+        scores = with_context(mixed, self.sentences, window, context_weight)
+        others = scores[~self.passes] * (0, 1, 1) + (0, 0, 1e-12)
+        scores[~self.passes] = others / others.sum(axis=1, keepdims=True)
+        return scores.astype(np.float32)
 
 
 def unvalidated_threshold(training_labels: Sequence[str]) -> float:

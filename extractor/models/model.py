@@ -7,17 +7,17 @@ from typing import Any, Self
 
 import numpy as np
 
-from extractor.context import with_context
-from extractor.examples import Examples, labels_of
+from extractor.base.context import with_context
+from extractor.base.examples import Examples, labels_of
+from extractor.base.settings import Settings
+from extractor.base.tensors import State
 from extractor.methods import METHODS
 from extractor.metrics import score
-from extractor.model_folder import write_model
+from extractor.models.decision import RawScores
+from extractor.models.storage import write_model
 from extractor.parts import Filter, Member, part
-from extractor.post_steps import RawScores
 from extractor.progress import Progress, portion, silent
 from extractor.sentences import LABELS, Sentence
-from extractor.settings import Settings
-from extractor.tensors import State
 from extractor.text.analyser import Analyser
 
 _SENTENCES_AT_ONCE = 1_000

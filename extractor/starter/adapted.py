@@ -6,11 +6,11 @@ from typing import Any, Self
 
 import numpy as np
 
-from extractor.model import Model
+from extractor.base.tensors import State
+from extractor.models.model import Model
 from extractor.progress import Progress, portion
 from extractor.sentences import Sentence
 from extractor.starter.model import Starter
-from extractor.tensors import State
 
 
 @dataclass(eq=False, kw_only=True)

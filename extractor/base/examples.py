@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
-from extractor.embeddings.words import words_of
+from extractor.base.settings import Settings
 from extractor.errors import InputError
 from extractor.progress import Progress, silent
 from extractor.sentences import LABELS, Sentence
-from extractor.settings import Settings
 from extractor.text.analyser import Analyser, Token
+from extractor.text.words import words_of
 
 if TYPE_CHECKING:
     from extractor.embeddings.word2vec import WordVectors

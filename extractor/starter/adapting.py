@@ -6,18 +6,17 @@ from typing import Any, Literal
 
 import numpy as np
 
-from extractor.adapted import Adapted
-from extractor.decision import member_shares
-from extractor.examples import labels_of
-from extractor.model import Model
-from extractor.post_steps import RawScores
+from extractor.base.examples import labels_of
+from extractor.models.decision import RawScores, member_shares
+from extractor.models.model import Model
+from extractor.models.training import divide, train_on_split
 from extractor.progress import Progress, portion, silent
 from extractor.sentences import Sentence
 from extractor.starter import load_starter
+from extractor.starter.adapted import Adapted
 from extractor.starter.model import Starter
 from extractor.starter.teaching import taught, weigh_evidence
 from extractor.text.analyser import Analyser
-from extractor.training import divide, train_on_split
 
 _FIRST_RETRAIN, _LONGEST_WAIT = 20, 1_000
 _FEWEST_TO_HOLD_OUT = 2_000

@@ -3,18 +3,18 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from extractor.context import neighbours
-from extractor.decision import choose_decision, member_shares, unvalidated_threshold
+from extractor.base.context import neighbours
+from extractor.base.examples import Examples, Lesson, labels_of
+from extractor.base.settings import check_number
+from extractor.base.splits import Split, hold_out
 from extractor.errors import InputError
-from extractor.examples import Examples, Lesson, labels_of
 from extractor.methods import method_named
-from extractor.model import Model
+from extractor.models.decision import choose_decision, member_shares, unvalidated_threshold
+from extractor.models.model import Model
 from extractor.parts import Member, part
 from extractor.progress import Progress, portion, silent
 from extractor.rules.clues import default_clues
 from extractor.sentences import FACTOR, Sentence
-from extractor.settings import check_number
-from extractor.splits import Split, hold_out
 from extractor.text.analyser import Analyser
 
 _HELD_OUT_SHARE = 0.1

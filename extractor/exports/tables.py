@@ -7,7 +7,7 @@ from typing import Any
 import orjson
 
 from extractor import exports
-from extractor.splits import chunks
+from extractor.base.splits import chunks
 
 
 def write(

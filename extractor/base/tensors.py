@@ -8,7 +8,7 @@ import numpy as np
 import safetensors
 import safetensors.numpy
 
-from extractor.disk import replace_file
+from extractor.base.disk import replace_file
 
 State = dict[str, Any]
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from extractor.examples import labels_of
+from extractor.base.examples import labels_of
 from extractor.sentences import LABELS, Sentence
 
 _LEAST_PROBABILITY = 1e-4

@@ -1,15 +1,19 @@
 """A model on disk: manifest.json, and one safetensors file that is named after its own checksum."""
 
+import copy
 import hashlib
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from extractor.disk import replace_file
+from extractor.base.disk import replace_file
+from extractor.base.tensors import DAMAGE, State, encode_state, read_state
 from extractor.errors import InputError
-from extractor.tensors import DAMAGE, State, encode_state, read_state
+
+if TYPE_CHECKING:
+    from extractor.models.model import Model
 
 MANIFEST = "manifest.json"
 _FORMAT, _VERSION = "youin-model", 1
@@ -76,3 +80,18 @@ def open_model(folder: Path) -> Iterator[tuple[dict[str, Any], State]]:
         raise InputError(
             "The model in %(path)s is damaged. Copy or train it again.", path=str(folder)
         ) from error
+
+
+def load(folder: str | Path | None = None) -> "Model":
+    """The model that was saved in `folder`, or with no folder, the starter."""
+    # Each kind of model imports this module to save itself, and some bring in SciPy.
+    from extractor.models.model import Model
+    from extractor.starter import load_starter
+    from extractor.starter.adapted import Adapted
+    from extractor.starter.model import STARTER, Starter
+
+    if folder is None:
+        return copy.copy(load_starter())  # The caller may set its threshold.
+    with open_model(Path(folder)) as (manifest, state):
+        kind = Starter if manifest["method"] == STARTER else Adapted if "base" in manifest else Model
+        return kind.restore(manifest, state)
