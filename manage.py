@@ -3,7 +3,8 @@
 
 import sys
 
-from annotator import cli, startup
+from annotator import cli
+from annotator.runtime import startup
 from extractor.errors import InputError
 
 if __name__ == "__main__":

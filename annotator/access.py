@@ -7,8 +7,8 @@ from django.db.models import F, Model, QuerySet, Value
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 
+from annotator.db.queries import compiled
 from annotator.models import Document, Event, Import, Project, Role, Sentence, User
-from annotator.models.queries import compiled
 
 M = TypeVar("M", bound=Model)
 

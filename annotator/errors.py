@@ -1,6 +1,6 @@
-"""Errors in the reader's language. An error is stored as its template and values, and translated when shown."""
+"""The errors that services raise. One is stored as its template and values, and translated when it is shown."""
 
-from typing import Any
+from typing import Any, TypedDict
 
 from django.utils.translation import gettext
 
@@ -11,17 +11,27 @@ class Conflict(InputError):
     """The request is well formed, but clashes with what is stored."""
 
 
-def store(error: InputError) -> dict[str, Any]:
+class NotFound(Exception):
+    """The request names something that is not in the project. Pages and the API answer 404."""
+
+
+class StoredError(TypedDict):
+    template: str
+    values: dict[str, Any]
+
+
+def serialise(error: InputError) -> StoredError:
     return {"template": error.template, "values": error.values}
 
 
-def restore(stored: Any) -> InputError:
+def deserialise(stored: Any) -> InputError:
     return InputError(stored["template"], **stored["values"])
 
 
-def explain(error: InputError | dict[str, Any] | None) -> str:
+def translate(error: InputError | StoredError | None) -> str:
+    """The message in the reader's language."""
     if not error:
         return ""
-    stored = store(error) if isinstance(error, InputError) else error
+    stored = serialise(error) if isinstance(error, InputError) else error
     text = gettext(stored["template"])
     return text % stored["values"] if stored["values"] else text

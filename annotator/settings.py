@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 import dj_database_url
 
-from annotator.startup import SECRET_FILE, data_dir
+from annotator.runtime.startup import SECRET_FILE, data_dir
 from extractor.errors import InputError
 
 DATA_DIR = data_dir()
@@ -64,15 +64,15 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "annotator.middleware.confidential",
+    "annotator.web.middleware.confidential",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
-    "annotator.middleware.SignInRequired",
-    "annotator.middleware.local_time",
+    "annotator.web.middleware.SignInRequired",
+    "annotator.web.middleware.local_time",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
 ]
@@ -107,7 +107,7 @@ if _database_url := os.environ.get("YOUIN_DATABASE_URL"):
 else:
     DATABASES = {
         "default": {
-            "ENGINE": "annotator.sqlite",
+            "ENGINE": "annotator.db.sqlite",
             "NAME": DATA_DIR / "youin.sqlite3",
             "CONN_MAX_AGE": None,
             "OPTIONS": {
@@ -146,7 +146,7 @@ WHITENOISE_USE_FINDERS = True  # So that no collectstatic step is needed.
 # Uploads, models and gold sets. Every machine of an installation must see the same folder.
 MEDIA_ROOT = Path(os.environ.get("YOUIN_FILES_DIR") or DATA_DIR / "files")
 STORAGES = {
-    "default": {"BACKEND": "annotator.storage.SyncedStorage"},
+    "default": {"BACKEND": "annotator.runtime.storage.SyncedStorage"},
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
 FILE_UPLOAD_PERMISSIONS = 0o600
@@ -197,13 +197,13 @@ CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 
 # YOUIN_LOG_DETAILS=1 logs the messages of errors and libraries too. They can quote confidential text.
 _formatter = "plain" if os.environ.get("YOUIN_LOG_DETAILS") == "1" else "without_text"
-LOGGING_CONFIG = "annotator.logs.configure"
+LOGGING_CONFIG = "annotator.runtime.logs.configure"
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {
         "plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"},
-        "without_text": {"()": "annotator.logs.WithoutText"},
+        "without_text": {"()": "annotator.runtime.logs.WithoutText"},
     },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": _formatter}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},

@@ -12,10 +12,13 @@ from celery.signals import worker_ready, worker_shutdown
 from django.db import close_old_connections
 
 from annotator.celery import app
-from annotator.services import housekeeping, jobs, shards, warming
+from annotator.models import Job
+from annotator.services.installation import housekeeping
+from annotator.services.jobs import runner, shards
+from annotator.services.learning import model_store, schedule
 
-GLANCE_SECONDS = 0.5
-GLANCES_PER_TICK = 4
+POLL_SECONDS = 0.5
+POLLS_PER_HEARTBEAT = 4
 logger = logging.getLogger(__name__)
 _running: list[int] | None = None  # The jobs that this worker holds. None while it is idle.
 
@@ -30,41 +33,42 @@ def _busy(*job_ids: int) -> Iterator[None]:
         _running = None
 
 
-@app.task(name=jobs.TASK_NAME)
+@app.task(name=runner.TASK_NAME)
 def run_job(job_id: int) -> None:
     with _busy(job_id):
-        jobs.run(job_id)
+        runner.run(job_id)
 
 
 @app.task(name=shards.TASK_NAME)
 def run_shards(job_id: int) -> None:
     with _busy():
-        shards.join(job_id)
+        shards.help_with(job_id)
 
 
-@app.task(name=warming.TASK_NAME)
+@app.task(name=model_store.WARM_UP_TASK)
 def warm_up(job_id: int) -> None:
-    warming.warm_up(job_id)
+    model_store.warm_up(job_id)
 
 
-def _keep_house(name: str, lanes: list[str]) -> None:
-    for glance in itertools.count():
+def _run_housekeeping(name: str, lanes: list[str]) -> None:
+    for poll in itertools.count():
         try:
-            if glance % GLANCES_PER_TICK == 0:
-                housekeeping.tick(worker=name, lanes=lanes, running=_running)
-            housekeeping.glance(lanes=lanes)
+            if poll % POLLS_PER_HEARTBEAT == 0:
+                housekeeping.heartbeat_and_recover(worker=name, lanes=lanes, running=_running)
+            if Job.Lane.QUEUE in lanes:  # People wait for a refit, so it is not left for the next heartbeat.
+                schedule.start_due_refits()
         except Exception:  # Such as a database that is restarting: try again next time.
             logger.exception("Housekeeping failed")
             close_old_connections()
-        time.sleep(GLANCE_SECONDS)
+        time.sleep(POLL_SECONDS)
 
 
 @worker_ready.connect
 def _start(sender: Any, **_: Any) -> None:
     lanes = list(sender.app.amqp.queues.consume_from)
-    threading.Thread(target=_keep_house, args=(sender.hostname, lanes), daemon=True).start()
+    threading.Thread(target=_run_housekeeping, args=(sender.hostname, lanes), daemon=True).start()
 
 
 @worker_shutdown.connect
 def _stop(sender: Any, **_: Any) -> None:
-    housekeeping.sign_off(worker=sender.hostname)
+    housekeeping.forget_worker(worker=sender.hostname)

@@ -63,10 +63,10 @@ class Survey:
 
     def job(self, verb: str, path: str, note: str = "", **body: Any) -> None:
         """Started through the API, and run here as a worker would."""
-        from annotator.services import jobs
+        from annotator.services.jobs import runner
 
         job = json.loads(self.call(verb, path, **body))
-        self.time(f"job {job['kind']} {note}", lambda: jobs.run(job["id"]), 1)
+        self.time(f"job {job['kind']} {note}", lambda: runner.run(job["id"]), 1)
         self.client.finish(job, seconds=0)
 
     def command(self, *arguments: Any) -> None:

@@ -11,7 +11,7 @@ from unittest import mock
 import numpy as np
 
 import extractor
-from annotator import startup
+from annotator.runtime import startup
 from benchmarks._corpus import DATABASE, sentence_rows, write_jsonl
 from benchmarks._survey import Survey
 from extractor.readers import read_sentences
@@ -93,15 +93,17 @@ def furnish(survey: Survey) -> None:
     """Only the size of an extraction matters here, so its scores are random, with about 12% extracted."""
     from django.db import connection
 
-    from annotator.services import jobs, model_store
+    from annotator.models import Job
+    from annotator.services.jobs import runner
+    from annotator.services.learning import model_store
 
     share_out_labels()
-    for job in jobs.active().filter(kind="index"):
-        survey.time("job index", lambda: jobs.run(job.pk), 1)  # noqa: B023
+    for job in Job.objects.active().filter(kind="index"):
+        survey.time("job index", lambda: runner.run(job.pk), 1)  # noqa: B023
     rng = np.random.default_rng(0)
     model = mock.Mock(predict=lambda rows, progress: rng.dirichlet([0.3, 0.5, 1.2], len(rows)))
     with mock.patch.object(model_store, "load", return_value=model):
-        jobs.run(survey.client.post("projects/1/extractions/", full_model=True)["id"])
+        runner.run(survey.client.post("projects/1/extractions/", full_model=True)["id"])
     with connection.cursor() as cursor:
         if DATABASE == "PostgreSQL":
             cursor.execute("VACUUM ANALYZE")  # As autovacuum soon would.

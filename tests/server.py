@@ -88,8 +88,8 @@ class Server:
 
     def team(self, size):
         """Clients for this many administrators, in the time that `client` takes for one."""
-        code = f"""from annotator.services import accounts
-for name in {[f"person{number}" for number in range(size)]}: print(accounts.issue_token(username=name, admin=True))"""
+        code = f"""from annotator.services.accounts import api_tokens
+for name in {[f"person{number}" for number in range(size)]}: print(api_tokens.issue_token(username=name, admin=True))"""
         return [Client(self.port, token) for token in self.shell(code).split()]
 
 

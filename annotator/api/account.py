@@ -10,10 +10,10 @@ from rest_framework import generics, serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotator import account_inputs, inputs
+from annotator import inputs
 from annotator.api.base import View
 from annotator.models import ApiToken, User
-from annotator.services import accounts, users
+from annotator.services.accounts import api_tokens, users
 
 
 class AccountSerializer(serializers.ModelSerializer):
@@ -30,16 +30,16 @@ class Account(View):
 
     @extend_schema(request=inputs.TimeZone)
     def patch(self, request: Request) -> Response:
-        accounts.set_time_zone(user=self.user, **self.checked(inputs.TimeZone))
+        users.set_time_zone(user=self.user, **self.checked(inputs.TimeZone))
         return self.reply(self.user)
 
 
 class Password(View):
     """Signs you out of every browser. Your tokens stay."""
 
-    @extend_schema(request=account_inputs.PasswordChange, responses={204: None})
+    @extend_schema(request=inputs.PasswordChange, responses={204: None})
     def post(self, request: Request) -> Response:
-        given = self.checked(account_inputs.PasswordChange)
+        given = self.checked(inputs.PasswordChange)
         users.confirm_password(user=self.user, password=given["old_password"])
         try:
             validate_password(given["new_password"], self.user)
@@ -68,10 +68,10 @@ class TokenView(View):
 class Tokens(TokenView, generics.ListAPIView):
     @extend_schema(request=inputs.Name)
     def post(self, request: Request) -> Response:
-        token, secret = accounts.make_token(user=self.user, by=self.user, **self.checked(inputs.Name))
+        token, secret = api_tokens.make_token(user=self.user, by=self.user, **self.checked(inputs.Name))
         return Response({**self.get_serializer(token).data, "secret": secret}, status=201)
 
 
 class TokenDetail(TokenView, generics.DestroyAPIView):
     def perform_destroy(self, instance: Any) -> None:
-        accounts.revoke_token(token=instance)
+        api_tokens.revoke_token(token=instance)

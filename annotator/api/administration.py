@@ -6,11 +6,12 @@ from rest_framework import generics, serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotator import access, account_inputs, links
+from annotator import access, inputs
 from annotator.api.base import View
 from annotator.api.projects import EventSerializer
 from annotator.models import Event, User
-from annotator.services import users
+from annotator.services.accounts import users
+from annotator.web import links
 
 
 class UserSerializer(serializers.ModelSerializer):
@@ -32,10 +33,10 @@ class Users(View, generics.ListAPIView):
 class UserDetail(View):
     serializer_class = UserSerializer
 
-    @extend_schema(request=account_inputs.Rights)
+    @extend_schema(request=inputs.Rights)
     def patch(self, request: Request, pk: int) -> Response:
         person = access.get_user(self.user, pk)
-        users.change_rights(user=person, by=self.user, **self.checked(account_inputs.Rights))
+        users.change_rights(user=person, by=self.user, **self.checked(inputs.Rights))
         return self.reply(person)
 
 

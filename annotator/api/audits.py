@@ -13,8 +13,10 @@ from annotator import inputs
 from annotator.api.base import ProjectView, RowView
 from annotator.api.downloads import CONTENT_TYPES, DownloadView, download
 from annotator.models import Audit, Role
-from annotator.selectors import audit_reports
-from annotator.services import audit_draws, audits
+from annotator.services.audits.draw import draw_audit, preview_audit
+from annotator.services.audits.report import audit_errors, audit_report
+from annotator.services.audits.verdicts import finish_audit, release_verdicts
+from annotator.services.audits.workbook import audit_workbook
 
 
 class AuditSerializer(serializers.ModelSerializer):
@@ -25,7 +27,7 @@ class AuditSerializer(serializers.ModelSerializer):
         exclude = ["user", "final_report"]
 
     def to_representation(self, instance: Audit) -> dict[str, Any]:
-        return super().to_representation(instance) | audit_reports.report(instance)
+        return super().to_representation(instance) | audit_report(instance)
 
 
 class Audits(ProjectView, generics.ListAPIView):
@@ -38,7 +40,7 @@ class Audits(ProjectView, generics.ListAPIView):
     @extend_schema(request=inputs.NewAudit)
     def post(self, request: Request, pk: int) -> Response:
         return self.reply(
-            audit_draws.draw(project=self.project, user=self.user, **self.checked(inputs.NewAudit)), 201
+            draw_audit(project=self.project, user=self.user, **self.checked(inputs.NewAudit)), 201
         )
 
 
@@ -48,7 +50,7 @@ class AuditPreview(ProjectView):
     @extend_schema(parameters=[inputs.NewAudit], responses=dict)
     def get(self, request: Request, pk: int) -> Response:
         given = inputs.checked(inputs.NewAudit, request.query_params)
-        return Response(audit_draws.preview(project=self.project, **given))
+        return Response(preview_audit(project=self.project, **given))
 
 
 class AuditView(RowView):
@@ -64,21 +66,21 @@ class AuditDetail(AuditView, generics.RetrieveAPIView):
 class FinishAudit(AuditView):
     @extend_schema(request=None)
     def post(self, request: Request, pk: int) -> Response:
-        audits.finish(audit=self.row)
+        finish_audit(audit=self.row)
         return self.reply(self.row)
 
 
 class ReleaseAudit(AuditView):
     @extend_schema(request=None)
     def post(self, request: Request, pk: int) -> Response:
-        audits.release(audit=self.row)
+        release_verdicts(audit=self.row)
         return self.reply(self.row)
 
 
 class AuditErrors(AuditView):
     @extend_schema(responses=dict)
     def get(self, request: Request, pk: int) -> Response:
-        return self.get_paginated_response(self.paginate_queryset(audit_reports.errors(self.row)))
+        return self.get_paginated_response(self.paginate_queryset(audit_errors(self.row)))
 
 
 class AuditWorkbook(DownloadView):
@@ -86,4 +88,4 @@ class AuditWorkbook(DownloadView):
 
     @extend_schema(responses={(200, CONTENT_TYPES["xlsx"]): bytes})
     def get(self, request: Request, pk: int) -> StreamingHttpResponse:
-        return download([audit_reports.workbook(self.row)], f"audit-{pk}.xlsx")
+        return download([audit_workbook(self.row)], f"audit-{pk}.xlsx")

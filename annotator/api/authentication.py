@@ -8,12 +8,12 @@ from rest_framework import authentication
 from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.request import Request
 
-from annotator.services import accounts
+from annotator.services.accounts import api_tokens
 
 
 class TokenAuthentication(authentication.TokenAuthentication):
     def authenticate_credentials(self, key: str) -> tuple[Any, None]:
-        user = accounts.find_token_holder(key)
+        user = api_tokens.find_token_holder(key)
         if user is None:
             raise AuthenticationFailed(_("This token is not valid."))
         return user, None

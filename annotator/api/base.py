@@ -56,7 +56,7 @@ class RowView(View):
 @extend_schema_field(serializers.CharField(allow_null=True))
 class ErrorField(serializers.ReadOnlyField):
     def to_representation(self, value: Any) -> str:
-        return errors.explain(value)
+        return errors.translate(value)
 
 
 class JobSerializer(serializers.ModelSerializer):

@@ -10,8 +10,8 @@ from rest_framework.response import Response
 from annotator import inputs
 from annotator.api.base import JobSerializer, ProjectView, accepted
 from annotator.models import Extraction, Role
-from annotator.selectors import scores
-from annotator.services import extractions
+from annotator.services.extractions.start import start_extraction
+from annotator.services.results import scores
 
 
 class ExtractionSerializer(serializers.ModelSerializer):
@@ -25,14 +25,14 @@ class Extractions(ProjectView, generics.ListAPIView):
     read_role = write_role = Role.REVIEWER
 
     def get_queryset(self) -> QuerySet[Extraction]:
-        return scores.finished(self.project)
+        return scores.finished_extractions(self.project)
 
     @extend_schema(request=inputs.NewExtraction, responses={202: JobSerializer})
     def post(self, request: Request, pk: int) -> Response:
         chosen = self.checked(inputs.NewExtraction)
         model = chosen["model"] and get_object_or_404(self.project.trainedmodel_set, pk=chosen["model"])
         return accepted(
-            extractions.start(
+            start_extraction(
                 project=self.project, user=self.user, model=model, full_model=chosen["full_model"]
             )
         )

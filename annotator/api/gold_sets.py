@@ -12,7 +12,10 @@ from annotator import inputs
 from annotator.api.base import JobSerializer, ProjectView, RowView, accepted
 from annotator.api.downloads import CONTENT_TYPES, DownloadView, download
 from annotator.models import Evaluation, GoldSet, Role
-from annotator.services import gold_files, gold_sets
+from annotator.services.gold_sets.compare import compare_gold_sets
+from annotator.services.gold_sets.evaluate import start_evaluation
+from annotator.services.gold_sets.files import export_gold_set
+from annotator.services.gold_sets.freeze import draft_gold_set, freeze_gold_set
 
 
 class GoldSetSerializer(serializers.ModelSerializer):
@@ -33,7 +36,7 @@ class GoldSets(ProjectView, generics.ListAPIView):
     @extend_schema(request=inputs.NewGoldSet)
     def post(self, request: Request, pk: int) -> Response:
         return self.reply(
-            gold_sets.freeze(project=self.project, user=self.user, **self.checked(inputs.NewGoldSet)), 201
+            freeze_gold_set(project=self.project, user=self.user, **self.checked(inputs.NewGoldSet)), 201
         )
 
 
@@ -42,7 +45,7 @@ class GoldSetPreview(ProjectView):
 
     @extend_schema(responses=dict)
     def get(self, request: Request, pk: int) -> Response:
-        return Response(gold_sets.draft(self.project).summary())
+        return Response(draft_gold_set(self.project).summary())
 
 
 class GoldSetView(RowView):
@@ -59,7 +62,7 @@ class GoldSetDifference(GoldSetView):
     def get(self, request: Request, pk: int) -> Response:
         since = inputs.checked(inputs.Since, request.query_params)["since"]
         return Response(
-            gold_sets.compare(old=get_object_or_404(self.row.project.goldset_set, pk=since), new=self.row)
+            compare_gold_sets(old=get_object_or_404(self.row.project.goldset_set, pk=since), new=self.row)
         )
 
 
@@ -80,7 +83,7 @@ class Evaluations(GoldSetView, generics.ListAPIView):
         model = get_object_or_404(
             self.row.project.trainedmodel_set, pk=self.checked(inputs.GivenModel)["model"]
         )
-        return accepted(gold_sets.evaluate(gold_set=self.row, model=model, user=self.user))
+        return accepted(start_evaluation(gold_set=self.row, model=model, user=self.user))
 
 
 class GoldSetExport(DownloadView):
@@ -95,5 +98,5 @@ class GoldSetExport(DownloadView):
         if extension not in CONTENT_TYPES:
             raise Http404
         with_names = inputs.checked(inputs.GoldExport, request.query_params)["names"]
-        content = gold_files.export(self.row, extension, with_names=with_names)
+        content = export_gold_set(self.row, extension, with_names=with_names)
         return download(content, f"gold-set-{self.row.number}.{extension}")

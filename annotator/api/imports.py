@@ -1,6 +1,4 @@
-"""Imports, their previews and reports, and erasing them."""
-
-from typing import ClassVar
+"""Imports, with their previews and reports."""
 
 from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema
@@ -10,8 +8,9 @@ from rest_framework.response import Response
 
 from annotator import inputs
 from annotator.api.base import ErrorField, JobSerializer, ProjectView, RowView, accepted
-from annotator.models import Company, Import, ImportedFile
-from annotator.services import erasing, imports
+from annotator.api.erasure import Erasable
+from annotator.models import Import, ImportedFile
+from annotator.services.imports import uploads
 
 
 class SkippedSerializer(serializers.Serializer):
@@ -27,8 +26,16 @@ class ImportedFileSerializer(serializers.ModelSerializer):
     class Meta:
         model = ImportedFile
         fields = [
-            *("id", "name", "previews", "documents", "sentences", "labels"),
-            *("duplicates", "skipped_count", "skipped", "error"),
+            "id",
+            "name",
+            "previews",
+            "documents",
+            "sentences",
+            "labels",
+            "duplicates",
+            "skipped_count",
+            "skipped",
+            "error",
         ]
 
 
@@ -56,22 +63,18 @@ class Imports(ProjectView, generics.ListAPIView):
     )
     def post(self, request: Request, pk: int) -> Response:
         given = self.checked(inputs.Upload)
-        draft = imports.draft_from_uploads(
+        draft = uploads.draft_from_uploads(
             project=self.project, user=self.user, uploads=given["file"], purpose=given["purpose"]
         )
         if given["preview"]:
-            imports.propose_columns(draft=draft)
+            uploads.propose_columns(draft=draft)
             return Response(ReportSerializer(draft).data, status=201)
-        return accepted(imports.start(draft=draft, user=self.user))
+        return accepted(uploads.start_import(draft=draft, user=self.user))
 
 
-class ImportDetail(RowView, generics.RetrieveAPIView):
+class ImportDetail(Erasable, generics.RetrieveAPIView):
     serializer_class = ReportSerializer
     table = Import
-
-    @extend_schema(responses={202: JobSerializer})
-    def delete(self, request: Request, pk: int) -> Response:
-        return accepted(erasing.erase_import(target=self.row, user=self.user))
 
 
 class StartImport(RowView):
@@ -79,29 +82,4 @@ class StartImport(RowView):
 
     @extend_schema(request=inputs.Columns, responses={202: JobSerializer})
     def post(self, request: Request, pk: int) -> Response:
-        return accepted(imports.start(draft=self.row, user=self.user, **self.checked(inputs.Columns)))
-
-
-class ImpactSerializer(serializers.Serializer):
-    documents = serializers.IntegerField()
-    sentences = serializers.IntegerField()
-    labels = serializers.ListField(child=serializers.DictField(), help_text="Counts by person and value.")
-    gold_sets = serializers.ListField(child=serializers.IntegerField())
-    models = serializers.ListField(
-        child=serializers.IntegerField(), help_text="Trained on it. They are kept."
-    )
-    audits = serializers.ListField(child=serializers.IntegerField())
-
-
-class ImportImpact(RowView):
-    """What erasing this would take with it."""
-
-    serializer_class = ImpactSerializer
-    table: ClassVar[type[Import | Company]] = Import
-
-    def get(self, request: Request, pk: int) -> Response:
-        return self.reply(erasing.impact(self.row))
-
-
-class CompanyImpact(ImportImpact):
-    table = Company
+        return accepted(uploads.start_import(draft=self.row, user=self.user, **self.checked(inputs.Columns)))

@@ -15,9 +15,11 @@ from rest_framework.response import Response
 from annotator import inputs
 from annotator.api.base import ProjectView
 from annotator.models import Audit, Label, LabelValue, Role
-from annotator.models.queue import LABELS, RULINGS
-from annotator.selectors import search
-from annotator.services import audits, labels, leases, rulings
+from annotator.models.labels import Answer
+from annotator.models.queue import LABEL_LINE, RULING_LINE
+from annotator.services.audits.verdicts import save_verdict
+from annotator.services.labelling import labels, leases, rulings
+from annotator.services.labelling.comments import save_comment
 
 SAVED = inline_serializer("Saved", {"id": serializers.IntegerField(), "sentence": serializers.IntegerField()})
 
@@ -52,11 +54,11 @@ class LabellingView(ProjectView):
     def line(self, given: dict[str, Any]) -> tuple[str, Audit | None]:
         """Which line of the queue the call is about."""
         if not (given.get("audit") or given.get("ruling")):
-            return LABELS, None
+            return LABEL_LINE, None
         if not self.project.allows(Role.REVIEWER):
             raise PermissionDenied
         if not given.get("audit"):
-            return RULINGS, None
+            return RULING_LINE, None
         audit = get_object_or_404(self.project.audit_set.defer("design"), pk=given["audit"])
         return audit.line, audit
 
@@ -68,8 +70,8 @@ class Next(LabellingView):
     def post(self, request: Request, pk: int) -> HttpResponse:
         given = self.checked(inputs.Next)
         line, _ = self.line(given)
-        if line == RULINGS:
-            rulings.restock(self.project)
+        if line == RULING_LINE:
+            rulings.sync_line(self.project)
         cards = leases.next_cards(
             project=self.project, user=self.user, line=line, count=given["count"], release=given["release"]
         )
@@ -91,18 +93,20 @@ class Labels(LabellingView, generics.ListAPIView):
     serializer_class = LabelSerializer
 
     def get_queryset(self) -> QuerySet[Label]:
-        return search.labels_by(self.project, self.user)
+        return labels.current_labels_of(self.project, self.user)
 
     @extend_schema(request=inputs.Answer, responses={201: SAVED})
     def post(self, request: Request, pk: int) -> Response:
         given = self.checked(inputs.Answer)
-        (line, audit), reply = self.line(given), inputs.reply_of(self.user, given)
-        save = rulings.save if line == RULINGS else labels.save
-        saved = (
-            audits.save_verdict(audit=audit, reply=reply)
-            if audit
-            else save(project=self.project, reply=reply)
-        )
+        line, audit = self.line(given)
+        reply = inputs.reply_of(self.user, given)
+        saved: Answer
+        if audit:
+            saved = save_verdict(audit=audit, reply=reply)
+        elif line == RULING_LINE:
+            saved = rulings.save(project=self.project, reply=reply)
+        else:
+            saved = labels.save(project=self.project, reply=reply)
         return Response({"id": saved.pk, "sentence": given["sentence"], "label": given["label"]}, status=201)
 
 
@@ -110,8 +114,9 @@ class Later(LabellingView):
     @extend_schema(request=inputs.Later, responses={204: None})
     def post(self, request: Request, pk: int) -> Response:
         given = self.checked(inputs.Later)
-        move = leases.recall if given["undo"] else leases.defer
-        move(project=self.project, user=self.user, sentence_id=given["sentence"], line=self.line(given)[0])
+        line, _ = self.line(given)
+        move = leases.lease_again if given["undo"] else leases.defer
+        move(project=self.project, user=self.user, sentence_id=given["sentence"], line=line)
         return Response(status=204)
 
 
@@ -119,7 +124,5 @@ class Comments(LabellingView):
     @extend_schema(request=inputs.NewComment, responses={201: SAVED})
     def post(self, request: Request, pk: int) -> Response:
         given = self.checked(inputs.NewComment)
-        saved = labels.comment(
-            project=self.project, user=self.user, sentence_id=given.pop("sentence"), **given
-        )
+        saved = save_comment(project=self.project, user=self.user, sentence_id=given.pop("sentence"), **given)
         return Response({"id": saved.pk, "sentence": saved.sentence_id}, status=201)

@@ -1,6 +1,4 @@
-"""Projects, with their members, invitations and log."""
-
-from typing import Any
+"""Projects, with their overview, guideline and log."""
 
 from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema, inline_serializer
@@ -8,11 +6,12 @@ from rest_framework import generics, serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotator import access, inputs, links
-from annotator.api.base import ProjectView, RowView, View
-from annotator.models import Event, Invitation, Membership, Project, Role
-from annotator.selectors import standing
-from annotator.services import accounts, deleting, projects
+from annotator import access, inputs
+from annotator.api.base import ProjectView, View
+from annotator.models import Event, Project, Role
+from annotator.services.erasure.project import delete_project
+from annotator.services.projects.overview import project_overview
+from annotator.services.projects.settings import ALL_SETTINGS, create_project, guideline_of, update_project
 
 
 class ProjectSerializer(serializers.ModelSerializer):
@@ -22,7 +21,7 @@ class ProjectSerializer(serializers.ModelSerializer):
     class Meta:
         model = Project
         read_only_fields = ["model", "model_pinned"]
-        fields = ["id", "role", *projects.SETTINGS, *read_only_fields]
+        fields = ["id", "role", *ALL_SETTINGS, *read_only_fields]
 
 
 class Projects(View, generics.ListAPIView):
@@ -35,7 +34,7 @@ class Projects(View, generics.ListAPIView):
         given = self.get_serializer(data=request.data)
         given.is_valid(raise_exception=True)
         sent = {name: value for name, value in given.validated_data.items() if name in request.data}
-        return self.reply(projects.create(owner=self.user, **sent), 201)
+        return self.reply(create_project(owner=self.user, **sent), 201)
 
 
 class ProjectDetail(ProjectView):
@@ -48,7 +47,7 @@ class ProjectDetail(ProjectView):
     def patch(self, request: Request, pk: int) -> Response:
         given = self.get_serializer(data=request.data, partial=True)
         given.is_valid(raise_exception=True)
-        projects.update(project=self.project, user=self.user, **given.validated_data)
+        update_project(project=self.project, user=self.user, **given.validated_data)
         return self.reply(self.project)
 
 
@@ -57,7 +56,7 @@ class DeleteProject(ProjectView):
 
     @extend_schema(request=inputs.Name, responses={204: None})
     def post(self, request: Request, pk: int) -> Response:
-        deleting.delete_project(project=self.project, user=self.user, **self.checked(inputs.Name))
+        delete_project(project=self.project, user=self.user, **self.checked(inputs.Name))
         return Response(status=204)
 
 
@@ -68,10 +67,12 @@ class Overview(ProjectView):
 
     @extend_schema(responses=dict)
     def get(self, request: Request, pk: int) -> Response:
-        found = standing.overview(self.project, self.user)
+        found = project_overview(self.project, self.user)
+        extraction, audit = found["extraction"], found["audit"]
+        reply = {**found, "extraction": extraction and extraction.pk, "audit": audit and audit.pk}
         if not self.project.allows(Role.REVIEWER):
-            del found["labels"]  # A count of each label would give a blind answer away as it arrives.
-        return Response(found | {name: found[name] and found[name].pk for name in ("extraction", "audit")})
+            del reply["labels"]  # A count of each label would give a blind answer away as it arrives.
+        return Response(reply)
 
 
 class Guideline(ProjectView):
@@ -79,67 +80,7 @@ class Guideline(ProjectView):
     read_role = Role.ANNOTATOR
 
     def get(self, request: Request, pk: int) -> Response:
-        return self.reply({"markdown": projects.guideline(self.project)})
-
-
-class MemberSerializer(serializers.ModelSerializer):
-    user = serializers.CharField(source="user.username")
-
-    class Meta:
-        model = Membership
-        fields = ["id", "user", "role"]
-
-
-class Members(ProjectView, generics.ListAPIView):
-    serializer_class = MemberSerializer
-
-    def get_queryset(self) -> QuerySet[Membership]:
-        return self.project.membership_set.select_related("user").order_by("id")
-
-
-class Member(RowView, generics.DestroyAPIView):
-    serializer_class = MemberSerializer
-    table = Membership
-
-    @extend_schema(request=inputs.RoleChoice)
-    def patch(self, request: Request, pk: int) -> Response:
-        projects.change_role(membership=self.row, by=self.user, **self.checked(inputs.RoleChoice))
-        return self.reply(self.row)
-
-    def perform_destroy(self, instance: Any) -> None:
-        projects.remove_member(membership=instance, by=self.user)
-
-
-class InvitationSerializer(serializers.ModelSerializer):
-    url = serializers.URLField(required=False, help_text="Given only once, when the invitation is made.")
-
-    class Meta:
-        model = Invitation
-        fields = ["id", "role", "expires_at", "url"]
-
-
-class Invitations(ProjectView, generics.ListAPIView):
-    serializer_class = InvitationSerializer
-
-    def get_queryset(self) -> QuerySet[Invitation]:
-        return accounts.open_invitations().filter(project=self.project).order_by("id")
-
-    @extend_schema(request=inputs.RoleChoice)
-    def post(self, request: Request, pk: int) -> Response:
-        invitation, path = accounts.invite(
-            project=self.project, by=self.user, **self.checked(inputs.RoleChoice)
-        )
-        return Response(
-            {**self.get_serializer(invitation).data, "url": links.shareable(request, path)}, status=201
-        )
-
-
-class InvitationDetail(RowView, generics.DestroyAPIView):
-    serializer_class = InvitationSerializer
-    table = Invitation
-
-    def perform_destroy(self, instance: Any) -> None:
-        accounts.revoke(invitation=instance, by=self.user)
+        return self.reply({"markdown": guideline_of(self.project)})
 
 
 class EventSerializer(serializers.ModelSerializer):

@@ -6,7 +6,8 @@ from rest_framework.response import Response
 
 from annotator.api.base import ProjectView, RowView
 from annotator.models import Role, Sentence
-from annotator.selectors import team
+from annotator.services.labelling import team
+from annotator.services.labelling.history import sentence_history
 
 
 class Team(ProjectView):
@@ -25,4 +26,4 @@ class History(RowView):
 
     @extend_schema(responses=dict)
     def get(self, request: Request, pk: int) -> Response:
-        return Response({"id": pk, "text": self.row.text, "history": team.history(self.row, self.user)})
+        return Response({"id": pk, "text": self.row.text, "history": sentence_history(self.row, self.user)})

@@ -3,10 +3,11 @@
 import argparse
 import sys
 import threading
+import time
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from annotator import startup
+from annotator.runtime import startup
 from extractor import readers
 from extractor.errors import InputError
 
@@ -30,28 +31,29 @@ def run(args: argparse.Namespace) -> int:
     paths = readers.find_files(args.paths)
     startup.start_and_migrate(args.data_dir)
     from annotator.models import Import
-    from annotator.services import imports, jobs
+    from annotator.services.imports import uploads
+    from annotator.services.jobs import runner
 
     purpose = Import.Purpose.REFERENCE if args.reference else Import.Purpose.CORPUS
-    draft = imports.draft_from_paths(
+    draft = uploads.draft_from_paths(
         project=_find_project(args.project, args.create), paths=paths, purpose=purpose
     )
-    job = imports.start(draft=draft, user=None, send=False)
+    job = uploads.start_import(draft=draft, user=None, send=False)
     try:
-        _see_through(job)
+        _run_here(job)
     finally:
-        jobs.cancel(job=job)  # Only a job that Ctrl-C has interrupted is still active here.
+        runner.cancel(job=job)  # Only a job that Ctrl-C has interrupted is still active here.
     return _report(draft, job)
 
 
 def _find_project(wanted: str, create: bool) -> "Project":
     from annotator.models import Project
-    from annotator.services import projects
+    from annotator.services.projects.settings import create_project
 
     found = [project for project in Project.objects.all() if str(project.pk) == wanted]
     found = found or list(Project.objects.filter(name=wanted))
     if not found and create:
-        return projects.create(name=wanted[:100], owner=None)
+        return create_project(name=wanted[:100], owner=None)
     if len(found) != 1:
         known = ", ".join(f"{project.pk} ({project.name})" for project in Project.objects.order_by("id"))
         raise InputError(
@@ -61,41 +63,41 @@ def _find_project(wanted: str, create: bool) -> "Project":
     return found[0]
 
 
-def _see_through(job: "Job") -> None:
+def _run_here(job: "Job") -> None:
     """Do the job here, once it is its turn, and show its progress."""
     from annotator.commands.console import progress_bar
-    from annotator.services import jobs, shards
+    from annotator.services.jobs import runner, shards
 
     with progress_bar("Importing") as progress:
         while job.is_active:
-            worker = threading.Thread(target=jobs.run, args=[job.pk], daemon=True)
+            worker = threading.Thread(target=runner.run, args=[job.pk], daemon=True)
             worker.start()
             while worker.is_alive():
                 worker.join(0.5)
-                jobs.beat([job.pk])
-                shards.beat()
+                runner.heartbeat([job.pk])
+                shards.heartbeat()
                 job.refresh_from_db()
                 progress(job.progress)
             job.refresh_from_db()
             if job.is_active:
-                threading.Event().wait(0.5)
+                time.sleep(0.5)
 
 
 def _report(finished: "Import", job: "Job") -> int:
     from django.utils import translation
 
-    from annotator.errors import explain
+    from annotator.errors import translate
 
     files = list(finished.files.all())
     with translation.override("en"):
         for file in files:
             for skipped in file.skipped:
                 rows = f", row {', '.join(map(str, skipped['rows']))}" if skipped["rows"] else ""
-                print(f"{skipped['source']}{rows}: {explain(skipped['error'])}", file=sys.stderr)
+                print(f"{skipped['source']}{rows}: {translate(skipped['error'])}", file=sys.stderr)
             if file.error:
-                print(f"{file.name}: {explain(file.error)}", file=sys.stderr)
+                print(f"{file.name}: {translate(file.error)}", file=sys.stderr)
         if job.error and not all(file.error for file in files):
-            print(f"youin: {explain(job.error)}", file=sys.stderr)
+            print(f"youin: {translate(job.error)}", file=sys.stderr)
     if job.result:
         print(
             "Added {documents} documents, {sentences} sentences and {labels} labels. Left out {duplicates} "

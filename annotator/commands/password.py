@@ -2,7 +2,7 @@
 
 import argparse
 
-from annotator import startup
+from annotator.runtime import startup
 from extractor.errors import InputError
 
 
@@ -16,7 +16,7 @@ def run(args: argparse.Namespace) -> None:
     from django.conf import settings
 
     from annotator.models import User
-    from annotator.services import users
+    from annotator.services.accounts import users
 
     user = User.objects.filter(username=User.normalize_username(args.name)).first()
     if user is None:

@@ -3,8 +3,8 @@
 import argparse
 from pathlib import Path
 
-from annotator import startup
 from annotator.commands.console import progress_bar
+from annotator.runtime import startup
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

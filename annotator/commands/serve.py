@@ -3,7 +3,7 @@
 import argparse
 
 from annotator.commands import web
-from annotator.supervisor import Supervisor
+from annotator.runtime.supervisor import Supervisor
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -2,7 +2,7 @@
 
 import argparse
 
-from annotator import startup
+from annotator.runtime import startup
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -13,6 +13,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     startup.start_and_migrate(args.data_dir)
-    from annotator.services import accounts
+    from annotator.services.accounts import api_tokens
 
-    print(accounts.issue_token(username=args.name, admin=args.admin))
+    print(api_tokens.issue_token(username=args.name, admin=args.admin))

@@ -7,7 +7,7 @@ import signal
 import socket
 from typing import Any
 
-from annotator import startup
+from annotator.runtime import startup
 from extractor.errors import InputError
 
 
@@ -33,8 +33,9 @@ def prepare(args: argparse.Namespace) -> Any:
     startup.start_and_migrate(args.data_dir)
     from django.conf import settings
 
-    from annotator import webserver
-    from annotator.services import accounts, demo
+    from annotator.runtime import webserver
+    from annotator.services.accounts import invitations
+    from annotator.services.imports import demo
 
     if args.demo:
         demo.ensure_demo()
@@ -50,22 +51,28 @@ def prepare(args: argparse.Namespace) -> Any:
 
     base = settings.BASE_URL or address
     print(f"Youin is running at {base}/ with its data in {settings.DATA_DIR}. Ctrl-C stops it.", flush=True)
-    if path := accounts.invite_first_administrator():
+    if path := invitations.invite_first_administrator():
         print(f"Open this one-time link to create the first account:\n\n    {base}{path}\n", flush=True)
     return server
 
 
 def _advertise(host: str, port: int) -> str:
     """The app's address. Beyond the loopback, also tell the settings, so that invitations carry it."""
-    try:
-        ip = ipaddress.ip_address(host)
-        name = socket.gethostname() if ip.is_unspecified else f"[{ip}]" if ip.version == 6 else host
-        is_local = ip.is_loopback
-    except ValueError:
-        name, is_local = host, host == "localhost"
+    name, is_local = _host_name(host)
     address = f"http://{name}:{port}"
     if not is_local and "YOUIN_BASE_URL" not in os.environ:
         os.environ["YOUIN_BASE_URL"] = address
         os.environ.setdefault("YOUIN_ALLOWED_HOSTS", "*")  # Colleagues may know this machine by any name.
     os.environ.setdefault("YOUIN_ALLOWED_HOSTS", name)
     return address
+
+
+def _host_name(host: str) -> tuple[str, bool]:
+    """How a URL names the address that is listened on, and whether that is the loopback."""
+    try:
+        ip = ipaddress.ip_address(host)
+    except ValueError:
+        return host, host == "localhost"
+    if ip.is_unspecified:
+        return socket.gethostname(), False
+    return (f"[{ip}]" if ip.version == 6 else host), ip.is_loopback

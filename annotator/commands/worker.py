@@ -5,8 +5,8 @@ import os
 import socket
 import warnings
 
-from annotator import startup
-from annotator.supervisor import LANES, Supervisor, stop_with_parent
+from annotator.runtime import startup
+from annotator.runtime.supervisor import LANES, Supervisor, stop_with_parent
 
 NICENESS = 10
 
@@ -43,10 +43,6 @@ def _work(args: argparse.Namespace) -> None:
 
     warnings.simplefilter("ignore", SecurityWarning)  # That it runs as root, which is the operator's choice.
     # The solo pool never forks: a fork after torch has started its threads can hang, and Windows has none.
-    app.worker_main(
-        [
-            *("--quiet", "worker", "--pool=solo", f"--queues={args.lane}"),
-            f"--hostname={args.lane}-{os.getpid()}@{socket.gethostname()}",
-            *("--without-gossip", "--without-mingle", "--without-heartbeat"),
-        ]
-    )
+    options = f"--pool=solo --queues={args.lane} --without-gossip --without-mingle --without-heartbeat"
+    name = f"{args.lane}-{os.getpid()}@{socket.gethostname()}"
+    app.worker_main(["--quiet", "worker", f"--hostname={name}", *options.split()])

@@ -1,8 +1,6 @@
 from django.db import models
 from django.utils import timezone
 
-from annotator.models import queries  # noqa: F401  (It registers two lookups.)
-
 
 class Record(models.Model):
     """Something done in a project, by someone, at some time. It outlives the person's account."""

@@ -53,9 +53,7 @@ class Evaluation(models.Model):
     gold_set = models.ForeignKey(GoldSet, models.CASCADE, db_index=False)
     model = models.ForeignKey("annotator.TrainedModel", models.CASCADE)
     threshold = models.FloatField()
-    figures = (
-        models.JSONField()
-    )  # "all" or a split -> `extractor.metrics.score`, with `trained_on` and `unseen`.
+    figures = models.JSONField()  # As in `payloads.EvaluateResult`.
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["gold_set", "model"], name="scored_once")]

@@ -7,8 +7,8 @@ from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from annotator import storage
 from annotator.models.base import Record
+from annotator.runtime import storage
 
 DRAFT_LIFE = timedelta(days=1)
 
@@ -99,5 +99,6 @@ class ImportedFile(models.Model):
         return storage.path(self.path) if self.is_upload else Path(self.path)
 
     @property
-    def documents_passed(self) -> int:
+    def documents_seen(self) -> int:
+        """Written or left out as duplicates, so an import that is run again goes on after them."""
         return self.documents + self.duplicates

@@ -1,3 +1,5 @@
+from typing import Self
+
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
@@ -30,6 +32,17 @@ class Work(models.Model):
         abstract = True
 
 
+class JobQuerySet(models.QuerySet["Job"]):
+    def active(self) -> Self:
+        return self.filter(state__in=Job.ACTIVE)
+
+    def done(self) -> Self:
+        return self.filter(state=Job.State.DONE)
+
+    def newest(self, kind: "Job.Kind") -> "Job | None":
+        return self.filter(kind=kind).order_by("id").last()
+
+
 class Job(Record, Work):
     class Lane(models.TextChoices):
         """A Celery queue with a worker of its own, so that long training never holds up an import."""
@@ -60,11 +73,13 @@ class Job(Record, Work):
         MIXED = "mixed", _("Train the final extractor")
 
     ACTIVE = (Work.State.QUEUED, Work.State.RUNNING)
-    CHORES = (Kind.REFILL, Kind.KEYWORDS, Kind.INDEX, Kind.PURGE)  # Of no interest once they are done.
+    MAINTENANCE = (Kind.REFILL, Kind.KEYWORDS, Kind.INDEX, Kind.PURGE)  # Of no interest once they are done.
 
     kind = models.CharField(max_length=16, choices=Kind)
     lane = models.CharField(max_length=16, choices=Lane)
     resends = models.PositiveSmallIntegerField(default=0)
+
+    objects = JobQuerySet.as_manager()
 
     class Meta:
         constraints = [

@@ -35,7 +35,7 @@ class Answer(Record):
 
 
 class LabelQuerySet(models.QuerySet["Label"]):
-    def standing(self, project: Project) -> Self:
+    def counted(self, project: Project) -> Self:
         """The labels that count: current, on visible text, and not from an unfinished import."""
         ready = Import.Status.READY
         return self.filter(

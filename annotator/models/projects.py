@@ -6,7 +6,7 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from annotator import storage
+from annotator.runtime import storage
 
 if TYPE_CHECKING:
     from annotator.models.learning import TrainedModel

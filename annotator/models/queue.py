@@ -5,7 +5,7 @@ from annotator.models.corpus import Sentence
 from annotator.models.labels import LabelValue
 from annotator.models.projects import Project, Strategy
 
-LABELS, RULINGS = "labels", "rulings"
+LABEL_LINE, RULING_LINE = "labels", "rulings"
 """Two of the lines that a sentence can wait in. Each audit has one too."""
 
 
@@ -13,7 +13,7 @@ class QueueItem(models.Model):
     """A sentence waiting for a label, a ruling or a verdict. The lowest rank is served first."""
 
     project = models.ForeignKey(Project, models.CASCADE, db_index=False)
-    line = models.CharField(max_length=32, default=LABELS)
+    line = models.CharField(max_length=32, default=LABEL_LINE)
     sentence = models.ForeignKey(Sentence, models.CASCADE)
     digest = models.BigIntegerField()
     rank = models.IntegerField(default=0)
@@ -33,7 +33,7 @@ class QueueItem(models.Model):
     class Meta:
         constraints = [
             models.UniqueConstraint(
-                fields=["digest", "project"], condition=Q(line=LABELS), name="text_queued_once"
+                fields=["digest", "project"], condition=Q(line=LABEL_LINE), name="text_queued_once"
             ),
             models.UniqueConstraint(fields=["project", "line", "sentence"], name="in_line_once"),
         ]

@@ -13,13 +13,13 @@ from markdown_it import MarkdownIt
 
 from annotator import errors
 from annotator.models import LabelValue, Role, Strategy
-from annotator.services import jobs
+from annotator.services.jobs import runner
 from extractor.gold import SPLITS
 from extractor.rules.highlight import highlight
 
 register = template.Library()
-register.filter("explain", errors.explain)
-register.simple_tag(jobs.workers_are_running, name="workers_are_running")
+register.filter("explain", errors.translate)
+register.simple_tag(runner.workers_are_running, name="workers_are_running")
 register.simple_tag(lambda: uuid.uuid4(), name="request_id")
 register.simple_tag(lambda: bool(settings.OIDC_ISSUER), name="has_single_sign_on")
 

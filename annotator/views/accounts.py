@@ -16,8 +16,8 @@ from django.views.decorators.http import require_POST
 from annotator import inputs
 from annotator.errors import Conflict
 from annotator.models import User
-from annotator.services import accounts
-from annotator.views.base import Request, reporting
+from annotator.services.accounts import api_tokens, invitations, users
+from annotator.views.base import Request, with_messages
 from annotator.views.sign_in import remember_browser
 
 
@@ -30,12 +30,12 @@ class NewAccountForm(UserCreationForm):
 
 @login_not_required
 def invitation(request: HttpRequest, secret: str) -> HttpResponse:
-    found = accounts.find_invitation(secret)
+    found = invitations.find_invitation(secret)
     form = NewAccountForm(request.POST if request.method == "POST" else None)
     if found and request.method == "POST" and (isinstance(request.user, User) or form.is_valid()):
         user = request.user if isinstance(request.user, User) else form.save(commit=False)
         try:
-            accounts.accept(invitation=found, user=user)
+            invitations.accept(invitation=found, user=user)
         except Conflict:
             found = None
         else:
@@ -51,31 +51,29 @@ def invitation(request: HttpRequest, secret: str) -> HttpResponse:
 
 
 def account(request: Request, **context: Any) -> HttpResponse:
-    tokens, zones = request.user.apitoken_set.order_by("id"), sorted(zoneinfo.available_timezones())
+    tokens = request.user.apitoken_set.order_by("id")
+    zones = sorted(zoneinfo.available_timezones())
     return render(request, "accounts/account.html", {"tokens": tokens, "zones": zones, **context})
 
 
 @require_POST
-@reporting
+@with_messages
 def set_time_zone(request: Request) -> HttpResponse:
-    accounts.set_time_zone(user=request.user, **inputs.checked(inputs.TimeZone, request.POST))
+    users.set_time_zone(user=request.user, **inputs.checked(inputs.TimeZone, request.POST))
     messages.success(request, _("The settings have been saved."))
     return redirect("account")
 
 
 @require_POST
-@reporting
+@with_messages
 def make_token(request: Request) -> HttpResponse:
     """The secret is shown in this one response, and stored nowhere."""
-    return account(
-        request,
-        secret=accounts.make_token(
-            user=request.user, by=request.user, **inputs.checked(inputs.Name, request.POST)
-        )[1],
-    )
+    given = inputs.checked(inputs.Name, request.POST)
+    _token, secret = api_tokens.make_token(user=request.user, by=request.user, **given)
+    return account(request, secret=secret)
 
 
 @require_POST
 def revoke_token(request: Request, pk: int) -> HttpResponse:
-    accounts.revoke_token(token=get_object_or_404(request.user.apitoken_set, pk=pk))
+    api_tokens.revoke_token(token=get_object_or_404(request.user.apitoken_set, pk=pk))
     return redirect("account")

@@ -6,9 +6,10 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from annotator import access, account_inputs, inputs, links
-from annotator.services import users
-from annotator.views.base import Request, paged, query_of, reporting
+from annotator import access, inputs
+from annotator.services.accounts import users
+from annotator.views.base import Request, paged, query_of, with_messages
+from annotator.web import links
 
 
 def user_list(request: Request) -> HttpResponse:
@@ -17,14 +18,14 @@ def user_list(request: Request) -> HttpResponse:
 
 
 @require_POST
-@reporting
+@with_messages
 def change_rights(request: Request, pk: int) -> HttpResponse | str:
     person = access.get_user(request.user, pk)
-    users.change_rights(user=person, by=request.user, **inputs.checked(account_inputs.Rights, request.POST))
+    users.change_rights(user=person, by=request.user, **inputs.checked(inputs.Rights, request.POST))
     return redirect("projects") if person == request.user else _("The account has been changed.")
 
 
-@reporting
+@with_messages
 def reset_password(request: Request, pk: int) -> HttpResponse:
     """Ask first. The link is then shown in this one response, and stored nowhere."""
     person = access.get_user(request.user, pk)

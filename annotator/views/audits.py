@@ -1,5 +1,6 @@
 """Drawing an audit, reviewing it, and its report."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from django.http import HttpResponse
@@ -10,8 +11,11 @@ from rest_framework.exceptions import ValidationError
 
 from annotator import inputs
 from annotator.models import Audit, Project, Role, Verdict
-from annotator.selectors import audit_reports, scores
-from annotator.services import audit_draws, audits, learning
+from annotator.services.audits.draw import DEFAULT_SIZES, draw_audit, preview_audit
+from annotator.services.audits.report import audit_errors, audit_report
+from annotator.services.audits.verdicts import finish_audit, release_verdicts
+from annotator.services.corpus import sampling
+from annotator.services.results import scores
 from annotator.views.base import Request, action, page, paged, show
 from annotator.views.labelling import show_screen
 from extractor.errors import InputError
@@ -39,20 +43,18 @@ def audit_list(request: Request, project: Project) -> HttpResponse:
         "audits/list.html",
         project,
         page=listed,
-        audits=[(audit, audit_reports.report(audit)) for audit in listed],
-        extractions=scores.finished(project).filter(has_erasures=False).select_related("model"),
-        kinds=[
-            (kind.value, kind.label, text, audit_draws.DEFAULT_SIZES[kind])
-            for kind, text in EXPLANATIONS.items()
-        ],
-        seed=learning.new_seed(),
+        audits=[(audit, audit_report(audit)) for audit in listed],
+        extractions=scores.finished_extractions(project).filter(has_erasures=False).select_related("model"),
+        kinds=[(kind.value, kind.label, text, DEFAULT_SIZES[kind]) for kind, text in EXPLANATIONS.items()],
+        seed=sampling.new_seed(),
     )
 
 
 @page(Role.REVIEWER)
 def preview(request: Request, project: Project) -> HttpResponse:
+    found: Mapping[str, object]
     try:
-        found = audit_draws.preview(project=project, **inputs.checked(inputs.NewAudit, request.GET))
+        found = preview_audit(project=project, **inputs.checked(inputs.NewAudit, request.GET))
     except InputError as error:
         found = {"error": error}
     except ValidationError:  # Half typed: the browser will point it out.
@@ -63,7 +65,7 @@ def preview(request: Request, project: Project) -> HttpResponse:
 @action(Role.REVIEWER)
 def draw(request: Request, project: Project) -> HttpResponse:
     given = inputs.checked(inputs.NewAudit, request.POST)
-    return redirect("audit", audit_draws.draw(project=project, user=request.user, **given).pk)
+    return redirect("audit", draw_audit(project=project, user=request.user, **given).pk)
 
 
 def _lines(part: dict[str, Any]) -> list[dict[str, Any]]:
@@ -83,7 +85,7 @@ def _lines(part: dict[str, Any]) -> list[dict[str, Any]]:
 
 @page(Role.REVIEWER, Audit)
 def report(request: Request, audit: Audit) -> HttpResponse:
-    found = audit_reports.report(audit)
+    found = audit_report(audit)
     apart = [
         (_("Sentences that no model was trained on"), found["not_trained_on"]),
         (_("Sentences that a model was trained on"), found["trained_on"]),
@@ -113,7 +115,7 @@ def review(request: Request, audit: Audit) -> HttpResponse:
 def errors(request: Request, audit: Audit) -> HttpResponse:
     if audit.is_open or audit.is_withdrawn:
         return redirect("audit", audit.pk)
-    listed = paged(request, audit_reports.errors(audit))
+    listed = paged(request, audit_errors(audit))
     numbers = [extraction.model.number for extraction in audit.extractions]
     found = [(row, list(zip(numbers, row["extracted"], strict=True))) for row in listed]
     return show(request, "audits/errors.html", audit.project, audit=audit, page=listed, errors=found)
@@ -121,10 +123,10 @@ def errors(request: Request, audit: Audit) -> HttpResponse:
 
 @action(Role.REVIEWER, Audit)
 def finish(request: Request, audit: Audit) -> None:
-    audits.finish(audit=audit)
+    finish_audit(audit=audit)
 
 
 @action(Role.REVIEWER, Audit)
 def release(request: Request, audit: Audit) -> str:
-    audits.release(audit=audit)
+    release_verdicts(audit=audit)
     return _("The verdicts are now labels, and the next retrain will use them.")

@@ -7,7 +7,7 @@ from typing import Any
 from django.contrib import messages
 from django.core.paginator import Page, Paginator
 from django.db.models import Model
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
@@ -15,7 +15,7 @@ from django_htmx.http import HttpResponseClientRefresh
 from rest_framework.exceptions import ValidationError
 
 from annotator import access
-from annotator.errors import explain
+from annotator.errors import NotFound, translate
 from annotator.models import Project, Role, User
 from extractor.errors import InputError
 
@@ -38,9 +38,15 @@ def page(role: Role, table: type[Model] = Project) -> Decorator:
     def decorate(view: Callable[..., Any]) -> Callable[..., HttpResponseBase]:
         @functools.wraps(view)
         def authorised(request: Request, pk: int) -> HttpResponseBase:
+            subject: Model
             if table is Project:
-                return view(request, access.get_project(request.user, pk, role))
-            return view(request, access.get_in_project(table, request.user, pk, role))
+                subject = access.get_project(request.user, pk, role)
+            else:
+                subject = access.get_in_project(table, request.user, pk, role)
+            try:
+                return view(request, subject)
+            except NotFound as error:
+                raise Http404 from error
 
         return authorised
 
@@ -49,18 +55,20 @@ def page(role: Role, table: type[Model] = Project) -> Decorator:
 
 def action(role: Role, table: type[Model] = Project) -> Decorator:
     """A POST that returns a response, or else a message (or None) to show on the page that it came from."""
-    return lambda view: require_POST(page(role, table)(reporting(view)))
+    return lambda view: require_POST(page(role, table)(with_messages(view)))
 
 
-def reporting(view: Callable[..., Any]) -> Callable[..., HttpResponseBase]:
+def with_messages(view: Callable[..., Any]) -> Callable[..., HttpResponseBase]:
+    """Show a refusal, or the text that the view returns, as a message on the page that the request came from."""
+
     @functools.wraps(view)
-    def reported(request: Request, *subject: Any, **ids: int) -> HttpResponseBase:
+    def wrapped(request: Request, *subject: Any, **ids: int) -> HttpResponseBase:
         try:
             outcome = view(request, *subject, **ids)
         except InputError as error:
-            messages.error(request, explain(error))
+            messages.error(request, translate(error))
         except ValidationError as error:
-            messages.error(request, " ".join(complaints(error.detail)))
+            messages.error(request, " ".join(error_messages(error.detail)))
         else:
             if isinstance(outcome, HttpResponseBase):
                 return outcome
@@ -71,17 +79,15 @@ def reporting(view: Callable[..., Any]) -> Callable[..., HttpResponseBase]:
         origin = request.headers.get("Referer", "")
         return redirect(origin if url_has_allowed_host_and_scheme(origin, request.get_host()) else "projects")
 
-    return reported
+    return wrapped
 
 
-def complaints(detail: Any) -> list[str]:
+def error_messages(detail: Any) -> list[str]:
+    """Every message in the nested `detail` of a `ValidationError`."""
     if isinstance(detail, str):
         return [detail]
-    return [
-        text
-        for part in (detail.values() if isinstance(detail, dict) else detail)
-        for text in complaints(part)
-    ]
+    parts = detail.values() if isinstance(detail, dict) else detail
+    return [message for part in parts for message in error_messages(part)]
 
 
 def show(request: Request, template: str, project: Project, **context: Any) -> HttpResponse:

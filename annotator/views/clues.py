@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from annotator import inputs
 from annotator.models import Clue, Import, Job, Project, Role
-from annotator.services import clues, jobs
+from annotator.services.projects import clues
 from annotator.views.base import Request, action, page, paged, show
 from extractor.rules.bootstrap import SEEDS
 
@@ -27,7 +27,7 @@ def clue_list(request: Request, project: Project) -> HttpResponse:
         page=paged(request, listed),
         state=state,
         tabs=[(value, title, counts.get(value, 0)) for value, title in Clue.State.choices],
-        job=jobs.latest(project, Job.Kind.CLUES),
+        job=project.job_set.newest(Job.Kind.CLUES),
         has_reference=Import.objects.filter(project=project).reference().exists(),
         seeds=" ".join(SEEDS),
     )

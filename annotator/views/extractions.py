@@ -5,8 +5,9 @@ from django.shortcuts import get_object_or_404
 
 from annotator import inputs
 from annotator.models import Job, Project, Role
-from annotator.selectors import scores
-from annotator.services import extractions, jobs, model_store
+from annotator.services.extractions.start import start_extraction
+from annotator.services.learning import model_store
+from annotator.services.results import scores
 from annotator.views.base import Request, action, page, show
 
 
@@ -16,9 +17,9 @@ def extraction_list(request: Request, project: Project) -> HttpResponse:
         request,
         "extractions/list.html",
         project,
-        extractions=scores.finished(project).select_related("model"),
+        extractions=scores.finished_extractions(project).select_related("model"),
         models=model_store.all_usable(project),
-        job=jobs.latest(project, Job.Kind.EXTRACT),
+        job=project.job_set.newest(Job.Kind.EXTRACT),
     )
 
 
@@ -26,4 +27,4 @@ def extraction_list(request: Request, project: Project) -> HttpResponse:
 def start(request: Request, project: Project) -> None:
     chosen = inputs.checked(inputs.NewExtraction, request.POST)
     model = chosen["model"] and get_object_or_404(project.trainedmodel_set, pk=chosen["model"])
-    extractions.start(project=project, user=request.user, model=model, full_model=chosen["full_model"])
+    start_extraction(project=project, user=request.user, model=model, full_model=chosen["full_model"])

@@ -8,7 +8,8 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from django.views import defaults
 
-from annotator import errors, outages
+from annotator import errors
+from annotator.runtime import outages
 from extractor.errors import InputError
 
 RETRY_SECONDS = 5
@@ -26,7 +27,7 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    reason = outages.reason(sys.exception())
+    reason = outages.describe(sys.exception())
     if reason is None:
         return defaults.server_error(request)
     response = _explained(request, reason, 503)
@@ -35,7 +36,7 @@ def server_error(request: HttpRequest) -> HttpResponse:
 
 
 def _explained(request: HttpRequest, reason: InputError, status: int) -> HttpResponse:
-    detail = {"detail": errors.explain(reason)}
+    detail = {"detail": errors.translate(reason)}
     if request.path.startswith("/api/"):
         return JsonResponse(detail, status=status)
     return HttpResponse(render_to_string("500.html", detail), status=status)

@@ -5,7 +5,10 @@ from django.shortcuts import get_object_or_404, redirect
 
 from annotator import inputs
 from annotator.models import GoldSet, Job, Project, Role
-from annotator.services import gold_sets, jobs, model_store
+from annotator.services.gold_sets.compare import compare_gold_sets
+from annotator.services.gold_sets.evaluate import start_evaluation
+from annotator.services.gold_sets.freeze import draft_gold_set, freeze_gold_set
+from annotator.services.learning import model_store
 from annotator.views.base import Request, action, page, show
 
 LISTED_CHANGES = 100
@@ -18,14 +21,14 @@ def gold_set_list(request: Request, project: Project) -> HttpResponse:
 
 @page(Role.REVIEWER)
 def preview(request: Request, project: Project) -> HttpResponse:
-    made = gold_sets.draft(project)
+    made = draft_gold_set(project)
     return show(request, "gold_sets/preview.html", project, gold=made.summary(), size=len(made.splits))
 
 
 @action(Role.REVIEWER)
 def freeze(request: Request, project: Project) -> HttpResponse:
     given = inputs.checked(inputs.NewGoldSet, request.POST)
-    return redirect("gold-set", gold_sets.freeze(project=project, user=request.user, **given).pk)
+    return redirect("gold-set", freeze_gold_set(project=project, user=request.user, **given).pk)
 
 
 @page(Role.REVIEWER, GoldSet)
@@ -43,14 +46,14 @@ def detail(request: Request, gold: GoldSet) -> HttpResponse:
         evaluations=evaluations,
         is_flattered=any(evaluation.figures["all"]["trained_on"] for evaluation in evaluations),
         job=scorings.order_by("id").last(),
-        is_busy=jobs.active().filter(pk__in=scorings).exists(),
+        is_busy=Job.objects.active().filter(pk__in=scorings).exists(),
     )
 
 
 @action(Role.REVIEWER, GoldSet)
 def evaluate(request: Request, gold: GoldSet) -> None:
     chosen = inputs.checked(inputs.GivenModel, request.POST)["model"]
-    gold_sets.evaluate(
+    start_evaluation(
         gold_set=gold, model=get_object_or_404(gold.project.trainedmodel_set, pk=chosen), user=request.user
     )
 
@@ -62,7 +65,7 @@ def difference(request: Request, gold: GoldSet) -> HttpResponse:
     if not other or other.is_withdrawn or gold.is_withdrawn:
         return redirect("gold-set", gold.pk)
     old, new = sorted([other, gold], key=lambda version: version.number)
-    found = gold_sets.compare(old=old, new=new)
+    found = compare_gold_sets(old=old, new=new)
     return show(
         request,
         "gold_sets/difference.html",

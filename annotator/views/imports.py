@@ -1,15 +1,13 @@
-"""Uploading, checking columns, reading an import's report, and erasing."""
+"""Uploading, checking columns, and reading an import's report."""
 
-from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect
-from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from annotator import inputs
 from annotator.models import Import, Job, Project, Role
-from annotator.selectors import scores
-from annotator.services import erasing, imports, jobs
+from annotator.services.imports import uploads
+from annotator.services.results import scores
 from annotator.views.base import Request, action, page, paged, show
 from extractor.readers import MAX_FILE_BYTES
 
@@ -44,11 +42,11 @@ def upload(request: Request, project: Project) -> HttpResponse:
         "purpose": request.POST.get("purpose", Import.Purpose.CORPUS),
     }
     given = inputs.checked(inputs.Upload, data)
-    draft = imports.draft_from_uploads(
+    draft = uploads.draft_from_uploads(
         project=project, user=request.user, uploads=given["file"], purpose=given["purpose"]
     )
-    if not imports.propose_columns(draft=draft):
-        imports.start(draft=draft, user=request.user)
+    if not uploads.propose_columns(draft=draft):
+        uploads.start_import(draft=draft, user=request.user)
     return redirect("import", draft.pk)
 
 
@@ -56,7 +54,7 @@ def upload(request: Request, project: Project) -> HttpResponse:
 def report(request: Request, shown: Import) -> HttpResponse:
     files = sorted(shown.files.all(), key=lambda file: (not file.error, not file.skipped))
     if shown.status != Import.Status.DRAFT:
-        extracting = jobs.latest(shown.project, Job.Kind.EXTRACT)
+        extracting = shown.project.job_set.newest(Job.Kind.EXTRACT)
         return show(
             request,
             "imports/report.html",
@@ -66,7 +64,7 @@ def report(request: Request, shown: Import) -> HttpResponse:
             job=shown.job,
             extracting=extracting,
             is_busy=any(job and job.is_active for job in (shown.job, extracting)),
-            has_results=scores.finished(shown.project).exists(),
+            has_results=scores.finished_extractions(shown.project).exists(),
         )
     tables = [
         {
@@ -88,23 +86,7 @@ def start(request: Request, draft: Import) -> HttpResponse:
         {name: value for name, value in zip(fields, row, strict=True) if value}
         for row in zip(*map(request.POST.getlist, fields), strict=False)
     ]
-    imports.start(draft=draft, user=request.user, **inputs.checked(inputs.Columns, {"columns": tables}))
+    uploads.start_import(
+        draft=draft, user=request.user, **inputs.checked(inputs.Columns, {"columns": tables})
+    )
     return redirect("import", draft.pk)
-
-
-@page(Role.OWNER, Import)
-def confirm_erasure(request: Request, target: Import) -> HttpResponse:
-    context = {
-        "target": target,
-        "impact": erasing.impact(target),
-        "action": "erase-import",
-        "back": "imports",
-    }
-    return show(request, "imports/erase.html", target.project, **context)
-
-
-@action(Role.OWNER, Import)
-def erase(request: Request, target: Import) -> HttpResponse:
-    erasing.erase_import(target=target, user=request.user)
-    messages.success(request, _("%(name)s is being erased.") % {"name": target.name})
-    return redirect("imports", target.project_id)

@@ -9,8 +9,9 @@ from django.urls import reverse
 
 from annotator import inputs
 from annotator.models import Comment, Label, LabelValue, Project, Role, Sentence
-from annotator.selectors import described, search
-from annotator.services import labels, projects
+from annotator.services.labelling import labels
+from annotator.services.projects.settings import guideline_of
+from annotator.services.results import sentence_details
 from annotator.views.base import Request, action, page, paged, query_of, show
 
 
@@ -27,7 +28,7 @@ def show_screen(
         project,
         config={"urls": urls, "scope": scope, "done": done},
         choices=LabelValue.choices,
-        guideline=projects.guideline(project),
+        guideline=guideline_of(project),
         **context,
     )
 
@@ -40,7 +41,7 @@ def screen(request: Request, project: Project) -> HttpResponse:
 
 def _with_sentences(request: Request, mine: list[Any]) -> list[Any]:
     """Give each label its `source`, with its author's own comments."""
-    sources = described.sources([label.sentence_id for label in mine])
+    sources = sentence_details.sources([label.sentence_id for label in mine])
     comments = Comment.objects.filter(user=request.user, sentence__among=sources).order_by("id")
     for label in mine:
         label.source = sources[label.sentence_id]
@@ -50,7 +51,9 @@ def _with_sentences(request: Request, mine: list[Any]) -> list[Any]:
 
 @page(Role.ANNOTATOR)
 def my_labels(request: Request, project: Project) -> HttpResponse:
-    mine, query, value = search.labels_by(project, request.user), query_of(request), request.GET.get("label")
+    mine = labels.current_labels_of(project, request.user)
+    query = query_of(request)
+    value = request.GET.get("label")
     if query:
         mine = mine.filter(Exists(Sentence.objects.filter(pk=OuterRef("sentence")).containing(query)))
     if value in LabelValue.values:
@@ -68,7 +71,7 @@ def change_label(request: Request, project: Project) -> HttpResponse | None:
     labels.save(project=project, reply=inputs.reply_of(request.user, given))
     if not request.htmx:
         return None
-    label = get_object_or_404(search.labels_by(project, request.user), sentence=given["sentence"])
+    label = get_object_or_404(labels.current_labels_of(project, request.user), sentence=given["sentence"])
     return show(
         request,
         "labelling/_label.html",

@@ -3,20 +3,22 @@
 from django.http import HttpResponse
 from django.utils.translation import gettext as _
 
-from annotator import charts, inputs
+from annotator import inputs
 from annotator.models import Job, LabelValue, Project, Role
-from annotator.selectors import standing
-from annotator.services import jobs, learning, projects, rulings
+from annotator.services.labelling import rulings
+from annotator.services.learning import schedule
+from annotator.services.learning.reports import open_disputes
+from annotator.services.projects.settings import update_project
 from annotator.views.base import Request, action, page, paged, show
+from annotator.web import charts
 
 
 @page(Role.REVIEWER)
 def progress(request: Request, project: Project) -> HttpResponse:
-    measured = jobs.last_done(project, Job.Kind.ASSESS)
+    measured = project.job_set.done().newest(Job.Kind.ASSESS)
     result = measured.result if measured else {}
-    points = (
-        result["precision_recall"] if project.model and result.get("model") == project.model.number else []
-    )
+    is_of_current_model = project.model and result.get("model") == project.model.number
+    points = result["precision_recall"] if is_of_current_model else []
     if not any(point["recall"] for point in points):
         points = []  # With no factor to find, every threshold would read 0%.
     threshold = project.threshold_for(project.model) if project.model else 0.5
@@ -24,7 +26,7 @@ def progress(request: Request, project: Project) -> HttpResponse:
         request,
         "learning/progress.html",
         project,
-        job=jobs.latest(project, Job.Kind.ASSESS),
+        job=project.job_set.newest(Job.Kind.ASSESS),
         measured=measured,
         threshold=threshold,
         learning_chart=charts.learning_curve(result.get("learning_curve", {}).get("points", [])),
@@ -34,12 +36,12 @@ def progress(request: Request, project: Project) -> HttpResponse:
 
 @action(Role.REVIEWER)
 def assess(request: Request, project: Project) -> None:
-    learning.assess(project=project, user=request.user)
+    schedule.start_assessment(project=project, user=request.user)
 
 
 @action(Role.OWNER)
 def choose_threshold(request: Request, project: Project) -> str:
-    projects.update(project=project, user=request.user, **inputs.checked(inputs.Threshold, request.POST))
+    update_project(project=project, user=request.user, **inputs.checked(inputs.Threshold, request.POST))
     return _("The threshold applies to suggestions, new extractions and the downloaded model.")
 
 
@@ -49,21 +51,20 @@ def disputes(request: Request, project: Project) -> HttpResponse:
         request,
         "learning/disputes.html",
         project,
-        page=paged(request, standing.disputes(project, request.user)),
-        job=jobs.latest(project, Job.Kind.DISPUTES),
+        page=paged(request, open_disputes(project, request.user)),
+        job=project.job_set.newest(Job.Kind.DISPUTES),
         choices=LabelValue.choices,
     )
 
 
 @action(Role.REVIEWER)
 def check_labels(request: Request, project: Project) -> None:
-    learning.check_labels(project=project, user=request.user)
+    schedule.start_label_check(project=project, user=request.user)
 
 
 @action(Role.REVIEWER)
 def rule(request: Request, project: Project) -> HttpResponse | None:
-    ruling = rulings.save(
-        project=project, reply=inputs.reply_of(request.user, inputs.checked(inputs.Answer, request.POST))
-    )
+    reply = inputs.reply_of(request.user, inputs.checked(inputs.Answer, request.POST))
+    ruling = rulings.save(project=project, reply=reply)
     context = {"sentence": ruling.sentence, "chosen": ruling.value, "choices": LabelValue.choices}
     return show(request, "team/_rule.html", project, **context) if request.htmx else None

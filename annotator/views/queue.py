@@ -8,11 +8,11 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from annotator import inputs
-from annotator.errors import explain
+from annotator.errors import translate
 from annotator.models import Document, Project, Role, Strategy
-from annotator.services import projects
+from annotator.services.projects.settings import QUEUE_SETTINGS, update_project
 from annotator.views.base import Request, action, page, show
-from annotator.views.scope import ScopeForm
+from annotator.views.search_form import ScopeForm
 from extractor.errors import InputError
 
 EXPLANATIONS = {
@@ -31,7 +31,7 @@ EXPLANATIONS = {
 class QueueForm(forms.ModelForm):
     class Meta:
         model = Project
-        fields = [name for name in projects.QUEUE_SETTINGS if name != "scope"]
+        fields = [name for name in QUEUE_SETTINGS if name != "scope"]
 
 
 @page(Role.OWNER)
@@ -41,9 +41,9 @@ def settings(request: Request, project: Project) -> HttpResponse:
     form, narrowing = QueueForm(posted, instance=shown), ScopeForm(posted, project=project)
     if form.is_valid() and narrowing.is_valid():
         try:
-            projects.update(project=project, user=request.user, scope=narrowing.scope(), **form.cleaned_data)
+            update_project(project=project, user=request.user, scope=narrowing.scope(), **form.cleaned_data)
         except InputError as error:
-            form.add_error(None, explain(error))
+            form.add_error(None, translate(error))
         else:
             messages.success(request, _("The settings have been saved."))
             return redirect("queue", project.pk)
@@ -65,5 +65,5 @@ def narrow(request: Request, project: Project) -> HttpResponse:
     """Send a search, or one document, to the queue."""
     scope = inputs.checked(inputs.Scope, request.POST)
     strategy = Strategy.DOCUMENT if "document" in scope else project.strategy
-    projects.update(project=project, user=request.user, scope=scope, strategy=strategy)
+    update_project(project=project, user=request.user, scope=scope, strategy=strategy)
     return redirect("label", project.pk)

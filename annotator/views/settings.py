@@ -8,29 +8,36 @@ from django.utils.translation import gettext as _
 
 from annotator import inputs
 from annotator.models import Job, Project, Role
-from annotator.services import filters, jobs, projects
+from annotator.services.projects import filters
+from annotator.services.projects.settings import (
+    GENERAL_SETTINGS,
+    guideline_of,
+    replace_dictionary,
+    standard_guideline,
+    update_project,
+)
 from annotator.views.base import Request, action, page, show
 
 
 class SettingsForm(forms.ModelForm):
     class Meta:
         model = Project
-        fields = projects.GENERAL_SETTINGS
+        fields = GENERAL_SETTINGS
         widgets = {"guideline": forms.Textarea(attrs={"rows": 14})}
 
     def clean_guideline(self) -> str:
         """The standard text, left as it is, stays blank, so that each person reads it in their own language."""
         text = self.cleaned_data["guideline"].replace("\r\n", "\n")
-        return "" if text == projects.standard_guideline().strip() else text
+        return "" if text == standard_guideline().strip() else text
 
 
 @page(Role.OWNER)
 def settings(request: Request, project: Project) -> HttpResponse:
     posted = request.POST if request.method == "POST" else None
     shown = Project.objects.get(pk=project.pk)  # A form writes even invalid input to its instance.
-    form = SettingsForm(posted, instance=shown, initial={"guideline": projects.guideline(project)})
+    form = SettingsForm(posted, instance=shown, initial={"guideline": guideline_of(project)})
     if form.is_valid():
-        projects.update(project=project, user=request.user, **form.cleaned_data)
+        update_project(project=project, user=request.user, **form.cleaned_data)
         messages.success(request, _("The settings have been saved."))
         return redirect("settings", project.pk)
     return show(
@@ -38,7 +45,7 @@ def settings(request: Request, project: Project) -> HttpResponse:
         "projects/settings.html",
         project,
         form=form,
-        measurement=jobs.latest(project, Job.Kind.FILTERS),
+        measurement=project.job_set.newest(Job.Kind.FILTERS),
         word_count=project.userword_set.count(),
     )
 
@@ -49,12 +56,12 @@ def measure_filters(request: Request, project: Project) -> None:
 
 
 @action(Role.OWNER)
-def replace_dictionary(request: Request, project: Project) -> str:
-    count = projects.replace_dictionary(project=project, **inputs.checked(inputs.WordList, request.FILES))
+def upload_dictionary(request: Request, project: Project) -> str:
+    count = replace_dictionary(project=project, **inputs.checked(inputs.WordList, request.FILES))
     return _("Words in the user dictionary: %(count)s. The next models will use them.") % {"count": count}
 
 
 @action(Role.OWNER)
 def clear_dictionary(request: Request, project: Project) -> str:
-    projects.replace_dictionary(project=project, file=None)
+    replace_dictionary(project=project, file=None)
     return _("The user dictionary is now empty.")

@@ -22,9 +22,9 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from annotator.errors import Conflict, explain
+from annotator.errors import Conflict, translate
 from annotator.models import User
-from annotator.services import throttle, users
+from annotator.services.accounts import throttle, users
 from annotator.views.base import Request
 from extractor.errors import InputError
 
@@ -50,7 +50,7 @@ def remember_browser(response: HttpResponse, user: User) -> HttpResponse:
     return response
 
 
-def _counter(request: Any, name: str) -> str:
+def _throttle_key(request: Any, name: str) -> str:
     user = User.objects.filter(username=name).first()
     browser = user and request.get_signed_cookie(_cookie_name(user), None, user.get_session_auth_hash())
     return f"browser {browser}" if browser else f"name {name}"
@@ -61,10 +61,10 @@ class SignInForm(AuthenticationForm):
         if self.errors:  # No password will be checked, which must not pass for a right one.
             return self.cleaned_data
         try:
-            with throttle.attempt(_counter(self.request, self.cleaned_data["username"])):
+            with throttle.attempt(_throttle_key(self.request, self.cleaned_data["username"])):
                 return super().clean()
         except Conflict as error:
-            raise forms.ValidationError(explain(error)) from error
+            raise forms.ValidationError(translate(error)) from error
 
 
 class SignIn(LoginView):
@@ -91,7 +91,7 @@ def change_password(request: Request) -> HttpResponse:
             users.confirm_password(user=request.user, password=form.cleaned_data["old_password"])
             users.set_password(user=request.user, password=form.cleaned_data["new_password1"])
         except InputError as error:
-            form.add_error("old_password", explain(error))
+            form.add_error("old_password", translate(error))
         else:
             update_session_auth_hash(request, request.user)
             messages.success(request, _("The password has been changed, and other browsers are signed out."))

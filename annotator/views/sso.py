@@ -12,10 +12,10 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET, require_POST
 
-from annotator import oidc
-from annotator.errors import Conflict, explain
-from annotator.services import accounts, identities, users
-from annotator.views.base import Request, reporting
+from annotator.errors import Conflict, translate
+from annotator.services.accounts import invitations, sso, users
+from annotator.views.base import Request, with_messages
+from annotator.web import oidc
 from extractor.errors import InputError
 
 PURPOSE = "sso-purpose"
@@ -37,10 +37,10 @@ def _leave(request: HttpRequest, **purpose: Any) -> HttpResponse:
 
 @login_not_required
 @require_POST
-@reporting
+@with_messages
 def start(request: HttpRequest) -> HttpResponse:
     _require_provider()
-    invitation = accounts.find_invitation(request.POST.get("invitation", ""))
+    invitation = invitations.find_invitation(request.POST.get("invitation", ""))
     if "invitation" in request.POST and not invitation:
         raise Conflict("This link has expired or has been used.")
     wanted = request.POST.get("next", "")
@@ -49,7 +49,7 @@ def start(request: HttpRequest) -> HttpResponse:
 
 
 @require_POST
-@reporting
+@with_messages
 def connect(request: Request) -> HttpResponse:
     _require_provider()
     users.confirm_password(user=request.user, password=request.POST.get("password", ""))
@@ -64,14 +64,14 @@ def come_back(request: Request) -> HttpResponse:
     try:
         claims = oidc.finish(request)
         if request.user.is_authenticated and purpose.get("connect") == request.user.pk:
-            identities.connect(user=request.user, claims=claims)
+            sso.connect(user=request.user, claims=claims)
             update_session_auth_hash(request, request.user)
             messages.success(request, _("You sign in by single sign-on, and have no password here."))
             return redirect("account")
-        invitation = accounts.open_invitations().filter(pk=purpose.get("invitation")).first()
-        login(request, identities.admit(claims=claims, invitation=invitation))
+        invitation = invitations.open_invitations().filter(pk=purpose.get("invitation")).first()
+        login(request, sso.admit(claims=claims, invitation=invitation))
     except InputError as error:
-        messages.error(request, explain(error))
+        messages.error(request, translate(error))
         return redirect("account" if request.user.is_authenticated else "sign-in")
     if invitation and invitation.project_id:
         return redirect("project", invitation.project_id)

@@ -5,8 +5,9 @@ from typing import Any
 from django.http import HttpResponse
 
 from annotator.models import LabelValue, Project, Role, Ruling, Sentence
-from annotator.selectors import described, team
-from annotator.services import rulings
+from annotator.services.labelling import rulings, team
+from annotator.services.labelling.history import sentence_history
+from annotator.services.results import sentence_details
 from annotator.views.base import Request, page, show
 from annotator.views.labelling import show_screen
 
@@ -33,10 +34,10 @@ def adjudicate(request: Request, project: Project) -> HttpResponse:
 
 @page(Role.REVIEWER, Sentence)
 def history(request: Request, sentence: Any) -> HttpResponse:
-    events = team.history(sentence, request.user)
+    events = sentence_history(sentence, request.user)
     ruled = [event["value"] for event in events or () if event["kind"] == "ruling" and event["is_current"]]
     context = {
-        "sentence": described.sources([sentence.pk])[sentence.pk],
+        "sentence": sentence_details.sources([sentence.pk])[sentence.pk],
         "events": events,
         "chosen": "".join(ruled),
         "choices": LabelValue.choices,

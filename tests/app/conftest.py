@@ -3,7 +3,7 @@
 import pytest
 
 from annotator.models import Job, Membership, Role
-from annotator.services import projects
+from annotator.services.projects.settings import create_project
 from tests import notes
 from tests.app.people import Person, run_jobs
 
@@ -15,7 +15,7 @@ def _throwaway_files(db, settings, tmp_path):
 
 @pytest.fixture
 def empty_project():
-    return projects.create(name="面談記録", owner=None)
+    return create_project(name="面談記録", owner=None)
 
 
 def _member(project, name, role):

@@ -8,7 +8,8 @@ from django.test import Client
 from rest_framework.test import APIClient
 
 from annotator.models import Job, User
-from annotator.services import accounts, jobs
+from annotator.services.accounts import api_tokens
+from annotator.services.jobs import runner
 from tests import notes
 
 
@@ -16,14 +17,14 @@ def run_jobs(*kinds):
     """Do what the workers would, here and now: for these kinds of job, or for all."""
     waiting = Job.objects.filter(state=Job.State.QUEUED, kind__in=kinds or Job.Kind.values).order_by("id")
     while job := waiting.first():
-        jobs.run(job.pk)
+        runner.run(job.pk)
 
 
 class Person:
     def __init__(self, name, project):
         self.project = project
         self.api = APIClient(headers={"Accept-Language": "en"})
-        self.api.credentials(HTTP_AUTHORIZATION=f"Token {accounts.issue_token(username=name)}")
+        self.api.credentials(HTTP_AUTHORIZATION=f"Token {api_tokens.issue_token(username=name)}")
         self.user = User.objects.get(username=name)
         self.browser = Client(headers={"Accept-Language": "en"})
         self.browser.force_login(self.user)

@@ -6,7 +6,7 @@ from django.test import Client
 from django.utils import timezone
 
 from annotator.models import ApiToken, Invitation, Label, Membership, User
-from annotator.services import accounts
+from annotator.services.accounts import api_tokens, invitations
 from extractor import InputError
 
 ACCOUNT = {"username": "newcomer", "password1": "a long enough phrase", "password2": "a long enough phrase"}
@@ -17,16 +17,16 @@ def link_from(owner, role="annotator"):
 
 
 def test_the_first_link_makes_an_administrator_and_works_once(client):
-    link = accounts.invite_first_administrator()
+    link = invitations.invite_first_administrator()
     assert client.post(link, ACCOUNT).status_code == 302
     assert User.objects.get().is_superuser
     assert Client().post(link, ACCOUNT | {"username": "second"}).status_code == 404
-    assert accounts.invite_first_administrator() is None
+    assert invitations.invite_first_administrator() is None
 
 
 def test_a_token_only_administrator_does_not_use_up_the_first_link():
-    accounts.issue_token(username="script", admin=True)
-    old, new = accounts.invite_first_administrator(), accounts.invite_first_administrator()
+    api_tokens.issue_token(username="script", admin=True)
+    old, new = invitations.invite_first_administrator(), invitations.invite_first_administrator()
     assert (Client().get(old).status_code, Client().get(new).status_code) == (404, 200)
 
 
@@ -79,7 +79,7 @@ def test_labels_outlive_their_author(project, annotator):
 
 
 def test_tokens_are_stored_hashed_and_stop_with_the_account(client):
-    token = accounts.issue_token(username="script")
+    token = api_tokens.issue_token(username="script")
     assert token not in str(list(ApiToken.objects.values()))
     assert client.get("/api/projects/", headers={"Authorization": f"Token {token}"}).status_code == 200
     User.objects.update(is_active=False)
@@ -88,7 +88,7 @@ def test_tokens_are_stored_hashed_and_stop_with_the_account(client):
 
 def test_a_user_name_is_checked():
     with pytest.raises(InputError):
-        accounts.issue_token(username="two words")
+        api_tokens.issue_token(username="two words")
 
 
 def test_a_new_project_belongs_to_its_maker_and_has_the_default_settings(outsider):

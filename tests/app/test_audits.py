@@ -6,7 +6,7 @@ from django.utils import timezone
 from python_calamine import CalamineWorkbook
 
 from annotator.models import Audit, Label, TrainedModel
-from annotator.selectors import consensus
+from annotator.services.results import consensus
 from tests import notes
 
 
@@ -68,17 +68,17 @@ def test_drawn_sentences_stay_out_of_the_queue_and_of_training_until_they_are_re
     audit, trained, reviewer
 ):
     reviewer.post(f"/audits/{audit}/release/", 409)
-    trained_on = set(consensus.split(trained).training)
+    trained_on = set(consensus.split_labels(trained).training)
     assert len(trained_on) == 60
     drawn = {card["id"] for card in reviewer.label_all(audit=audit)}
     assert not drawn & {card["id"] for card in reviewer.label_all()}
     reviewer.label({"id": min(drawn - trained_on)}, "factor")
-    assert drawn & set(consensus.split(trained).training) <= trained_on
+    assert drawn & set(consensus.split_labels(trained).training) <= trained_on
 
     before = reviewer.get(f"/audits/{audit}/")
     for _ in range(2):
         assert reviewer.post(f"/audits/{audit}/release/", 200) == before | {"is_released": True}
-    assert drawn <= set(consensus.split(trained).training)
+    assert drawn <= set(consensus.split_labels(trained).training)
     assert Label.objects.filter(strategy="audit").count() == 19
 
 

@@ -6,7 +6,10 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
 from annotator.models import Job, Project, Sentence
-from annotator.services import erasing, housekeeping, jobs, projects
+from annotator.services.erasure import batches
+from annotator.services.installation import housekeeping
+from annotator.services.jobs import runner
+from annotator.services.projects.settings import create_project
 from tests import notes
 from tests.app import routes
 from tests.app.people import run_jobs
@@ -25,7 +28,7 @@ def rows():
 
 
 def tick():
-    housekeeping.tick(worker="test", lanes=[Job.Lane.FILES], running=None)
+    housekeeping.heartbeat_and_recover(worker="test", lanes=[Job.Lane.FILES], running=None)
 
 
 def test_it_asks_for_the_name(project, owner):
@@ -55,7 +58,7 @@ def test_other_projects_keep_everything(project, owner):
     owner.run("extractions/")
     run_jobs()
     kept = rows()
-    owner.project = projects.create(name="面談記録", owner=owner.user)
+    owner.project = create_project(name="面談記録", owner=owner.user)
     owner.upload("notes.jsonl", notes.jsonl(notes.rows(10)))
     owner.run("extractions/")
     owner.post("delete/", 204, name="面談記録")
@@ -65,9 +68,9 @@ def test_other_projects_keep_everything(project, owner):
 
 def test_a_running_job_writes_no_more_and_its_late_files_are_swept_up(project, owner, settings):
     Job.objects.filter(pk=owner.post("extractions/", 202)["id"]).update(state=Job.State.RUNNING)
-    running = jobs.Run(Job.objects.get(kind=Job.Kind.EXTRACT))
+    running = runner.Run(Job.objects.get(kind=Job.Kind.EXTRACT))
     owner.post("delete/", 204, name="面談記録")
-    with pytest.raises(jobs.Interrupted), running.writing():
+    with pytest.raises(runner.Interrupted), running.writing():
         pass
     run_jobs()
 
@@ -81,7 +84,7 @@ def test_a_running_job_writes_no_more_and_its_late_files_are_swept_up(project, o
 @pytest.mark.parametrize("left_as", [Job.State.RUNNING, Job.State.FAILED])
 def test_a_deletion_that_was_killed_or_given_up_carries_on(project, owner, monkeypatch, left_as):
     owner.post("delete/", 204, name="面談記録")
-    writing = jobs.Run.writing
+    writing = runner.Run.writing
 
     def until_half_done(run):
         if Sentence.objects.count() <= 30:
@@ -89,8 +92,8 @@ def test_a_deletion_that_was_killed_or_given_up_carries_on(project, owner, monke
         return writing(run)
 
     with monkeypatch.context() as patch, pytest.raises(Killed):
-        patch.setattr(erasing, "BATCH_ROWS", 10)
-        patch.setattr(jobs.Run, "writing", until_half_done)
+        patch.setattr(batches, "BATCH_ROWS", 10)
+        patch.setattr(runner.Run, "writing", until_half_done)
         run_jobs()
     assert (Sentence.objects.count(), Project.objects.count()) == (30, 0)
 

@@ -1,7 +1,7 @@
 """The log. That every export is in it is tested with the routes."""
 
 from annotator.models import Event
-from annotator.services import accounts, users
+from annotator.services.accounts import api_tokens, users
 from tests.app.people import run_jobs
 
 
@@ -33,7 +33,7 @@ def test_every_change_of_rights_in_a_project_is_logged_for_its_owners(owner, out
 
 def test_every_change_to_an_account_is_logged_for_administrators(owner, annotator, client):
     Event.objects.all().delete()
-    accounts.issue_token(username="script")
+    api_tokens.issue_token(username="script")
     users.change_rights(user=owner.user, by=None, is_superuser=True)
     token = annotator.post("/tokens/", name="mine")
     annotator.call("delete", f"/tokens/{token['id']}/", 204)

@@ -3,15 +3,15 @@ from collections import Counter
 import numpy as np
 
 from annotator.models import Extraction, Import, ScoreShard
-from annotator.selectors import rows
-from annotator.services import extracting
+from annotator.services.corpus import rows
+from annotator.services.extractions import job
 from extractor.fast import scorer
 from tests import notes
 from tests.app.people import run_jobs
 
 
 def test_an_extraction_finds_the_factors_and_keeps_every_score(trained, owner, monkeypatch):
-    monkeypatch.setattr(extracting, "SHARD_SENTENCES", 25)
+    monkeypatch.setattr(job, "SHARD_SENTENCES", 25)
     extraction = owner.run("extractions/")["result"]["extraction"]
     found = owner.rows("sentences/export.jsonl", factors=True, extraction=extraction)
     assert [row["text"] for row in found] == owner.texts(q="により")
@@ -37,7 +37,7 @@ def test_a_new_import_is_scored_as_it_arrives_and_an_audit_does_not_change(train
 
 
 def test_old_extractions_are_pruned_unless_audited(trained, owner, monkeypatch):
-    monkeypatch.setattr(extracting, "KEPT_EXTRACTIONS", 1)
+    monkeypatch.setattr(job, "KEPT_EXTRACTIONS", 1)
     audited = owner.run("extractions/")["result"]["extraction"]
     owner.post("audits/", size=1)
     newest = [owner.run("extractions/")["result"]["extraction"] for _ in range(2)][-1]

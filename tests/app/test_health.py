@@ -7,9 +7,9 @@ from django.db import OperationalError
 from django.utils import timezone
 from kombu import Connection
 
-from annotator import health
 from annotator.celery import app
 from annotator.models import Job, Worker
+from annotator.runtime import health
 
 # The checks run in threads, with connections of their own.
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -56,7 +56,7 @@ def test_a_database_that_is_down_is_reported_even_to_someone_with_a_session(owne
 
 
 def test_a_broker_that_hangs_holds_no_answer_up_and_costs_one_thread(client, monkeypatch):
-    monkeypatch.setattr(health, "PATIENCE_SECONDS", 0.5)
+    monkeypatch.setattr(health, "TIMEOUT_SECONDS", 0.5)
     with socket.create_server(("127.0.0.1", 0)) as mute:
         url = f"redis://127.0.0.1:{mute.getsockname()[1]}/0"
         monkeypatch.setattr(app, "connection_for_write", lambda: Connection(url))

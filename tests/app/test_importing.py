@@ -6,7 +6,9 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from annotator.models import Company, Document, Import, Job, Label, Sentence
-from annotator.services import housekeeping, jobs, loading, spooling, writing
+from annotator.services.imports import job, read, write
+from annotator.services.installation import housekeeping
+from annotator.services.jobs import runner
 from tests import notes
 from tests.app.people import run_jobs
 
@@ -147,16 +149,16 @@ def after_first_batch(monkeypatch):
     """Run something in the middle of an import of small batches."""
 
     def arrange(interruption):
-        write = writing.Writer.write
+        original = write.BatchWriter.write
 
         def write_then_interrupt(*arguments):
-            write(*arguments)
-            monkeypatch.setattr(writing.Writer, "write", write)
+            original(*arguments)
+            monkeypatch.setattr(write.BatchWriter, "write", original)
             interruption()
 
-        monkeypatch.setattr(spooling, "PART_SENTENCES", 12)
-        monkeypatch.setattr(loading, "LONG_BATCH", 12)
-        monkeypatch.setattr(writing.Writer, "write", write_then_interrupt)
+        monkeypatch.setattr(read, "PART_SENTENCES", 12)
+        monkeypatch.setattr(job, "BATCH_SENTENCES", 12)
+        monkeypatch.setattr(write.BatchWriter, "write", write_then_interrupt)
 
     return arrange
 
@@ -166,19 +168,19 @@ def test_a_cancelled_import_is_never_seen_and_is_cleared_away(owner, after_first
 
     def look_then_cancel():
         seen.extend([Sentence.objects.count(), owner.texts(), owner.next()])
-        jobs.cancel(job=Job.objects.get(kind="import"))
+        runner.cancel(job=Job.objects.get(kind="import"))
 
     after_first_batch(look_then_cancel)
     owner.upload("n.jsonl", notes.jsonl(notes.rows(10)), "cancelled")
     assert seen == [12, [], []]
-    housekeeping.tick(worker="test", lanes=["files"], running=None)
+    housekeeping.heartbeat_and_recover(worker="test", lanes=["files"], running=None)
     run_jobs()
     assert not Sentence.objects.exists()
     assert not [path for path in owner.project.folder.glob("uploads/**/*") if path.is_file()]
 
 
 def test_what_a_cancelled_import_left_does_not_pass_for_a_duplicate(owner, after_first_batch):
-    after_first_batch(lambda: jobs.cancel(job=Job.objects.get(kind="import")))
+    after_first_batch(lambda: runner.cancel(job=Job.objects.get(kind="import")))
     owner.upload("n.jsonl", notes.jsonl(notes.rows(10)), "cancelled")
     assert owner.upload("n.jsonl", notes.jsonl(notes.rows(10)))["result"]["sentences"] == 60
 

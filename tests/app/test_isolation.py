@@ -10,7 +10,8 @@ from drf_spectacular.generators import SchemaGenerator
 
 from annotator import models
 from annotator.models import Job, Label
-from annotator.services import learning, projects
+from annotator.services.corpus import sampling
+from annotator.services.projects.settings import create_project
 from tests import notes
 from tests.app import routes
 from tests.app.people import run_jobs
@@ -71,7 +72,7 @@ TABLES = {
 
 def build(owner, word):
     """A project with a row of every kind, and their ids. All its text and names hold the word."""
-    owner.project = projects.create(name=word, owner=owner.user)
+    owner.project = create_project(name=word, owner=owner.user)
     rows = notes.rows(4, labelled=True) + notes.rows(4, seed=1)
     marked = [row | {name: word + row[name] for name in ("text", "company", "document")} for row in rows]
     owner.upload(f"{word}.jsonl", notes.jsonl(marked))
@@ -159,7 +160,7 @@ def test_every_id_that_the_api_takes_is_tried():
 
 @pytest.mark.parametrize(("role", "totals"), [("annotator", set()), ("reviewer", TOTALS)])
 def test_no_page_or_call_shows_a_blind_answer(trained, owner, role, totals, request, monkeypatch):
-    monkeypatch.setattr(learning, "new_seed", lambda: 1)
+    monkeypatch.setattr(sampling, "new_seed", lambda: 1)
     viewer = request.getfixturevalue(role)
     routes.fill(owner)
     owner.change(second_percent=100)

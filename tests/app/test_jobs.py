@@ -4,32 +4,34 @@ import pytest
 from django.utils import timezone
 
 from annotator.models import Job, Worker
-from annotator.services import filters, housekeeping, jobs
-from annotator.supervisor import LANES
+from annotator.runtime.supervisor import LANES
+from annotator.services.installation import housekeeping
+from annotator.services.jobs import runner
+from annotator.services.projects import filters
 
 
 @pytest.fixture
 def job(project):
     Job.objects.all().delete()
-    return jobs.submit(project=project, kind=Job.Kind.FILTERS)
+    return runner.submit(project, Job.Kind.FILTERS)
 
 
 @pytest.fixture
 def sent(monkeypatch):
     ids = []
-    monkeypatch.setattr(jobs, "send", lambda job: ids.append(job.pk))
+    monkeypatch.setattr(runner, "send", lambda job: ids.append(job.pk))
     return ids
 
 
 def tick_later(job, running=None):
     Job.objects.filter(pk=job.pk).update(heartbeat_at=timezone.now() - timedelta(minutes=5))
-    housekeeping.tick(worker="test", lanes=[job.lane], running=running)
+    housekeeping.heartbeat_and_recover(worker="test", lanes=[job.lane], running=running)
     job.refresh_from_db()
 
 
 def test_a_doubled_message_runs_the_job_once(job):
-    jobs.run(job.pk)
-    jobs.run(job.pk)
+    runner.run(job.pk)
+    runner.run(job.pk)
     job.refresh_from_db()
     assert (job.state, job.attempts) == ("done", 1)
 
@@ -43,7 +45,7 @@ def test_a_lost_message_is_sent_again_and_in_the_end_the_job_fails_with_a_reason
 
 def test_a_job_that_waits_its_turn_is_not_taken_for_lost(job, project, sent):
     ahead = Job.objects.create(project=project, kind=Job.Kind.EXTRACT, lane=job.lane, state=Job.State.RUNNING)
-    jobs.run(job.pk)
+    runner.run(job.pk)
     tick_later(job)
     assert (job.state, job.resends) == ("queued", 0)
     tick_later(ahead, running=[ahead.pk])
@@ -52,7 +54,7 @@ def test_a_job_that_waits_its_turn_is_not_taken_for_lost(job, project, sent):
 
 def test_a_job_whose_worker_keeps_dying_is_retried_and_then_fails(job):
     states = []
-    for attempt in range(1, jobs.MAX_ATTEMPTS + 1):
+    for attempt in range(1, runner.MAX_ATTEMPTS + 1):
         Job.objects.filter(pk=job.pk).update(state=Job.State.RUNNING, attempts=attempt)
         tick_later(job)
         states.append(job.state)
@@ -62,13 +64,13 @@ def test_a_job_whose_worker_keeps_dying_is_retried_and_then_fails(job):
 def test_a_worker_that_was_given_up_for_dead_can_no_longer_write(job):
     Job.objects.filter(pk=job.pk).update(state=Job.State.RUNNING, attempts=2)
     job.attempts = 1
-    with pytest.raises(jobs.Interrupted):
-        jobs.Run(job).finish()
+    with pytest.raises(runner.Interrupted):
+        runner.Run(job).finish()
 
 
 def test_a_cancelled_job_does_not_run(job, owner):
     assert owner.post(f"/jobs/{job.pk}/cancel/", 200)["state"] == "cancelled"
-    jobs.run(job.pk)
+    runner.run(job.pk)
     assert owner.get(f"/jobs/{job.pk}/")["state"] == "cancelled"
 
 
@@ -77,7 +79,7 @@ def test_a_crash_fails_the_job_without_quoting_text(job, owner, monkeypatch):
         raise KeyError("極秘の文")
 
     monkeypatch.setattr(filters, "measure", crash)
-    jobs.run(job.pk)
+    runner.run(job.pk)
     page = owner.page("models/")
     assert "Something went wrong (KeyError)" in page
     assert "極秘" not in page
@@ -85,7 +87,7 @@ def test_a_crash_fails_the_job_without_quoting_text(job, owner, monkeypatch):
 
 def test_the_page_says_when_no_worker_is_running(project, owner):
     assert "No worker is running" in owner.page("models/")
-    housekeeping.tick(worker="test", lanes=LANES, running=None)
+    housekeeping.heartbeat_and_recover(worker="test", lanes=LANES, running=None)
     assert "No worker is running" not in owner.page("models/")
     Worker.objects.filter(lane="training").update(seen_at=timezone.now() - timedelta(minutes=1))
     assert "No worker is running" in owner.page("models/")

@@ -7,7 +7,8 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from annotator.models import Job, Label, Strategy, TrainedModel
-from annotator.services import housekeeping, learning, model_store
+from annotator.services.installation import housekeeping
+from annotator.services.learning import model_store, schedule
 from extractor.models.storage import load
 from tests import notes
 from tests.app.people import run_jobs
@@ -16,7 +17,7 @@ OPPOSITE = {"factor": "wrong", "related": "related", "wrong": "factor"}
 
 
 def retrains_started():
-    housekeeping.tick(worker="test", lanes=["training"], running=None)
+    housekeeping.heartbeat_and_recover(worker="test", lanes=["training"], running=None)
     waiting = Job.objects.filter(state=Job.State.QUEUED, kind=Job.Kind.TRAIN).order_by("id")
     return list(waiting.values_list("params__method", flat=True))
 
@@ -39,8 +40,8 @@ def test_labels_start_a_retrain_that_compares_two_methods_and_changes_the_queue(
     _, ensemble, elmo = TrainedModel.objects.order_by("number")
     validation = set(Label.objects.filter(strategy=Strategy.VALIDATION).values_list("sentence", flat=True))
     assert ensemble.figures["n"] == elmo.figures["n"] == len(validation) > 0
-    assert len(model_store.inputs(ensemble)) == 40 - len(validation)
-    assert not model_store.inputs(ensemble).keys() & validation
+    assert len(model_store.training_digests(ensemble)) == 40 - len(validation)
+    assert not model_store.training_digests(ensemble).keys() & validation
     assert (owner.get("")["model"], ensemble.check_result) == (ensemble.pk, "unchecked")
     assert "Side by side" in owner.page("models/")
 
@@ -65,7 +66,7 @@ def test_one_class_alone_starts_no_retrain_and_the_queue_goes_on(project, owner)
 def test_a_retrain_that_is_worse_on_the_validation_labels_does_not_take_over(
     empty_project, owner, monkeypatch
 ):
-    monkeypatch.setattr(learning, "RETRAINED_METHODS", ["tfidf-lr"])
+    monkeypatch.setattr(schedule, "RETRAINED_METHODS", ["tfidf-lr"])
     make_validation_labels(owner, 10)
     misleading = [row | {"label": OPPOSITE[row["label"]]} for row in notes.rows(40, seed=1, labelled=True)]
     owner.upload("misleading.jsonl", notes.jsonl(misleading))
@@ -106,7 +107,7 @@ def test_tuning_runs_from_the_app(trained, owner):
 def test_a_pinned_model_outlasts_retrains_and_pruning_and_the_starter_can_be_brought_back(
     trained, owner, monkeypatch
 ):
-    monkeypatch.setattr(learning, "RETRAINED_METHODS", ["tfidf-lr"])
+    monkeypatch.setattr(schedule, "RETRAINED_METHODS", ["tfidf-lr"])
     for _ in range(model_store.KEPT_PER_KIND + 1):
         owner.run("models/", method="tfidf-lr")
     owner.label_all(1)

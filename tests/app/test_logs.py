@@ -13,8 +13,10 @@ import pytest
 import waitress
 from django.db import connection, transaction
 
-from annotator import logs, tasks
-from annotator.services import accounts, jobs
+from annotator import tasks
+from annotator.runtime import logs
+from annotator.services.accounts import invitations
+from annotator.services.jobs import runner
 
 TEXT = "CONFIDENTIAL極秘"
 
@@ -23,7 +25,7 @@ TEXT = "CONFIDENTIAL極秘"
 def log(caplog, settings):
     """What the configured handler would have written, after a check that there was a secret to keep."""
     configured = settings.LOGGING["handlers"]["stderr"]["formatter"]
-    assert settings.LOGGING["formatters"][configured] == {"()": "annotator.logs.WithoutText"}
+    assert settings.LOGGING["formatters"][configured] == {"()": "annotator.runtime.logs.WithoutText"}
 
     def read():
         assert "CONFIDENTIAL" in caplog.text
@@ -42,14 +44,14 @@ def fail_in_the_database(*_):
 
 
 def test_a_failed_job_logs_where_and_what_but_no_text(project, owner, log, monkeypatch):
-    monkeypatch.setattr("annotator.services.extracting.extract", fail_in_the_database)
+    monkeypatch.setattr("annotator.services.extractions.job.extract", fail_in_the_database)
     job = owner.run("extractions/", "failed")
     assert "CONFIDENTIAL" not in str(job)
     assert all(part in log() for part in ("in fail_in_the_database", "django.db.utils.", "That led to"))
 
 
 def test_a_failed_request_logs_its_route_but_not_its_link_or_search(client, log, monkeypatch):
-    monkeypatch.setattr(accounts, "find_invitation", int)
+    monkeypatch.setattr(invitations, "find_invitation", int)
     client.raise_request_exception = False
     assert client.get("/join/CONFIDENTIAL/", {"q": TEXT}).status_code == 500
     assert "500 from /join/<slug:secret>/" in log() and log().endswith("ValueError")
@@ -62,7 +64,7 @@ def test_a_refused_form_logs_no_link(client, log):
 
 
 def test_celery_logs_no_text(log, monkeypatch):
-    monkeypatch.setattr(jobs, "run", lambda _: float(TEXT))
+    monkeypatch.setattr(runner, "run", lambda _: float(TEXT))
     assert tasks.run_job.apply([1]).failed()
     assert "celery.app.trace" in log()
 
@@ -95,7 +97,8 @@ def test_a_file_error_keeps_its_cause_but_not_its_name(log, tmp_path):
 
 def test_warnings_and_threads_go_through_the_same_handler():
     script = (
-        "import sys, threading, warnings; from annotator import settings, logs; logs.configure(settings.LOGGING);"
+        "import sys, threading, warnings; from annotator import settings; from annotator.runtime import logs;"
+        "logs.configure(settings.LOGGING);"
         "warnings.warn(sys.argv[1]); threading.Thread(target=int, args=sys.argv[1:]).start()"
     )
     written = subprocess.run(

@@ -8,7 +8,7 @@ from django.db.models import F
 from django.test import Client
 
 from annotator.models import Label, PasswordTries, User
-from annotator.services import accounts, throttle, users
+from annotator.services.accounts import api_tokens, throttle, users
 from extractor import InputError
 
 OLD, NEW = "the phrase of old", "quite another phrase"
@@ -139,7 +139,7 @@ def test_deactivation_ends_sessions_and_tokens_for_good_and_keeps_labels(project
     person.get("", 401)
     assert (is_signed_in(person.browser), sign_in(Client(), OLD)) == (False, False)
     with pytest.raises(InputError):
-        accounts.issue_token(username="annotator")
+        api_tokens.issue_token(username="annotator")
 
     admin.submit(f"/users/{person.user.pk}/rights/", is_active="true")
     person.get("", 401)

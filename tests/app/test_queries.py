@@ -10,10 +10,10 @@ from django.db import OperationalError, connection
 from django.db.models import F
 from django.utils import timezone
 
+from annotator.db.queries import compiled, deleting, insert, updating
+from annotator.db.sqlite.base import DatabaseWrapper
 from annotator.models import Clue, QueueItem, Sentence
-from annotator.models.queries import compiled, deleting, insert, updating
-from annotator.selectors import consensus, described
-from annotator.sqlite.base import DatabaseWrapper
+from annotator.services.results import consensus, sentence_details
 
 
 def test_a_compiled_query_keeps_awkward_constants_and_takes_its_arguments_as_data(empty_project):
@@ -45,7 +45,7 @@ def test_compiled_writes_touch_only_their_rows(project, owner):
 
 def test_neighbours_stop_at_the_ends_of_a_document(project):
     ids, texts = zip(*Sentence.objects.order_by("id").values_list("id", "text")[6:12], strict=True)
-    assert described.neighbours(list(ids), 2) == {
+    assert sentence_details.neighbours(list(ids), 2) == {
         pk: (list(texts[max(0, place - 2) : place]), list(texts[place + 1 : place + 3]))
         for place, pk in enumerate(ids)
     }

@@ -6,7 +6,7 @@ import pytest
 from django.utils import timezone
 
 from annotator.models import Job, Label, QueueItem, Sentence, Strategy
-from annotator.services import housekeeping, pool
+from annotator.services.learning import pool, schedule
 from tests import notes
 from tests.app.people import run_jobs
 
@@ -20,7 +20,7 @@ def waiting(**conditions):
 
 
 def refits_started():
-    housekeeping.glance(lanes=["queue"])
+    schedule.start_due_refits()
     return Job.objects.filter(kind=Job.Kind.REFILL, state=Job.State.QUEUED).count()
 
 
@@ -69,14 +69,14 @@ def test_a_refit_takes_nothing_from_the_people_who_hold_it(project, owner, annot
 
 
 def test_the_pool_stays_bounded_and_rotates(empty_project, owner, monkeypatch):
-    monkeypatch.setitem(pool.SIZES, Strategy.TEACH, pool.Size(200, 50, 200))
+    monkeypatch.setitem(pool.SIZES, Strategy.TEACH, pool.PoolSize(200, 50, 200))
     owner.upload("notes.jsonl", notes.jsonl(notes.rows(100)))
     seen = set()
     for percent in (21, 22, 23):
         owner.change(random_percent=percent)
         waiting()
         empty_project.refresh_from_db()
-        entries = pool.of(empty_project, empty_project.model).entries
+        entries = pool.pool_for(empty_project, empty_project.model).candidates
         assert len(entries) == 200
         seen |= entries.keys()
     assert len(seen) > 250

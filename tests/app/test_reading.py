@@ -8,8 +8,8 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from annotator.models import Document, Import, Sentence
-from annotator.selectors import reading, search, text_search
-from annotator.services import indexing
+from annotator.services.corpus import search_index
+from annotator.services.results import search, timeline
 from tests import notes
 from tests.app.people import run_jobs
 
@@ -29,7 +29,7 @@ def results(trained, owner):
 
 @pytest.mark.parametrize("few", [5, 2000])
 def test_a_persons_label_overrides_the_model_in_search_and_export(results, owner, monkeypatch, few):
-    monkeypatch.setattr(search, "FIRST", few)
+    monkeypatch.setattr(search, "FIRST_BATCH", few)
     found, overruled = results
     factors = owner.get("sentences/", factors=True, page_size=100)
     assert {row["text"] for row in factors["results"]} == {*owner.texts(q="により"), found["text"]} - {
@@ -118,11 +118,11 @@ def test_a_company_has_its_factors_along_a_timeline_and_its_keywords(results, ow
 
 
 def test_a_sentence_links_to_its_place_in_the_reader(results, owner, monkeypatch):
-    monkeypatch.setattr(reading, "READER_PAGE", 2)
+    monkeypatch.setattr(timeline, "READER_PAGE", 2)
     sentence = results[1]
     response = owner.browser.get(f"/sentences/{sentence['id']}/place/", follow=True)
     assert response.redirect_chain[0][0] == f"/documents/{sentence['document_id']}/?page=2#s{sentence['id']}"
-    assert f'class="line related person" id="s{sentence["id"]}"' in response.text
+    assert f'class="line related person" id="s{sentence["id"]}"' in " ".join(response.text.split())
     assert 'class="line factor model"' in response.text
 
 
@@ -171,10 +171,9 @@ def test_the_home_page_gives_the_next_step(empty_project, owner, annotator):
 
 
 def test_the_index_finds_just_what_a_scan_finds(empty_project, owner, monkeypatch):
-    monkeypatch.setattr(indexing, "WORTH_INDEXING", 100)
-    for module in (indexing, text_search):
-        monkeypatch.setattr(module, "SHARD_IDS", 64)
-    monkeypatch.setattr(text_search, "USEFUL_SHARE", 1)
+    monkeypatch.setattr(search_index, "MIN_SENTENCES", 100)
+    monkeypatch.setattr(search_index, "SHARD_IDS", 64)
+    monkeypatch.setattr(search_index, "MAX_CANDIDATE_SHARE", 1)
     owner.upload("large.jsonl", notes.jsonl(notes.rows(50)))
     owner.upload("small.txt", "冷凍食品のＥＣが伸びた。".encode())
     texts, rng = owner.texts(), random.Random(0)
@@ -186,13 +185,13 @@ def test_the_index_finds_just_what_a_scan_finds(empty_project, owner, monkeypatc
     ]
     scanned = [owner.texts(q=words) for words in queries]
     run_jobs("index")
-    narrowed = text_search.within(list(Import.objects.all()), range(2**40), "冷凍食品")
+    narrowed = search_index.candidate_filter(list(Import.objects.all()), range(2**40), "冷凍食品")
     assert Sentence.objects.filter(narrowed).count() < 30
     assert [owner.texts(q=words) for words in queries] == scanned
 
 
 def test_a_long_result_is_paged_to_its_end_and_counted_on_request(empty_project, owner, monkeypatch):
-    monkeypatch.setattr(search, "FIRST", 10)
+    monkeypatch.setattr(search, "FIRST_BATCH", 10)
     owner.upload("notes.jsonl", notes.jsonl(notes.rows(30)))
     assert [
         "51+" in owner.page("sentences/", q="百万円"),

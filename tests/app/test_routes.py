@@ -5,7 +5,7 @@ from django.core.management import call_command
 from django.test import Client
 
 from annotator.models import Event
-from annotator.services import users
+from annotator.services.accounts import users
 from tests.app import routes
 from tests.app.routes import ADMINISTRATORS, IN_PROJECT, PUBLIC, SIGNED_IN, rolled_back
 

@@ -4,7 +4,7 @@ from collections import Counter
 from scipy.stats import chisquare
 
 from annotator.models import Import, Sentence
-from annotator.selectors import sampling
+from annotator.services.corpus import sampling
 from tests import notes
 
 

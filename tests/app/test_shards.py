@@ -7,8 +7,11 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
 from annotator.models import ExtractedSentence, Job, ScoreShard, Sentence, Shard, Tokens
-from annotator.selectors import windows
-from annotator.services import extracting, imports, jobs, loading, shards, spooling, tokens, writing
+from annotator.services.corpus import id_windows, token_cache
+from annotator.services.extractions import job as extraction_job
+from annotator.services.imports import job as import_job
+from annotator.services.imports import read, uploads, write
+from annotator.services.jobs import runner, shards
 from extractor.text import analyser
 from tests import notes
 from tests.app.people import run_jobs
@@ -20,16 +23,16 @@ class Killed(BaseException):
 
 @pytest.fixture(autouse=True)
 def _small_pieces(monkeypatch):
-    monkeypatch.setattr(spooling, "PART_SENTENCES", 12)
-    monkeypatch.setattr(loading, "LONG_BATCH", 18)
-    monkeypatch.setattr(extracting, "SHARD_SENTENCES", 25)
-    monkeypatch.setattr(tokens, "SHARD_SENTENCES", 10)
+    monkeypatch.setattr(read, "PART_SENTENCES", 12)
+    monkeypatch.setattr(import_job, "BATCH_SENTENCES", 18)
+    monkeypatch.setattr(extraction_job, "SHARD_SENTENCES", 25)
+    monkeypatch.setattr(token_cache, "SHARD_SENTENCES", 10)
 
 
 @pytest.fixture
 def other_worker(monkeypatch):
     """One that takes every shard as soon as it is called."""
-    monkeypatch.setattr(shards, "call_workers", lambda job, most: shards.join(job.pk))
+    monkeypatch.setattr(shards, "notify_workers", lambda job, most: shards.help_with(job.pk))
 
 
 @pytest.fixture
@@ -63,11 +66,11 @@ def run_through_a_death(kind):
 
 
 def start_import(owner, *contents):
-    uploads = [SimpleUploadedFile(f"{n}.jsonl", content) for n, content in enumerate(contents)]
-    draft = imports.draft_from_uploads(
-        project=owner.project, user=owner.user, uploads=uploads, purpose="corpus"
+    files = [SimpleUploadedFile(f"{n}.jsonl", content) for n, content in enumerate(contents)]
+    draft = uploads.draft_from_uploads(
+        project=owner.project, user=owner.user, uploads=files, purpose="corpus"
     )
-    return imports.start(draft=draft, user=owner.user)
+    return uploads.start_import(draft=draft, user=owner.user)
 
 
 FIRST, SECOND = notes.rows(10, labelled=True), notes.rows(5, seed=1)
@@ -93,14 +96,14 @@ def test_files_read_by_another_worker_are_written_in_order(owner, other_worker):
 def test_an_import_goes_on_from_its_last_batch(owner, die_at, is_helped, nth, request):
     if is_helped:
         request.getfixturevalue("other_worker")
-    batches = die_at(writing.Writer, "write", nth)
+    batches = die_at(write.BatchWriter, "write", nth)
     start_import(owner, *FILES)
     assert_imported(owner, run_through_a_death(Job.Kind.IMPORT))
     assert sum(len(batch) for _, batch, _ in batches) == 17 + len(batches[nth - 1][1])
 
 
 def test_a_reader_goes_on_from_its_last_part(owner, other_worker, die_at):
-    documents = die_at(writing, "entry", 6)
+    documents = die_at(write, "prepare_document", 6)
     start_import(owner, *FILES)
     assert_imported(owner, run_through_a_death(Job.Kind.IMPORT))
     assert len(documents) == 17 + 2
@@ -113,16 +116,16 @@ def test_a_file_on_one_machine_is_left_alone_by_the_others(empty_project, tmp_pa
     def call_another_machine(job, most):
         with monkeypatch.context() as elsewhere:
             elsewhere.setattr(shards.socket, "gethostname", lambda: "elsewhere")
-            free.extend(shards.free(Shard.objects.all()))
+            free.extend(shards.claimable(Shard.objects.all()))
 
-    monkeypatch.setattr(shards, "call_workers", call_another_machine)
-    draft = imports.draft_from_paths(project=empty_project, paths=[path], purpose="corpus")
-    jobs.run(imports.start(draft=draft, user=None, send=False).pk)
+    monkeypatch.setattr(shards, "notify_workers", call_another_machine)
+    draft = uploads.draft_from_paths(project=empty_project, paths=[path], purpose="corpus")
+    runner.run(uploads.start_import(draft=draft, user=None, send=False).pk)
     assert (free, Sentence.objects.count()) == ([], 60)
 
 
 def test_an_extraction_goes_on_with_the_shards_that_are_left(trained, owner, die_at):
-    scored = die_at(extracting, "score_shard", 4)
+    scored = die_at(extraction_job, "score_shard", 4)
     owner.post("extractions/", 202)
     run_through_a_death(Job.Kind.EXTRACT)
     (extraction,) = owner.get("extractions/")["results"]
@@ -134,26 +137,28 @@ def test_a_shard_whose_worker_was_given_up_for_dead_counts_once(trained, owner, 
     def stall_and_come_back(job, most):
         with shards.claimed(Shard.objects.all()) as slow:
             Shard.objects.update(heartbeat_at=timezone.now() - timedelta(minutes=5))
-            shards.join(job.pk)
-            with pytest.raises(jobs.Interrupted):
-                extracting.score_shard(slow)
+            shards.help_with(job.pk)
+            with pytest.raises(runner.Interrupted):
+                job.score_shard(slow)
 
-    monkeypatch.setattr(shards, "call_workers", stall_and_come_back)
+    monkeypatch.setattr(shards, "notify_workers", stall_and_come_back)
     assert owner.run("extractions/")["result"]["extracted"] == ExtractedSentence.objects.count() == 40
 
 
 def test_a_shard_that_kills_every_worker_fails_its_job(trained, owner, monkeypatch):
-    monkeypatch.setattr(shards, "call_workers", lambda *_: Shard.objects.update(attempts=jobs.MAX_ATTEMPTS))
+    monkeypatch.setattr(
+        shards, "notify_workers", lambda *_: Shard.objects.update(attempts=runner.MAX_ATTEMPTS)
+    )
     assert "run out of memory" in owner.run("extractions/", "failed")["error"]
     assert owner.get("extractions/")["results"] == []
 
 
 def test_a_cancelled_job_gets_no_more_shards_done(trained, owner, monkeypatch):
     def cancel_then_join(job, most):
-        jobs.cancel(job=job)
-        shards.join(job.pk)
+        runner.cancel(job=job)
+        shards.help_with(job.pk)
 
-    monkeypatch.setattr(shards, "call_workers", cancel_then_join)
+    monkeypatch.setattr(shards, "notify_workers", cancel_then_join)
     owner.run("extractions/", "cancelled")
     assert not ScoreShard.objects.exists()
     assert not Shard.objects.exists()
@@ -192,10 +197,10 @@ def test_a_search_finds_the_same_in_windows(trained, owner, monkeypatch, scope):
     owner.run("extractions/")
     whole = owner.get("sentences/", **scope), owner.rows("sentences/export.jsonl", **scope)
     for source in trained.import_set.all():
-        jobs.submit(project=trained, kind=Job.Kind.INDEX, import_id=source.pk)
-    monkeypatch.setattr(shards, "call_workers", lambda job, most: shards.join(job.pk))
+        runner.submit(trained, Job.Kind.INDEX, {"import_id": source.pk})
+    monkeypatch.setattr(shards, "notify_workers", lambda job, most: shards.help_with(job.pk))
     run_jobs(Job.Kind.INDEX)
-    monkeypatch.setattr(windows, "FIRST_WINDOW", 5)
-    monkeypatch.setattr(windows, "LONGEST_WINDOW", 17)
+    monkeypatch.setattr(id_windows, "FIRST_WINDOW", 5)
+    monkeypatch.setattr(id_windows, "LONGEST_WINDOW", 17)
     assert whole[1]
     assert (owner.get("sentences/", **scope), owner.rows("sentences/export.jsonl", **scope)) == whole

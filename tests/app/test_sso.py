@@ -7,7 +7,7 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from annotator.models import Identity, User
-from annotator.services import accounts, users
+from annotator.services.accounts import invitations, users
 from tests.provider import Provider, new_key
 
 PASSWORD = "a long enough phrase"
@@ -139,8 +139,8 @@ def test_deactivation_and_a_reset_close_this_way_in_too(provider, owner):
 
 
 def test_the_first_administrator_can_come_this_way(provider):
-    sign_on("1001", invitation=accounts.invite_first_administrator().split("/")[-2])
-    assert (User.objects.get().is_superuser, accounts.invite_first_administrator()) == (True, None)
+    sign_on("1001", invitation=invitations.invite_first_administrator().split("/")[-2])
+    assert (User.objects.get().is_superuser, invitations.invite_first_administrator()) == (True, None)
 
 
 def test_it_adds_no_query_to_labelling(provider, project, owner):

@@ -1,7 +1,7 @@
 """The papers' workflows: clues, filters, automatic labels and Watchers look-alikes."""
 
 from annotator.models import Clue, Company, Job, Label, QueueItem, TrainedModel
-from annotator.services import housekeeping, jobs
+from annotator.services.installation import housekeeping
 from tests import notes
 from tests.app.people import run_jobs
 
@@ -21,7 +21,7 @@ def test_clues_are_highlighted_as_they_are_accepted_and_rejected(project, owner)
 def test_keywords_are_found_for_the_companies_in_the_queue_and_highlighted(project, owner):
     owner.next(count=60)
     for _ in range(2):
-        housekeeping.tick(worker="test", lanes=["shards"], running=None)
+        housekeeping.heartbeat_and_recover(worker="test", lanes=["shards"], running=None)
         run_jobs()
     assert Job.objects.filter(kind=Job.Kind.KEYWORDS).count() == 1
     assert not Company.objects.filter(keywords__isnull=True).exists()
@@ -54,7 +54,7 @@ def test_turning_a_filter_on_shows_its_cost_and_narrows_the_queue_and_extraction
     run_jobs()
     kept = owner.texts(q="が好調")
     kept_labelled = sum("が好調" in row["text"] for row in notes.rows(10, seed=1))
-    measured = jobs.latest(trained, Job.Kind.FILTERS).result
+    measured = trained.job_set.newest(Job.Kind.FILTERS).result
     assert measured["dropped"]["clue"] == {"sentences": 120 - len(kept), "factors": 20 - kept_labelled}
     assert "Of 20 known factors" in owner.page("settings/")
 

@@ -51,8 +51,10 @@ class Pauses(AppConfig):
 
     def ready(self):
         from annotator.models import Shard
-        from annotator.selectors import search
-        from annotator.services import labels, loading, shards, writing
+        from annotator.services.imports import job, write
+        from annotator.services.jobs import shards
+        from annotator.services.labelling import labels
+        from annotator.services.results import search
         from extractor.models import storage
 
         points = Points(os.environ[VARIABLE])
@@ -78,8 +80,8 @@ class Pauses(AppConfig):
             yield from rows
 
         pause_after(labels, "save", "labelling")  # Committed, and not yet acknowledged.
-        pause_after(writing.Writer, "write", "import")  # One batch of the first file is in.
+        pause_after(write.BatchWriter, "write", "import")  # One batch of the first file is in.
         pause_after(storage, "replace_file", "training")  # The weights are on disk, without their manifest.
         pause_after(shards.ShardRun, "__init__", "extraction", is_a_later_shard)  # It has just been claimed.
         search.Results.export = export
-        loading.LONG_BATCH = 3000  # So that a small file takes several.
+        job.BATCH_SENTENCES = 3000  # So that a small file takes several.

@@ -3,8 +3,8 @@
 import pytest
 from django.db import OperationalError
 
-from annotator import storage
 from annotator.models import GoldSet, Project
+from annotator.runtime import storage
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 import extractor
-from annotator import startup
+from annotator.runtime import startup
 from extractor.sentences import Sentence
 from tests import notes
 
@@ -31,12 +31,13 @@ def make_installation():
     from django.core.files.uploadedfile import SimpleUploadedFile
 
     from annotator.models import Job, Membership, Role
-    from annotator.services import model_store, projects
     from annotator.services.installation import backups
+    from annotator.services.learning import model_store
+    from annotator.services.projects.settings import create_project
     from tests.app.people import Person, run_jobs
 
     model_store.STARTER_FOLDER = FOLDER / "model"
-    project = projects.create(name="架空の面談記録", owner=None)
+    project = create_project(name="架空の面談記録", owner=None)
     owner, reviewer, annotator = people = [Person(role, project) for role in reversed(Role.values)]
     for person in people:
         Membership.objects.create(project=project, user=person.user, role=person.user.username)

@@ -40,7 +40,7 @@ class Place:
 
     def python(self, code, expect=0):
         """With Django started."""
-        prelude = "from annotator import startup; startup.start_django(restoring=True)\n"
+        prelude = "from annotator.runtime import startup; startup.start_django(restoring=True)\n"
         return self.run("-c", prelude + textwrap.dedent(code), expect=expect)
 
     def sql(self, statement, *values):

@@ -32,13 +32,13 @@ def back_up(path):
 
     # An attempt lists the files three times: to copy them, just before its snapshot, and just after.
     after_listing = iter([add_a_model, None, remove_it, None, erase_the_gold_set])
-    survey = files.survey
+    list_files = files.list_files
 
-    def survey_then_act():
-        found = survey()
+    def list_then_act():
+        found = list_files()
         if act := next(after_listing, None):
             other.submit(act).result()
         return found
 
-    with ThreadPoolExecutor(1) as other, patch.object(files, "survey", survey_then_act):
+    with ThreadPoolExecutor(1) as other, patch.object(files, "list_files", list_then_act):
         backups.back_up(path=Path(path), progress=lambda _: other.submit(add_a_user_and_prune).result())

@@ -131,10 +131,10 @@ def test_a_backup_taken_during_labelling_and_an_import_carries_on_elsewhere(new_
     assert len(restored) >= len(before)
     target.python(f"""
         from annotator.models import Job, Shard
-        from annotator.services import jobs
+        from annotator.services.jobs import runner
         for table in (Job, Shard):  # As the workers do, once the heartbeats are stale.
             table.objects.filter(state="running").update(state="queued")
-        jobs.run({job["id"]})
+        runner.run({job["id"]})
     """)
     assert target.sql("SELECT sentence_count FROM annotator_import WHERE status = 'ready' ORDER BY id") == [
         (1200,),

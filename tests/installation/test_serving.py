@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 import pytest
 
-from annotator.supervisor import LANES
+from annotator.runtime.supervisor import LANES
 from tests import notes
 from tests.server import Client, Server, wait_for
 

@@ -13,7 +13,7 @@ FIRST_RELEASE = """
     projects.create(name="削除済み").delete()
 """
 START = """
-from annotator import startup
+from annotator.runtime import startup
 startup.start_and_migrate(None)
 from django.conf import settings
 print(settings.SECRET_KEY)

@@ -1,1 +1,1 @@
-"""The installation as a whole: backing it up, restoring it and upgrading it."""
+"""The installation as a whole: backing it up, restoring it, upgrading it, and keeping it tidy."""

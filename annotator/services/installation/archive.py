@@ -21,13 +21,13 @@ BLOCK_BYTES = 2**20
 LEVEL = 1  # It keeps up with the database, and still packs text to about a third.
 
 
-class Part(TypedDict):
+class Member(TypedDict):
     member: str
     sha256: str  # Of the member as it is stored.
     size: int  # Unpacked.
 
 
-class TablePart(Part):
+class TableMember(Member):
     columns: list[str]
 
 
@@ -37,24 +37,28 @@ class Manifest(TypedDict):
     migrations: list[tuple[str, str]]
     formats: dict[str, int]
     counters: dict[str, int]
-    secret: Part
-    tables: dict[str, TablePart]
-    files: dict[str, Part]
+    secret: Member
+    tables: dict[str, TableMember]
+    files: dict[str, Member]
 
 
-class Writer:
+class BackupWriter:
     def __init__(self, archive: zipfile.ZipFile) -> None:
         self._archive = archive
 
-    def add(self, blocks: Iterable[bytes]) -> Part:
-        member, checksum, size = f"{len(self._archive.filelist)}.zst", hashlib.sha256(), 0
+    def add(self, blocks: Iterable[bytes]) -> Member:
+        member = f"{len(self._archive.filelist)}.zst"
+        checksum = hashlib.sha256()
+        size = 0
         packer = zstandard.ZstdCompressor(level=LEVEL).compressobj()
         with self._archive.open(member, "w", force_zip64=True) as stored:
             for block in blocks:
                 size += len(block)
-                checksum.update(packed := packer.compress(block))
+                packed = packer.compress(block)
+                checksum.update(packed)
                 stored.write(packed)
-            checksum.update(packed := packer.flush())
+            packed = packer.flush()
+            checksum.update(packed)
             stored.write(packed)
         return {"member": member, "sha256": checksum.hexdigest(), "size": size}
 
@@ -64,13 +68,13 @@ class Writer:
 
 
 @contextmanager
-def writing(path: Path) -> Iterator[Writer]:
+def writing(path: Path) -> Iterator[BackupWriter]:
     """The file gets its name only once it is whole and on the disk. Only its owner can read it."""
     handle, partial = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.", suffix=".partial")
     try:
         with os.fdopen(handle, "wb") as file:
             with zipfile.ZipFile(file, "w") as archive:
-                yield Writer(archive)
+                yield BackupWriter(archive)
             flush(file)
         Path(partial).replace(path)
         flush_folder(path.parent)
@@ -93,7 +97,7 @@ def flush_folder(folder: Path) -> None:
             os.close(handle)
 
 
-class Reader:
+class VerifiedBackup:
     """A backup whose every checksum has been found right."""
 
     def __init__(self, archive: zipfile.ZipFile, manifest: Manifest) -> None:
@@ -107,29 +111,29 @@ class Reader:
                 raise ValueError("a path that leaves the folder")
 
     @contextmanager
-    def open(self, part: Part) -> Iterator[IO[bytes]]:
+    def open(self, part: Member) -> Iterator[IO[bytes]]:
         with self._archive.open(part["member"]) as stored:
             unpacked: Any = zstandard.ZstdDecompressor().stream_reader(stored)
             yield io.BufferedReader(unpacked, BLOCK_BYTES)
 
 
 @contextmanager
-def reading(path: Path) -> Iterator[Reader]:
+def reading(path: Path) -> Iterator[VerifiedBackup]:
     with path.open("rb") as file:
         try:
             archive = zipfile.ZipFile(file)
             manifest = orjson.loads(archive.read(MANIFEST))
             is_newer = manifest["format"] == FORMAT and manifest["version"] > VERSION
-            reader = None if is_newer else Reader(archive, manifest)
+            reader = None if is_newer else VerifiedBackup(archive, manifest)
         except Exception as error:  # For a damaged file, zipfile alone raises seven kinds.
             raise InputError(
                 "%(path)s is damaged, or is not a backup of Youin. Copy it again, or use another backup.",
                 path=str(path),
             ) from error
         if reader is None:
-            raise newer(path)
+            raise too_new(path)
         yield reader
 
 
-def newer(path: Path) -> InputError:
+def too_new(path: Path) -> InputError:
     return InputError("The backup %(path)s is from a newer Youin. Upgrade to restore it.", path=str(path))

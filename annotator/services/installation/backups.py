@@ -73,46 +73,50 @@ def write(path: Path, progress: Progress = silent) -> None:
 
 
 def _add_tables(
-    writer: archive.Writer, tables: dict[str, schema.Table], progress: Progress
-) -> dict[str, archive.TablePart]:
+    writer: archive.BackupWriter, tables: dict[str, schema.Table], progress: Progress
+) -> dict[str, archive.TableMember]:
     total, done = 1 + sum(schema.counters().values()), 0
 
     def lines(table: schema.Table) -> Iterator[bytes]:
         nonlocal done
         for count, line in rows.dump(table):
-            progress(min(1, (done := done + count) / total))
+            done += count
+            progress(min(1, done / total))
             yield line
 
-    return {name: {**writer.add(lines(t)), "columns": rows.columns(t)} for name, t in tables.items()}
+    return {
+        name: {**writer.add(lines(table)), "columns": rows.columns(table)} for name, table in tables.items()
+    }
 
 
 @contextmanager
-def _snapshot_with_files(writer: archive.Writer) -> Iterator[dict[str, archive.Part]]:
+def _snapshot_with_files(writer: archive.BackupWriter) -> Iterator[dict[str, archive.Member]]:
     """One view of the database, and a copy of every file that it names.
 
     A file is whole before a row names it, and is removed only after no row does. So the files needed are those
     seen just before or just after the snapshot. If one goes before it has been copied, a new snapshot is taken.
     """
-    copies: dict[tuple[str, tuple[int, int]], archive.Part] = {}
+    copies: dict[tuple[str, tuple[int, int]], archive.Member] = {}
 
-    def copy(survey: files.Survey) -> bool:
-        for name, stamp in survey.items() - copies.keys():
+    def copy(listing: files.Listing) -> bool:
+        for name, stamp in listing.items() - copies.keys():
             try:
                 file = (files.root() / name).open("rb")
             except FileNotFoundError:
                 continue
             with file:
                 copies[name, stamp] = writer.add(iter(functools.partial(file.read, archive.BLOCK_BYTES), b""))
-        return survey.items() <= copies.keys()
+        return listing.items() <= copies.keys()
 
     for attempt in range(ATTEMPTS):
-        copy(files.survey())  # Nearly all of the work, so that little is left to race for.
-        before = files.survey()
+        copy(files.list_files())  # Nearly all of the work, so that little is left to race for.
+        before = files.list_files()
         with _snapshot():
-            after = files.survey()
+            after = files.list_files()
             # What went in between may be erased text, so it is restored only where files never stop going.
             is_clear = before.keys() <= after.keys() or attempt >= ATTEMPTS // 2
-            if is_clear and copy(needed := before | after):
+            needed = before | after
+            if is_clear and copy(needed):
                 yield {name: copies[name, stamp] for name, stamp in sorted(needed.items())}
                 return
     raise InputError(

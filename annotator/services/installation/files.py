@@ -15,7 +15,7 @@ FORMATS_FILE = "formats.json"
 RESTORING = "restore-unfinished"
 _NOT_DATA = {FORMATS_FILE, f".{FORMATS_FILE}.partial", RESTORING, "lost+found"}
 
-Survey = dict[str, tuple[int, int]]
+Listing = dict[str, tuple[int, int]]
 """A file's path inside the folder -> its size, and when it was last written."""
 
 
@@ -27,9 +27,9 @@ def contents() -> list[Path]:
     return [path for path in root().iterdir() if path.name not in _NOT_DATA]
 
 
-def survey() -> Survey:
+def list_files() -> Listing:
     """It follows links, and passes over whatever is removed while it looks."""
-    found: Survey = {}
+    found: Listing = {}
     waiting = contents()
     while waiting:
         path = waiting.pop()

@@ -9,9 +9,9 @@ from django.conf import settings
 from django.core.management.color import no_style
 from django.db import connection, transaction
 
-from annotator import startup
+from annotator.db import bulk
 from annotator.models import Event
-from annotator.services import bulk, events
+from annotator.services import events
 from annotator.services.installation import archive, files, rows, schema, upgrades
 from extractor.errors import InputError
 from extractor.progress import Progress, silent
@@ -25,7 +25,7 @@ def restore(*, path: Path, progress: Progress = silent) -> archive.Manifest:
         with archive.reading(path) as backup:
             migrations = {(app, name) for app, name in backup.manifest["migrations"]}
             if not (migrations <= schema.known() and files.can_read(backup.manifest["formats"])):
-                raise archive.newer(path)
+                raise archive.too_new(path)
             with _one_transaction():
                 marker.touch()
                 archive.flush_folder(files.root())
@@ -49,14 +49,14 @@ def _check_empty(may_hold_files: bool) -> None:
         )
 
 
-def _restore_files(backup: archive.Reader) -> None:
+def _restore_files(backup: archive.VerifiedBackup) -> None:
     for left in files.contents():  # By a restore that died.
         if left.is_dir():
             shutil.rmtree(left)
         else:
             left.unlink()
     places = {files.root() / name: part for name, part in backup.manifest["files"].items()}
-    places[settings.DATA_DIR / startup.SECRET_FILE] = backup.manifest["secret"]
+    places[settings.DATA_DIR / settings.SECRET_FILE] = backup.manifest["secret"]
     for place, part in places.items():
         place.parent.mkdir(parents=True, exist_ok=True)
         with backup.open(part) as source, place.open("wb") as copy:
@@ -66,7 +66,9 @@ def _restore_files(backup: archive.Reader) -> None:
         archive.flush_folder(folder)
 
 
-def _restore_tables(backup: archive.Reader, migrations: set[schema.Migration], progress: Progress) -> None:
+def _restore_tables(
+    backup: archive.VerifiedBackup, migrations: set[schema.Migration], progress: Progress
+) -> None:
     schema.rebuild(migrations)
     tables, parts = schema.tables(migrations), backup.manifest["tables"]
     connection.check_constraints()  # PostgreSQL alters no table that has checks pending.
@@ -74,11 +76,12 @@ def _restore_tables(backup: archive.Reader, migrations: set[schema.Migration], p
     connection.ops.execute_sql_flush(connection.ops.sql_flush(no_style(), list(tables)))
     total, done = 1 + sum(part["size"] for part in parts.values()), 0
 
-    def lines(part: archive.Part) -> Iterator[bytes]:
+    def lines(part: archive.Member) -> Iterator[bytes]:
         nonlocal done
         with backup.open(part) as source:
             for line in source:
-                progress((done := done + len(line)) / total)
+                done += len(line)
+                progress(done / total)
                 yield line
 
     with schema.unindexed(tables):

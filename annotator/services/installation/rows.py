@@ -9,7 +9,7 @@ from typing import Any
 import orjson
 from django.db import connection
 
-from annotator.services import bulk
+from annotator.db import bulk
 from annotator.services.installation.schema import Table, query, quote
 
 BATCH_ROWS = 2000

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
+from typing import NamedTuple
 
 from django.conf import settings
 from django.db import connection
@@ -18,6 +19,13 @@ Migration = tuple[str, str]
 Table = type[Model]
 
 _ADVISORY_LOCK = int.from_bytes(b"youin")
+
+
+class _Index(NamedTuple):
+    """An index or a key, as the statements that drop and create it."""
+
+    drop: str
+    create: str
 
 
 def applied() -> set[Migration]:
@@ -54,8 +62,9 @@ def rebuild(migrations: Collection[Migration]) -> None:
             for name in [*tables(current), MigrationRecorder.Migration._meta.db_table]:
                 editor.execute(editor.sql_delete_table % {"table": quote(name)})
     executor = MigrationExecutor(connection)
-    whole = executor.migration_plan(executor.loader.graph.leaf_nodes())
-    executor.migrate(None, [step for step in whole if (step[0].app_label, step[0].name) in migrations])
+    everything = executor.migration_plan(executor.loader.graph.leaf_nodes())
+    plan = [(step, backwards) for step, backwards in everything if (step.app_label, step.name) in migrations]
+    executor.migrate(None, plan)
 
 
 @contextmanager
@@ -105,21 +114,20 @@ def _sequences() -> list[tuple[str, str]]:
 @contextmanager
 def unindexed(names: Collection[str]) -> Iterator[None]:
     """Inside a transaction. Building indexes and checking references once is far quicker than row by row."""
-    parts = [part for name in names for part in _indexes_and_keys(name)]
-    parts.sort(key=lambda part: "FOREIGN KEY" in part[1])  # These rest on the other tables' keys.
-    for drop, _ in reversed(parts):
-        query(drop)
+    indexes = [index for name in names for index in _indexes_and_keys(name)]
+    indexes.sort(key=lambda index: "FOREIGN KEY" in index.create)  # These rest on the other tables' keys.
+    for index in reversed(indexes):
+        query(index.drop)
     yield
-    for _, create in parts:
-        query(create)
+    for index in indexes:
+        query(index.create)
     connection.check_constraints()
 
 
-def _indexes_and_keys(table: str) -> list[tuple[str, str]]:
-    """The statements that drop and create each."""
+def _indexes_and_keys(table: str) -> list[_Index]:
     if connection.vendor == "sqlite":
         found = query("SELECT name, sql FROM sqlite_master WHERE type = 'index' AND tbl_name = %s", table)
-        return [(f"DROP INDEX {quote(name)}", create) for name, create in found if create]
+        return [_Index(f"DROP INDEX {quote(name)}", create) for name, create in found if create]
     keys = query(
         "SELECT conname, pg_get_constraintdef(oid) FROM pg_constraint"
         " WHERE conrelid = %s::regclass AND contype IN ('p', 'u', 'f')",
@@ -131,13 +139,17 @@ def _indexes_and_keys(table: str) -> list[tuple[str, str]]:
         quote(table),
     )
     alter = f"ALTER TABLE {quote(table)}"
-    return [
-        *(
-            (f"{alter} DROP CONSTRAINT {quote(n)}", f"{alter} ADD CONSTRAINT {quote(n)} {key}")
-            for n, key in keys
-        ),
-        *((f"DROP INDEX {quote(name)}", create) for name, create in indexes if name not in dict(keys)),
-    ]
+    found = []
+    for name, definition in keys:
+        found.append(
+            _Index(
+                f"{alter} DROP CONSTRAINT {quote(name)}", f"{alter} ADD CONSTRAINT {quote(name)} {definition}"
+            )
+        )
+    for name, create in indexes:
+        if name not in dict(keys):  # A key's own index goes and comes with it.
+            found.append(_Index(f"DROP INDEX {quote(name)}", create))
+    return found
 
 
 def quote(name: str) -> str:

@@ -1,0 +1,42 @@
+"""Why sentences scored as they did, and trying text out."""
+
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotator import inputs
+from annotator.api.base import RowView, View
+from annotator.models import Document, Role, Sentence
+from annotator.services.learning.explain import context_scores, explain_score
+from annotator.services.learning.trial import try_out
+
+
+class ContextScores(RowView):
+    """A document's scores before and after context. For its sentences, search with `document`."""
+
+    table = Document
+    read_role = Role.REVIEWER
+
+    @extend_schema(responses=dict)
+    def get(self, request: Request, pk: int) -> Response:
+        ids = self.paginate_queryset(self.row.sentence_set.order_by("position").values_list("id", flat=True))
+        return self.get_paginated_response(context_scores(self.row.project, ids or []))
+
+
+class Explanation(RowView):
+    """The words that pushed a sentence's score, and each member's vote."""
+
+    table = Sentence
+    read_role = Role.REVIEWER
+
+    @extend_schema(responses=dict)
+    def get(self, request: Request, pk: int) -> Response:
+        return Response(explain_score(self.row.project, self.row.text))
+
+
+class Trial(View):
+    """Label some text or a file with the starter model. It needs no project, and keeps nothing."""
+
+    @extend_schema(request=inputs.Trial, responses=dict)
+    def post(self, request: Request) -> Response:
+        return Response(try_out(**self.checked(inputs.Trial)))

@@ -1,0 +1,76 @@
+"""A project's members and invitations."""
+
+from typing import Any
+
+from django.db.models import QuerySet
+from drf_spectacular.utils import extend_schema
+from rest_framework import generics, serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotator import inputs
+from annotator.api.base import ProjectView, RowView
+from annotator.models import Invitation, Membership
+from annotator.services.accounts import invitations
+from annotator.services.projects.members import change_role, remove_member
+from annotator.web import links
+
+
+class MemberSerializer(serializers.ModelSerializer):
+    user = serializers.CharField(source="user.username")
+
+    class Meta:
+        model = Membership
+        fields = ["id", "user", "role"]
+
+
+class Members(ProjectView, generics.ListAPIView):
+    serializer_class = MemberSerializer
+
+    def get_queryset(self) -> QuerySet[Membership]:
+        return self.project.membership_set.select_related("user").order_by("id")
+
+
+class Member(RowView, generics.DestroyAPIView):
+    serializer_class = MemberSerializer
+    table = Membership
+
+    @extend_schema(request=inputs.RoleChoice)
+    def patch(self, request: Request, pk: int) -> Response:
+        change_role(membership=self.row, by=self.user, **self.checked(inputs.RoleChoice))
+        return self.reply(self.row)
+
+    def perform_destroy(self, instance: Any) -> None:
+        remove_member(membership=instance, by=self.user)
+
+
+class InvitationSerializer(serializers.ModelSerializer):
+    url = serializers.URLField(required=False, help_text="Given only once, when the invitation is made.")
+
+    class Meta:
+        model = Invitation
+        fields = ["id", "role", "expires_at", "url"]
+
+
+class Invitations(ProjectView, generics.ListAPIView):
+    serializer_class = InvitationSerializer
+
+    def get_queryset(self) -> QuerySet[Invitation]:
+        return invitations.open_invitations().filter(project=self.project).order_by("id")
+
+    @extend_schema(request=inputs.RoleChoice)
+    def post(self, request: Request, pk: int) -> Response:
+        invitation, path = invitations.invite(
+            project=self.project, by=self.user, **self.checked(inputs.RoleChoice)
+        )
+        return Response(
+            {**self.get_serializer(invitation).data, "url": links.shareable(request, path)}, status=201
+        )
+
+
+class InvitationDetail(RowView, generics.DestroyAPIView):
+    serializer_class = InvitationSerializer
+    table = Invitation
+
+    def perform_destroy(self, instance: Any) -> None:
+        invitations.revoke(invitation=instance, by=self.user)

@@ -1,0 +1,32 @@
+"""An upload, and the columns chosen for its tables."""
+
+from rest_framework import serializers
+
+from annotator.inputs.base import Id
+from annotator.models import Import
+
+
+class Upload(serializers.Serializer):
+    file = serializers.ListField(child=serializers.FileField(allow_empty_file=True), min_length=1)
+    purpose = serializers.ChoiceField(Import.Purpose.choices, default=Import.Purpose.CORPUS)
+    preview = serializers.BooleanField(
+        default=False, help_text="Propose columns and wait, instead of starting."
+    )
+
+
+class TableColumns(serializers.Serializer):
+    FIELDS = ("text", "company", "code", "date", "label", "document")
+
+    def get_fields(self) -> dict[str, serializers.Field]:
+        place: dict[str, serializers.Field] = {
+            "file": Id(),
+            "table": serializers.CharField(allow_blank=True, trim_whitespace=False, default=""),
+        }
+        columns = {
+            name: serializers.IntegerField(min_value=0, allow_null=True, default=None) for name in self.FIELDS
+        }
+        return {**place, **columns}
+
+
+class Columns(serializers.Serializer):
+    columns = TableColumns(many=True, default=list)

@@ -1,0 +1,56 @@
+"""What the labelling calls take."""
+
+from typing import Any
+
+from rest_framework import serializers
+from rest_framework.fields import empty
+
+from annotator.inputs.base import Id
+from annotator.models import LabelValue, User
+from annotator.services.labelling.answers import Reply
+
+
+class LabelOrNull(serializers.ChoiceField):
+    def __init__(self) -> None:
+        super().__init__(LabelValue.values, allow_null=True, help_text="null takes the answer back.")
+
+    def run_validation(self, data: Any = empty) -> Any:
+        if data == "":  # DRF would read it as null.
+            self.fail("invalid_choice", input=data)
+        return super().run_validation(data)
+
+
+class Line(serializers.Serializer):
+    audit = Id(required=False, allow_null=True, help_text="Work on this audit.")
+    ruling = serializers.BooleanField(required=False, help_text="Work on disagreements and comments.")
+
+
+class Next(Line):
+    count = serializers.IntegerField(min_value=1, max_value=200, default=10)
+    release = serializers.ListField(
+        child=Id(), max_length=400, default=list, help_text="Sentences to give back."
+    )
+
+
+class About(Line):
+    sentence = Id()
+
+
+class Later(About):
+    undo = serializers.BooleanField(default=False, help_text="Take the sentence back, if nobody else has.")
+
+
+class Answer(About):
+    label = LabelOrNull()  # type: ignore[assignment]
+    request_id = serializers.UUIDField()
+    duration_ms = serializers.IntegerField(min_value=0, max_value=2**31 - 1, required=False, allow_null=True)
+
+
+def reply_of(user: User, answer: dict[str, Any]) -> Reply:
+    return Reply(user, answer["sentence"], answer["label"], answer["request_id"], answer.get("duration_ms"))
+
+
+class NewComment(serializers.Serializer):
+    sentence = Id()
+    text = serializers.CharField(max_length=2000)
+    request_id = serializers.UUIDField()

@@ -1,0 +1,55 @@
+"""The conditions of a search."""
+
+from datetime import date
+from typing import Any
+
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+
+from annotator.inputs.base import Id, checked
+from annotator.inputs.json_text import parse_json
+from annotator.models import LabelValue
+from annotator.services.results.search import UNLABELLED
+
+
+class Search(serializers.Serializer):
+    q = serializers.CharField(max_length=200, allow_blank=True, default="")
+
+
+class Scope(Search):
+    """A search for sentences, as JSON that holds only the conditions given."""
+
+    company = Id(allow_null=True, default=None)
+    document = Id(allow_null=True, default=None)
+    date_from = serializers.DateField(allow_null=True, default=None)
+    date_to = serializers.DateField(allow_null=True, default=None)
+    section = serializers.CharField(
+        max_length=200, allow_blank=True, default="", help_text="A part of the heading."
+    )
+    label = serializers.ChoiceField(  # type: ignore[assignment]
+        [*LabelValue.values, UNLABELLED], allow_blank=True, default="", help_text="As people have decided."
+    )
+    annotator = serializers.CharField(max_length=150, allow_blank=True, default="")
+    factors = serializers.BooleanField(
+        default=False, help_text="By the model, unless people have decided otherwise."
+    )
+    score_from = serializers.FloatField(min_value=0, max_value=1, allow_null=True, default=None)
+    score_to = serializers.FloatField(min_value=0, max_value=1, allow_null=True, default=None)
+    extraction = Id(allow_null=True, default=None, help_text="Whose scores to use. Leave out for the newest.")
+
+    def validate(self, given: dict[str, Any]) -> dict[str, Any]:
+        conditions = {}
+        for name, value in given.items():
+            if value or isinstance(value, float):  # A score of zero is a condition too.
+                conditions[name] = value.isoformat() if isinstance(value, date) else value
+        return conditions
+
+
+@extend_schema_field(Scope)
+class ScopeField(serializers.JSONField):
+    """A search that is stored. A form sends it as JSON text."""
+
+    def to_internal_value(self, data: Any) -> dict[str, Any]:
+        if isinstance(data, str):
+            data = parse_json(data.encode(errors="replace"))
+        return checked(Scope, data)

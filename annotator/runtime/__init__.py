@@ -1,0 +1,1 @@
+"""The processes of an installation: starting, serving, supervising, logging, and their disk and broker."""

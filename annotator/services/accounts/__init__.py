@@ -1,0 +1,1 @@
+"""Who may sign in, and how: invitations, passwords, API tokens and single sign-on."""

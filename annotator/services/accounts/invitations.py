@@ -1,0 +1,83 @@
+"""Invitations: the one-time links by which people join."""
+
+import secrets
+from datetime import timedelta
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import QuerySet
+from django.urls import reverse
+from django.utils import timezone
+
+from annotator.errors import Conflict
+from annotator.models import Event, Invitation, Membership, Project, Role, User
+from annotator.services import events
+from annotator.services.accounts import users
+from annotator.services.accounts.hashing import hash_secret
+
+INVITATION_DAYS = 7
+
+
+@transaction.atomic
+def invite(*, project: Project | None, role: str, by: User | None) -> tuple[Invitation, str]:
+    """A new invitation and the path of its link, which cannot be shown again."""
+    secret = secrets.token_urlsafe(32)
+    invitation = Invitation.objects.create(
+        project=project,
+        role=role,
+        invited_by=by,
+        secret_hash=hash_secret(secret),
+        expires_at=timezone.now() + timedelta(days=INVITATION_DAYS),
+    )
+    if project:
+        _log_invitation(Event.Action.INVITE, invitation, by)
+    return invitation, reverse("invitation", args=[secret])
+
+
+def _log_invitation(action: Event.Action, invitation: Invitation, by: User | None) -> None:
+    subject = f"#{invitation.pk}"
+    events.record(project=invitation.project, user=by, action=action, subject=subject, role=invitation.role)
+
+
+def invite_first_administrator() -> str | None:
+    """The path of a link that creates an administrator, unless there is one who can sign in."""
+    Invitation.objects.filter(project=None).delete()
+    administrators = User.objects.filter(is_superuser=True, is_active=True)
+    if any(user.has_usable_password() for user in administrators):
+        return None
+    if settings.OIDC_ISSUER and administrators.filter(identity__isnull=False).exists():
+        return None
+    _, path = invite(project=None, role=Role.OWNER, by=None)
+    return path
+
+
+def open_invitations() -> QuerySet[Invitation]:
+    return Invitation.objects.filter(expires_at__gt=timezone.now())
+
+
+def find_invitation(secret: str) -> Invitation | None:
+    return open_invitations().filter(secret_hash=hash_secret(secret)).select_related("project").first()
+
+
+@transaction.atomic
+def revoke(*, invitation: Invitation, by: User) -> None:
+    _log_invitation(Event.Action.REVOKE_INVITATION, invitation, by)
+    invitation.delete()
+
+
+@transaction.atomic
+def accept(*, invitation: Invitation, user: User) -> None:
+    """Use up the invitation for a new (unsaved) or an existing user."""
+    if not open_invitations().filter(pk=invitation.pk).delete()[0]:
+        raise Conflict("This link has expired or has been used.")
+    if user.pk is None:
+        user.save()
+        users.log(Event.Action.CREATE_ACCOUNT, user, user)
+    if invitation.project is None:
+        users.change_rights(user=user, by=None, is_superuser=True)
+        return
+    _, is_new_member = Membership.objects.get_or_create(
+        project=invitation.project, user=user, defaults={"role": invitation.role}
+    )
+    if is_new_member:
+        _log_invitation(Event.Action.JOIN, invitation, user)

@@ -1,0 +1,1 @@
+"""Blind samples of an extraction: drawing them, taking verdicts, and their reports."""

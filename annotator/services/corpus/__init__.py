@@ -1,0 +1,1 @@
+"""A project's stored sentences: reading, sampling, tokenising and indexing them."""

@@ -1,0 +1,1 @@
+"""Erasing an import or a company, and deleting a project."""

@@ -1,0 +1,1 @@
+"""Scoring every sentence of a project with one model."""

@@ -1,0 +1,1 @@
+"""Freezing labels into a gold set, its files, and scoring models against it."""

@@ -1,0 +1,110 @@
+"""A gold set's folder, and the formats that it downloads in. All are made from the same frozen rows."""
+
+import hashlib
+import io
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import orjson
+from django.db.models import QuerySet
+
+from annotator.errors import Conflict
+from annotator.models import GoldSet, Project, Sentence
+from annotator.runtime import storage
+from extractor import gold
+from extractor.base.disk import replace_file
+from extractor.exports import tables
+
+ROWS, PEOPLE, IDS, CARD = "rows.jsonl", "people.json", "ids.npy", "README.md"
+COLUMNS = [
+    "document",
+    "position",
+    "company",
+    "code",
+    "date",
+    "section",
+    "page",
+    "text",
+    "label",
+    "split",
+    "before",
+    "after",
+    "decided_by",
+    "votes",
+    "strategy",
+    "id",
+]
+BLOCK_BYTES = 2**20
+
+
+@contextmanager
+def saving_files(
+    record: GoldSet, rows: Sequence[dict[str, Any]], people: Sequence[list[str]]
+) -> Iterator[None]:
+    """The files are on disk before any row names them, and are removed if none does."""
+    with storage.new_folder(record):
+        ids = io.BytesIO()
+        np.save(ids, np.array([row["id"] for row in rows], "<i8"))
+        replace_file(record.folder / IDS, ids.getvalue())  # First, so that an erasure can find any text.
+        content = b"".join(tables.write("jsonl", rows, COLUMNS))
+        replace_file(record.folder / ROWS, content)
+        replace_file(record.folder / PEOPLE, orjson.dumps(people))
+        record.sha256 = hashlib.sha256(content).hexdigest()
+        yield
+
+
+def save_card(record: GoldSet, card: str) -> None:
+    replace_file(record.folder / CARD, card.encode())
+
+
+def require_not_withdrawn(record: GoldSet) -> None:
+    if record.is_withdrawn:
+        raise Conflict("This gold set has been withdrawn, because some of its text was erased.")
+
+
+def folders_holding(project: Project, sentences: QuerySet[Sentence]) -> list[Path]:
+    """Also those that no row names, as when the server died while making one."""
+    listed = project.folder.glob(f"gold-sets/*/{IDS}")
+    return [ids.parent for ids in listed if sentences.filter(id__among=np.load(ids).tolist()).exists()]
+
+
+def read_gold_lines(record: GoldSet) -> list[bytes]:
+    require_not_withdrawn(record)
+    with (record.folder / ROWS).open("rb", BLOCK_BYTES) as file:
+        return file.readlines()
+
+
+def read_gold_rows(record: GoldSet, *, with_names: bool = False) -> list[dict[str, Any]]:
+    rows = [orjson.loads(line) for line in read_gold_lines(record)]
+    if with_names:
+        for row, names in zip(rows, orjson.loads((record.folder / PEOPLE).read_bytes()), strict=True):
+            row["annotators"] = names
+    return rows
+
+
+def export_gold_set(record: GoldSet, extension: str, *, with_names: bool = False) -> Iterable[bytes]:
+    """As jsonl, csv, xlsx, zip (a dataset folder) or md (the data card alone)."""
+    require_not_withdrawn(record)
+    card = (record.folder / CARD).read_text("utf-8")
+    if extension == "md":
+        return [card.encode()]
+    if extension == "jsonl" and not with_names:
+        return _blocks(record)
+
+    rows = read_gold_rows(record, with_names=with_names)
+    if extension == "zip":
+        file = io.BytesIO()
+        gold.write_dataset(rows, card, file)
+        return [file.getvalue()]
+    columns = [*COLUMNS, "annotators"] if with_names else COLUMNS
+    card_sheet = ([CARD], [[line] for line in card.splitlines()])
+    return tables.write(extension, rows, columns, card=card_sheet)
+
+
+def _blocks(record: GoldSet) -> Iterator[bytes]:
+    with (record.folder / ROWS).open("rb") as file:
+        while block := file.read(BLOCK_BYTES):
+            yield block

@@ -1,0 +1,151 @@
+"""Freeze a project's labels into a gold set."""
+
+import uuid
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any, TypedDict
+
+from django.db import transaction
+from django.db.models import BigIntegerField, F, Max
+from django.db.models.functions import Coalesce
+from django.utils import translation
+
+from annotator.db.locks import lock_project
+from annotator.errors import Conflict
+from annotator.models import GoldSet, Job, Project, Sentence, SplitAssignment, User
+from annotator.services.corpus import rows
+from annotator.services.gold_sets.files import save_card, saving_files
+from annotator.services.labelling import team
+from annotator.services.projects.settings import guideline_of
+from annotator.services.results import blindness, consensus, sentence_details
+from extractor import gold
+from extractor.errors import InputError
+from extractor.sentences import LABELS
+
+COMPANY_OR_DOCUMENT = Coalesce(
+    "sentence__document__company", -F("sentence__document"), output_field=BigIntegerField()
+)
+"""One number for what a split keeps together: a company's id, or else a document's, negated."""
+
+
+class Summary(TypedDict):
+    """As the fields of `GoldSet`."""
+
+    counts: dict[str, dict[str, int]]
+    conflicts: int
+    awaiting: int
+    leaks: int
+
+
+@dataclass
+class Draft:
+    """What a gold set made now would hold."""
+
+    splits: dict[int, str]  # By sentence id.
+    labels: consensus.Consensus
+    new_splits: dict[str, str]
+    seed: int
+    awaiting: int
+    leaks: int
+
+    def summary(self) -> Summary:
+        found = Counter((split, self.labels.agreed[pk]) for pk, split in self.splits.items())
+        counts = {split: {label: found[split, label] for label in LABELS} for split in gold.SPLITS}
+        return Summary(
+            counts=counts, conflicts=self.labels.conflicts, awaiting=self.awaiting, leaks=self.leaks
+        )
+
+
+def draft_gold_set(project: Project) -> Draft:
+    found = consensus.for_project(project, group=COMPANY_OR_DOCUMENT)
+    awaiting = (blindness.awaiting_ids(project) & found.agreed.keys()) - found.ruled
+    group_names = {number: _group_name(number) for number in set(found.groups.values())}
+    group_of = {pk: group_names[found.groups[pk]] for pk in found.agreed if pk not in awaiting}
+
+    earlier = dict(project.splitassignment_set.values_list("group", "split"))
+    seed = project.pk + len(earlier)  # Not random, so that the counts shown beforehand are the counts made.
+    assigned = gold.assign_splits(Counter(group_of.values()), earlier, seed)
+    splits = {pk: assigned[group] for pk, group in group_of.items()}
+    leaks = gold.leaks(splits, found.digests)
+    for pk in leaks:
+        del splits[pk]
+    new_splits = {group: split for group, split in assigned.items() if group not in earlier}
+    return Draft(splits, found, new_splits, seed, len(awaiting), len(leaks))
+
+
+def _group_name(number: int) -> str:
+    """From a value of `COMPANY_OR_DOCUMENT`."""
+    return SplitAssignment.group_of(number) if number > 0 else SplitAssignment.group_of(None, -number)
+
+
+def _gold_rows(draft: Draft) -> list[dict[str, Any]]:
+    """With their text, neighbours and provenance. One that has just been erased is missing."""
+    found = rows.DocumentNames().apply(draft.labels.labelled_rows(list(draft.splits)))
+    neighbours = sentence_details.neighbours(list(found), 1)
+    provenance = draft.labels.provenance(neighbours)
+    gold_rows = []
+    for pk, (before, after) in sorted(neighbours.items()):
+        row = found[pk].as_row()
+        row.update(
+            id=pk, split=draft.splits[pk], before="".join(before), after="".join(after), **provenance[pk]
+        )
+        gold_rows.append(row)
+    return gold_rows
+
+
+def freeze_gold_set(*, project: Project, user: User, name: str = "") -> GoldSet:
+    draft = draft_gold_set(project)
+    if not draft.splits:
+        raise InputError("There are no labels to freeze yet.")
+    newest = _newest_number(project)
+    record = GoldSet(
+        project=project,
+        user=user,
+        name=name or project.name,
+        number=newest + 1,
+        seed=draft.seed,
+        folder_name=uuid.uuid4().hex,
+        **draft.summary(),
+    )
+    gold_rows = _gold_rows(draft)
+    usernames = dict(User.objects.values_list("id", "username"))
+    labelled_by = draft.labels.people()
+    people = [sorted(usernames[pk] for pk in labelled_by.get(row["id"], ())) for row in gold_rows]
+    with saving_files(record, gold_rows, people):
+        save_card(record, _card(record, draft, gold_rows, people))
+        with transaction.atomic():
+            lock_project(project)
+            present = Sentence.objects.corpus(project).filter(id__among=draft.splits).count()
+            is_erasing = project.job_set.active().filter(kind=Job.Kind.ERASE_COMPANY).exists()
+            if is_erasing or present != len(draft.splits) or _newest_number(project) != newest:
+                raise Conflict("An erasure or another gold set got in the way. Try again in a moment.")
+            record.save()
+            SplitAssignment.objects.bulk_create(
+                SplitAssignment(project=project, group=group, split=split)
+                for group, split in draft.new_splits.items()
+            )
+    return record
+
+
+def _newest_number(project: Project) -> int:
+    return project.goldset_set.aggregate(newest=Max("number", default=0))["newest"]
+
+
+def _card(record: GoldSet, draft: Draft, gold_rows: list[dict[str, Any]], people: list[list[str]]) -> str:
+    with translation.override("en"):
+        guideline = guideline_of(record.project)
+    return gold.data_card(
+        {
+            **draft.summary(),
+            "name": record.name,
+            "number": record.number,
+            "project": record.project.name,
+            "created_at": record.created_at.isoformat(timespec="seconds"),
+            "sha256": record.sha256,
+            "decided_by": Counter(row["decided_by"] for row in gold_rows),
+            "strategies": Counter(row["strategy"] for row in gold_rows),
+            "people": len({name for names in people for name in names}),
+            "agreement": team.agreement_of(record.project),
+            "guideline": guideline,
+        }
+    )

@@ -1,0 +1,18 @@
+"""The demo project: bank visit notes about companies that do not exist."""
+
+from django.conf import settings
+
+from annotator.models import Import, Project
+from annotator.services.imports import uploads
+from annotator.services.jobs import runner
+from annotator.services.projects.settings import create_project
+
+NOTES = settings.PACKAGE_DIR / "content" / "demo-notes.jsonl"
+
+
+def ensure_demo() -> None:
+    if Project.objects.filter(is_demo=True).exists():
+        return
+    project = create_project(name="デモ（架空の企業の面談記録）", owner=None, is_demo=True)
+    draft = uploads.draft_from_paths(project=project, paths=[NOTES], purpose=Import.Purpose.CORPUS)
+    runner.run(uploads.start_import(draft=draft, user=None, send=False).pk)

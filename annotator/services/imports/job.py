@@ -1,0 +1,193 @@
+"""The import job. Any worker may read a file, but only this one writes, in the files' order.
+
+So duplicates, companies and the order of sentences come out the same however many workers there are.
+"""
+
+import shutil
+import socket
+import time
+from collections.abc import Generator, Iterator
+from contextlib import closing
+
+from django.db import connection, transaction
+from django.db.models import Max, Min
+
+from annotator import errors
+from annotator.db import bulk
+from annotator.models import Company, Document, Import, ImportedFile, Job, Label, QueueItem, Sentence, Shard
+from annotator.services.corpus import search_index
+from annotator.services.erasure.batches import Watermark, delete_import_rows
+from annotator.services.erasure.text import purge_leftovers
+from annotator.services.extractions.start import extract_new_imports
+from annotator.services.imports.read import FileReader, Part, ReadShard, stored_parts
+from annotator.services.imports.write import BatchWriter, PreparedDocument
+from annotator.services.jobs import runner, shards
+from annotator.services.jobs.payloads import ImportParams, ImportResult
+from annotator.services.jobs.runner import Run
+from annotator.services.labelling import queue
+from annotator.services.learning import model_store
+from extractor.errors import InputError
+from extractor.progress import Progress, portion
+
+BATCH_SENTENCES = 30_000  # Each commit rewrites much of the index of fingerprints, so fewer are faster.
+LARGE_FILE = 4 * 2**20  # Bytes. Such a file is better read by another worker while this one writes.
+HEAD_START_SECONDS = 0.5
+
+
+def run_import(run: Run[ImportParams, ImportResult]) -> None:
+    incoming = Import.objects.get(pk=run.params["import_id"])
+    purge_leftovers(run)  # What an abandoned import left behind must not pass for a duplicate.
+    files = list(incoming.files.all())
+    if waiting := [file for file in files if not file.is_finished]:
+        _start_reading(run, waiting)
+    writer = BatchWriter(run, incoming)
+    for number, file in enumerate(files):
+        if not file.is_finished:
+            progress = portion(run.progress, number / len(files), (number + 1) / len(files))
+            _import_file(run, writer, file, progress)
+    failures = [file.error for file in files if file.error]
+    if len(failures) == len(files) == 1:
+        raise errors.deserialise(failures[0])
+    if len(failures) == len(files):
+        raise InputError("None of the files could be imported. The report gives the reason for each.")
+    _publish(run, incoming, files)
+    shutil.rmtree(incoming.upload_folder, ignore_errors=True)
+
+
+def _is_large(file: ImportedFile) -> bool:
+    return file.location.exists() and file.location.stat().st_size > LARGE_FILE
+
+
+def _start_reading(run: Run, files: list[ImportedFile]) -> None:
+    """Make a shard of each file, and offer them to the other workers."""
+
+    def plan() -> Iterator[ReadShard]:
+        for file in files:
+            yield {"file": file.pk, "is_large": _is_large(file)}
+
+    # Only this machine can see files that were not uploaded. If the job moves to another, so must they.
+    host = "" if files[0].is_upload else socket.gethostname()
+    shards.split(run, Shard.Step.READ, plan, host)
+    reading = shards.in_step(run, Shard.Step.READ)
+    reading.exclude(host=host).update(host=host)
+
+    if not _is_large(files[0]):
+        shards.notify_workers(run.job, len(files) - 1)
+    elif shards.notify_workers(run.job, len(files)):
+        unclaimed = reading.filter(params__file=files[0].pk, state=Job.State.QUEUED)
+        deadline = time.monotonic() + HEAD_START_SECONDS
+        while time.monotonic() < deadline and unclaimed.exists():
+            time.sleep(shards.WAIT_SECONDS)
+
+
+def _import_file(run: Run, writer: BatchWriter, file: ImportedFile, progress: Progress) -> None:
+    """All of the file, or none of it. Its counts commit with each batch, and tell a later attempt where to go on."""
+    if file.mark is None:
+        file.mark = Watermark.now()
+        with run.writing():
+            file.save(update_fields=["mark"])
+    _write_parts(run, writer, file, progress)
+    if not file.error and not file.documents_seen:
+        file.error = errors.serialise(
+            InputError("Nothing in the file could be used. The reasons are listed with it.")
+        )
+    if file.error:
+        delete_import_rows(run, file.imported_in, after=Watermark(*file.mark))
+        writer.companies.forget()
+        file.documents = file.sentences = file.labels = file.duplicates = 0
+    file.is_finished = True
+    with run.writing():
+        file.save()
+        Shard.objects.filter(pk__in=shards.in_step(run, Shard.Step.READ).values("id")[:1]).delete()
+
+
+def _write_parts(run: Run, writer: BatchWriter, file: ImportedFile, progress: Progress) -> None:
+    batch: list[PreparedDocument] = []
+    batched_parts: list[Part] = []
+    sentences = 0
+    with closing(_unwritten_parts(run, file, progress)) as parts:
+        for part in parts:
+            documents = part.load()
+            batch += documents
+            batched_parts.append(part)
+            sentences += sum(len(document.sentences) for document in documents)
+            if sentences >= BATCH_SENTENCES or _blocks_labelling():
+                writer.write(batch, file)
+                _delete(batched_parts)
+                batch, batched_parts, sentences = [], [], 0
+    file.refresh_from_db(fields=["skipped", "skipped_count", "error"])
+    if batch and not file.error:
+        writer.write(batch, file)
+    _delete(batched_parts)
+
+
+def _delete(parts: list[Part]) -> None:
+    for part in parts:
+        part.delete()
+
+
+def _unwritten_parts(run: Run, file: ImportedFile, progress: Progress) -> Generator[Part]:
+    """Each part as soon as it is stored: by the worker that reads the file, which is this one if no other does."""
+    reading = shards.in_step(run, Shard.Step.READ)
+    seen = file.documents_seen
+    while shard := reading.first():  # Those of the files before it are gone.
+        new_parts = [part for part in stored_parts(shard) if part.end > seen]
+        for part in new_parts:
+            yield part
+            seen = part.end
+            progress(min(shard.progress, 0.99) * part.end / new_parts[-1].end)
+        if shard.state == Job.State.FAILED:
+            raise errors.deserialise(shard.error)
+        if shard.state == Job.State.DONE:
+            return
+        with shards.claimed(reading.filter(pk=shard.pk)) as attempt:
+            if attempt:
+                reader = FileReader(attempt)
+                for part in reader.store_parts():
+                    if part.end > seen:
+                        yield part
+                        progress(reader.share)
+                return
+        # While another worker reads this file, read a later one that will not take long.
+        if not new_parts and not shards.run_one(reading.filter(params__is_large=False)):
+            run.raise_if_interrupted()
+            time.sleep(shards.WAIT_SECONDS)
+    raise runner.Interrupted
+
+
+def _blocks_labelling() -> bool:
+    """SQLite has one writer at a time, so batches are short while anybody is labelling."""
+    return connection.vendor == "sqlite" and QueueItem.objects.filter(~queue.is_free()).exists()
+
+
+def _publish(run: Run[ImportParams, ImportResult], incoming: Import, files: list[ImportedFile]) -> None:
+    totals = ImportResult(
+        documents=sum(file.documents for file in files),
+        sentences=sum(file.sentences for file in files),
+        labels=sum(file.labels for file in files),
+        duplicates=sum(file.duplicates for file in files),
+        skipped_count=sum(file.skipped_count for file in files),
+        failed_files=sum(bool(file.error) for file in files),
+    )
+    if totals["sentences"] > bulk.LARGE_TABLE:
+        bulk.refresh_statistics(Company, Document, Sentence, Label)
+    id_range = Sentence.objects.filter(imported_in=incoming).aggregate(
+        first_sentence_id=Min("id", default=0), last_sentence_id=Max("id", default=0)
+    )
+    with run.writing():
+        Import.objects.filter(pk=incoming.pk).update(
+            status=Import.Status.READY, sentence_count=totals["sentences"], **id_range
+        )
+        if incoming.purpose == Import.Purpose.CORPUS:
+            _start_follow_ups(run, incoming, totals)
+        run.finish(totals)
+
+
+def _start_follow_ups(run: Run, incoming: Import, totals: ImportResult) -> None:
+    if totals["sentences"] or totals["labels"]:
+        queue.remove_answered(run.project)
+        queue.request_refill(project=run.project)
+        extract_new_imports(project=run.project)
+    if totals["sentences"] >= search_index.MIN_SENTENCES:
+        runner.submit(run.project, Job.Kind.INDEX, ImportParams(import_id=incoming.pk))
+    transaction.on_commit(lambda: model_store.warm_up_workers(run.job, totals["sentences"]))

@@ -1,0 +1,132 @@
+"""The reading half of an import, a shard a file: it stores documents, ready to insert, in the shared folder."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+from typing import NamedTuple, TypedDict
+
+import orjson
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
+
+from annotator import errors
+from annotator.models import ImportedFile, Shard
+from annotator.services.imports import write
+from annotator.services.imports.write import PreparedDocument
+from annotator.services.jobs.shards import ShardRun
+from extractor import readers
+from extractor.errors import InputError
+
+PART_SENTENCES = 3000  # About 40 ms of writing, which is how long a label may have to wait on SQLite.
+MAX_REPORTED_REASONS = 1000
+MAX_REPORTED_ROWS = 1000
+
+
+class Part(NamedTuple):
+    """A stored run of a file's documents."""
+
+    name: str
+    end: int  # How many of the file's documents lie in it and before it.
+
+    def load(self) -> list[PreparedDocument]:
+        with default_storage.open(self.name) as file:
+            return [PreparedDocument._make(values) for values in orjson.loads(file.read())]
+
+    def delete(self) -> None:
+        default_storage.delete(self.name)
+
+
+class ReadShard(TypedDict):
+    file: int
+    is_large: bool
+
+
+class ReadResult(TypedDict):
+    parts: list[Part]  # It grows while the shard runs, so that writing need not wait for the end.
+
+
+def stored_parts(shard: Shard) -> list[Part]:
+    return [Part(*part) for part in shard.result.get("parts", [])]
+
+
+def read_shard(attempt: ShardRun[ReadShard, ReadResult]) -> None:
+    for _ in FileReader(attempt).store_parts():
+        pass
+
+
+class FileReader:
+    """One pass over a file. Its row gets what could not be used."""
+
+    def __init__(self, attempt: ShardRun[ReadShard, ReadResult]) -> None:
+        self.attempt = attempt
+        self.file = ImportedFile.objects.select_related("imported_in").get(pk=attempt.params["file"])
+        self.share = 0.0  # Of the file, read so far.
+        self._rows_by_reason: dict[tuple[str, str], list[int]] = {}
+
+    def store_parts(self) -> Iterator[Part]:
+        """Yield the parts that earlier attempts stored, then store and yield the rest, and finish the shard."""
+        parts = stored_parts(self.attempt.shard)
+        yield from parts
+        end = max(self.file.documents_seen, parts[-1].end if parts else 0)
+        folder = self.file.imported_in.upload_folder_name
+        for documents in self._runs_of_documents(start=end):
+            end += len(documents)
+            content = ContentFile(orjson.dumps([tuple(document) for document in documents]))
+            part = Part(default_storage.save(f"{folder}/{self.file.pk}-{end}.json", content), end)
+            parts.append(part)
+            try:
+                self.attempt.update(result=ReadResult(parts=parts))
+            except BaseException:  # The import may have been cleared away already, and this is its text.
+                with suppress(OSError):
+                    part.delete()
+                raise
+            yield part
+        with self.attempt.writing():
+            self.file.save(update_fields=["skipped", "skipped_count", "error"])
+            self.attempt.finish({"parts": parts})
+
+    def _runs_of_documents(self, start: int) -> Iterator[list[PreparedDocument]]:
+        """A format's reader cannot seek, so it passes over the first `start` documents again."""
+        documents: list[PreparedDocument] = []
+        sentences = 0
+        try:
+            for document in islice(self._documents(), start, None):
+                documents.append(write.prepare_document(self.file.imported_in, document))
+                sentences += len(document.sentences)
+                if sentences >= PART_SENTENCES:
+                    yield documents
+                    documents, sentences = [], 0
+        except InputError as error:
+            self.file.error = errors.serialise(error)
+        else:
+            if documents:
+                yield documents
+
+    def _documents(self) -> Iterator[readers.Document]:
+        columns = {sheet: readers.Columns(**chosen) for sheet, chosen in (self.file.columns or {}).items()}
+        for found in readers.read(
+            self.file.location, name=self.file.name, columns=columns, progress=self._progress
+        ):
+            if isinstance(found, readers.Skipped):
+                self._report(found)
+            else:
+                yield found
+
+    def _progress(self, share: float) -> None:
+        self.share = share
+        self.attempt.progress(share)
+
+    def _report(self, skipped: readers.Skipped) -> None:
+        """Rows skipped for the same reason share a line."""
+        self.file.skipped_count += 1
+        reason = (skipped.source, str(skipped.error))
+        rows = self._rows_by_reason.get(reason)
+        if rows is None:
+            if len(self._rows_by_reason) == MAX_REPORTED_REASONS:
+                return
+            rows = self._rows_by_reason[reason] = []
+            self.file.skipped.append(
+                {"source": skipped.source, "error": errors.serialise(skipped.error), "rows": rows}
+            )
+        if skipped.row is not None and len(rows) < MAX_REPORTED_ROWS:
+            rows.append(skipped.row)

@@ -1,0 +1,1 @@
+"""Background work: starting, running and cancelling jobs, and sharing a long one among workers."""

@@ -1,0 +1,113 @@
+"""The parameters and the result of each kind of job. They are stored as JSON, and the API shows them."""
+
+from typing import Any, TypedDict
+
+
+class ImportParams(TypedDict):
+    """Of an import, and of building its search index."""
+
+    import_id: int
+
+
+class ImportResult(TypedDict):
+    documents: int
+    sentences: int
+    labels: int
+    duplicates: int
+    skipped_count: int
+    failed_files: int
+
+
+class EraseCompanyParams(TypedDict):
+    company_id: int
+
+
+class KeywordsParams(TypedDict, total=False):
+    company_id: int  # One whose page was opened. It goes before those in the queue.
+
+
+class KeywordsResult(TypedDict):
+    companies: int
+
+
+class RefillResult(TypedDict):
+    strategy: str
+    pool: int
+    passed: int  # Of the pool, by the filters.
+    queued: int
+
+
+class CluesParams(TypedDict):
+    source: str  # An `Import.Purpose`.
+    seeds: list[str]
+
+
+class CluesResult(TypedDict):
+    sentences: int
+    proposed: int
+
+
+class Dropped(TypedDict):
+    sentences: int
+    factors: int
+
+
+class FiltersResult(TypedDict):
+    sentences: int
+    factors: int
+    is_estimate: bool
+    dropped: dict[str, Dropped]  # By the filter: clue, short or both.
+
+
+class ExtractParams(TypedDict):
+    extraction_id: int
+
+
+class ExtractResult(TypedDict):
+    extraction: int
+    extracted: int
+
+
+class TrainParams(TypedDict, total=False):
+    """Each of the four kinds of training has some of these."""
+
+    method: str
+    on_starter: bool
+    preset: str
+    tune: bool
+    through: int  # The newest label to learn from.
+    size: int  # Sentences from each side, for survey against corpus.
+
+
+class TrainResult(TypedDict):
+    model: int
+
+
+class AssessResult(TypedDict):
+    model: int  # Its number.
+    training_labels: int
+    validation_labels: int
+    learning_curve: Any
+    precision_recall: Any
+
+
+class Dispute(TypedDict):
+    sentence: int
+    label: str | None
+    suggestion: str
+    confidence: float
+
+
+class DisputesResult(TypedDict):
+    checked: int
+    disputes: list[Dispute]
+
+
+class EvaluateParams(TypedDict):
+    gold_set_id: int
+    model_id: int
+
+
+class EvaluateResult(TypedDict):
+    figures: Any  # By "all" or a split.
+    threshold: float

@@ -1,0 +1,1 @@
+"""The queue, and the labels, rulings and comments that people give."""

@@ -1,0 +1,74 @@
+"""What labels, rulings and verdicts share. Each carries a request id, so that sending it again is harmless."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, TypeVar
+from uuid import UUID
+
+from django.db import IntegrityError
+
+from annotator.db.queries import compiled, insert
+from annotator.errors import Conflict, NotFound
+from annotator.models import (
+    Comment,
+    Project,
+    Sentence,
+    User,
+)
+from annotator.models.labels import Answer
+
+A = TypeVar("A", bound=Answer)
+_locked_sentence = compiled(
+    lambda project_id, pk: (
+        Sentence.objects.corpus(project_id)
+        .filter(pk=pk)
+        .only("digest")
+        .select_for_update(of=["self"], no_key=True)
+    )
+)
+
+
+@dataclass(frozen=True)
+class Reply:
+    """What someone says about a sentence: a label, a ruling or a verdict. No value takes their last one back."""
+
+    user: User
+    sentence_id: int
+    value: str | None
+    request_id: UUID
+    duration_ms: int | None = None
+
+    def repeat_in(self, history: Sequence[A]) -> A | None:
+        """The row that an earlier copy of this request saved."""
+        same = (self.request_id, self.user.pk, self.value or "")
+        return next((old for old in history if (old.request_id, old.user_id, old.value) == same), None)
+
+    def append(self, table: type[A], *, replacing: Sequence[A], **fields: Any) -> A:
+        for old in replacing:
+            old.is_current = False
+            old.save(update_fields=["is_current"])
+        answer = table(
+            value=self.value or "",
+            is_current=bool(self.value),
+            user=self.user,
+            request_id=self.request_id,
+            duration_ms=self.duration_ms,
+            **fields,
+        )
+        insert_once(answer)
+        return answer
+
+
+def lock_sentence(project: Project, sentence_id: int) -> Sentence:
+    """Answers to one sentence take turns, so that two copies of a request cannot both find it unsaved."""
+    sentence = _locked_sentence.first(project.pk, sentence_id)
+    if sentence is None:
+        raise NotFound
+    return sentence
+
+
+def insert_once(row: Answer | Comment) -> None:
+    try:
+        insert(row)
+    except IntegrityError as error:
+        raise Conflict("This request id has been used for something else.") from error

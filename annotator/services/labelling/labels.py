@@ -1,0 +1,99 @@
+"""Save a label, and keep the queue in step with it."""
+
+from collections.abc import Sequence
+
+from django.db import transaction
+from django.db.models import Count, QuerySet
+
+from annotator.db.queries import compiled
+from annotator.models import Label, Project, QueueItem, Sentence, Strategy, User
+from annotator.models.queue import LABEL_LINE
+from annotator.services.labelling import leases, overlap, queue
+from annotator.services.labelling.answers import Reply, lock_sentence
+from annotator.services.labelling.queue import Origin
+from extractor.sentences import LABELS
+
+_history = compiled(lambda sentence_id: Label.objects.filter(sentence=sentence_id).order_by("id"))
+_queued = compiled(
+    lambda project_id, digest: (
+        queue.items(project_id)
+        .filter(digest=digest)
+        .only("sentence", "holder", "strategy", "model", "suggestion", "is_repeat")
+    )
+)
+
+
+@transaction.atomic
+def save(*, project: Project, reply: Reply) -> Label:
+    user = reply.user
+    sentence = lock_sentence(project, reply.sentence_id)
+    history = _history(sentence.pk)
+    if repeated := reply.repeat_in(history):
+        return repeated
+
+    item = _queued.first(project.pk, sentence.digest)
+    # After a lease has lapsed, the item may be a new one, chosen for another reason than the card that was read.
+    was_shown = item is not None and item.holder_id == user.pk and item.sentence_id == sentence.pk
+    origin = _origin(item if was_shown else None, history)
+    current = [old for old in history if old.is_current and not old.is_imported]
+    mine = [old for old in current if old.user_id == user.pk]
+    label = reply.append(
+        Label,
+        replacing=mine,
+        project=project,
+        sentence=sentence,
+        digest=sentence.digest,
+        strategy=origin["strategy"],
+        model_id=origin["model_id"],
+        suggestion=leases.shown_suggestion(project, origin["suggestion"]) if was_shown else "",
+    )
+
+    by_others = len(current) - len(mine)
+    if reply.value:
+        _update_queue(project, user, sentence, item, origin, label_count=by_others + 1)
+    else:
+        _requeue_after_undo(project, user, sentence, origin, label_count=by_others)
+    return label
+
+
+def _origin(item: QueueItem | None, history: Sequence[Label]) -> Origin:
+    """A later label inherits the origin of the one before, so that a validation sentence stays one."""
+    source = item or next((label for label in reversed(history) if not label.is_imported), None)
+    if source is None:
+        return {"strategy": Strategy.DIRECT, "model_id": None, "suggestion": ""}
+    return {"strategy": source.strategy, "model_id": source.model_id, "suggestion": source.suggestion}
+
+
+def _update_queue(
+    project: Project, user: User, sentence: Sentence, item: QueueItem | None, origin: Origin, label_count: int
+) -> None:
+    if item and item.is_repeat and item.sentence_id != sentence.pk:
+        return  # The same text elsewhere still waits for its second label.
+    needs_another = label_count < overlap.labels_wanted(project, sentence.digest)
+    if needs_another and origin["strategy"] != Strategy.AUDIT:
+        overlap.ask_another(project, user, sentence, item, origin)
+    elif item:
+        queue.remove([item.pk])
+
+
+def _requeue_after_undo(
+    project: Project, user: User, sentence: Sentence, origin: Origin, label_count: int
+) -> None:
+    if label_count >= overlap.labels_wanted(project, sentence.digest):
+        return
+    if label_count:
+        leases.requeue(
+            project=project, user=user, sentence=sentence, line=LABEL_LINE, **overlap.repeat_fields(origin)
+        )
+    elif not Sentence.objects.filter(queue.is_answered(project), pk=sentence.pk).exists():
+        leases.requeue(project=project, user=user, sentence=sentence, line=LABEL_LINE, **origin)
+
+
+def current_labels_of(project: Project, user: User) -> QuerySet[Label]:
+    """Newest first."""
+    return Label.objects.counted(project).filter(user=user).select_related("sentence").order_by("-id")
+
+
+def count_by_value(labels: QuerySet[Label]) -> dict[str, int]:
+    counts = dict(labels.values_list("value").annotate(total=Count("*")).order_by())
+    return {label: counts.get(label, 0) for label in LABELS}

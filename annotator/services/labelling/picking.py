@@ -1,0 +1,98 @@
+"""Pick sentences for the queue with no model, so that it never runs dry for want of a worker."""
+
+import random
+import time
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Q
+
+from annotator.db.locks import lock_project
+from annotator.models import Import, Project, Strategy
+from annotator.services.corpus import id_windows, sampling
+from annotator.services.labelling import queue
+from annotator.services.labelling.queue import Pick
+from annotator.services.results import search
+
+FALLBACK_PICKS = 100
+MAX_SCANNED = 5000
+LARGE_CORPUS = 100_000
+BACKOFF_SECONDS = 1  # For each LARGE_CORPUS of sentences.
+# By project id: what was last searched in vain, and until when it is not searched again.
+_empty_searches: dict[int, tuple[Any, float]] = {}
+
+
+def draw(project: Project, count: int, rng: random.Random, *, unless: Q) -> list[Pick]:
+    """Up to `count` unanswered sentences within the queue's scope, no two alike: at random, or else in order."""
+    imports = Import.objects.filter(project=project).corpus()
+    windows = list(id_windows.covering(imports))
+
+    def wanted(window: range) -> Any:
+        found = search.sentences(project, project.scope, window=window)
+        return found.filter(~queue.is_answered(project), ~unless).values_list("id", "digest")
+
+    found: list[tuple[int, int]] = []
+    if project.strategy == Strategy.DOCUMENT:
+        found = _first(2 * count, (wanted(window) for window in windows))
+    else:
+        sampled = sampling.sample_ids(imports, 2 * count, rng)
+        for window in windows if project.scope else [id_windows.EVERYTHING]:
+            found += wanted(window).filter(id__among=[pk for pk in sampled if pk in window])
+        if len(found) < count and len(sampled) < imports.sentence_total():  # They are rare, so scan for them.
+            rotated = id_windows.starting_at(rng.choice(sampled or [0]), windows)
+            found += _first(MAX_SCANNED, (wanted(window).exclude(id__among=sampled) for window in rotated))
+        rng.shuffle(found)
+    distinct: dict[int, Pick] = {}
+    for pk, digest in found:
+        distinct.setdefault(digest, Pick(pk, digest))
+    return list(distinct.values())[:count]
+
+
+def _first(count: int, queries: Iterable[Any]) -> list[Any]:
+    found: list[Any] = []
+    for query in queries:
+        found += query[: count - len(found)]
+        if len(found) == count:
+            break
+    return found
+
+
+def random_share(project: Project, total: int) -> int:
+    return 0 if project.is_narrowed else total * project.random_percent // 100
+
+
+def mix(
+    project: Project, chosen: Sequence[Pick], at_random: Sequence[Pick], rng: random.Random
+) -> list[Pick]:
+    """Spread the random share evenly through the chosen ones, in places that a person cannot predict."""
+    step = (100 - project.random_percent) / project.random_percent
+    placed = [(place + 0.5, pick) for place, pick in enumerate(chosen)]
+    for place, pick in enumerate(at_random):
+        validation = Pick(pick.sentence_id, pick.digest, Strategy.VALIDATION)
+        placed.append(((place + rng.random()) * step, validation))
+    return [pick for _, pick in sorted(placed, key=lambda pair: pair[0])]
+
+
+def fill_without_model(project: Project) -> int:
+    """What the web process can do by itself, at once, while the worker is busy or away."""
+    rng = random.Random()
+    total = Import.objects.filter(project=project).corpus().sentence_total()
+    searched = (project.scope, total)
+    searched_in_vain, until = _empty_searches.get(project.pk, (None, 0))
+    if searched_in_vain == searched and time.monotonic() < until:
+        return 0
+    picks = draw(project, FALLBACK_PICKS, rng, unless=queue.is_queued(queue.items(project)))
+    if not picks:
+        if total > LARGE_CORPUS:  # Idle screens keep asking, and each fruitless search is a scan.
+            _empty_searches[project.pk] = searched, time.monotonic() + BACKOFF_SECONDS * total / LARGE_CORPUS
+        return 0
+    if project.strategy == Strategy.DOCUMENT:
+        picks = [pick._replace(strategy=Strategy.DOCUMENT) for pick in picks]
+    share = random_share(project, len(picks))
+    with transaction.atomic():
+        lock_project(project)
+        mixed = mix(project, picks[share:], picks[:share], rng)
+        queue.add(project, enumerate(mixed, start=queue.last_rank(project) + 1))
+        queue.remove_answered(project)
+    return len(picks)

@@ -1,0 +1,43 @@
+"""Why a sentence scored as it did. This runs in the web process, since someone is waiting to read it."""
+
+import threading
+from collections.abc import Sequence
+from typing import Any, TypedDict
+
+from annotator.models import Project, TrainedModel
+from annotator.services.corpus import rows
+from annotator.services.learning import model_store
+from annotator.services.results import scores
+
+one_at_a_time = threading.Lock()  # The analysers are not thread-safe, and labelling needs the other cores.
+
+
+class ContextScore(TypedDict):
+    id: int
+    alone: float
+    in_context: float
+
+
+def _shown_model(project: Project) -> TrainedModel:
+    """The one behind the results on the pages."""
+    extraction = scores.finished_extractions(project).first()
+    return model_store.require_usable(extraction.model if extraction else project.model)
+
+
+def explain_score(project: Project, text: str) -> dict[str, Any]:
+
+    from extractor.explaining import explain
+
+    record = _shown_model(project)
+    with one_at_a_time:
+        return explain(model_store.load(record), text) | {"model": record.number}
+
+
+def context_scores(project: Project, ids: Sequence[int]) -> list[ContextScore]:
+    """Each sentence's p_factor read alone, and with its neighbours (Kato and Sakai's figures 3 and 4)."""
+    found = rows.by_id(ids)
+    with one_at_a_time:
+        model = model_store.load(_shown_model(project))
+        alone = model.predict([row.text for row in found.values()])[:, 0].tolist()
+        in_context = model_store.score(model, list(found))[:, 0].tolist()
+    return [{"id": pk, "alone": alone[row], "in_context": in_context[row]} for row, pk in enumerate(found)]

@@ -1,0 +1,171 @@
+"""The job that trains a model. Its kind chooses a recipe, which gathers the sentences and calls the library."""
+
+import time
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import extractor
+from annotator.models import Import, Job, TrainedModel
+from annotator.services.corpus import analysis, rows, sampling, token_cache
+from annotator.services.jobs.payloads import TrainParams, TrainResult
+from annotator.services.jobs.runner import Run
+from annotator.services.learning import model_store, promotion
+from annotator.services.results import consensus
+from extractor import watchers
+from extractor.models.model import Model
+from extractor.progress import portion
+from extractor.rules.automatic import automatic_labels
+from extractor.sentences import Sentence
+from extractor.starter.adapting import adapt
+from extractor.text.identity import digest, fold
+from extractor.tuning import tune
+
+KEYWORD_METHODS = ("clue-keyword", "entropy-mlp")
+KEYWORD_SENTENCES = 30_000
+AUTOMATIC_SENTENCES = 100_000
+MIX_SENTENCES = 50_000
+
+# Where the progress bar stands when each stage ends.
+TOKENISED, LABELLED_BY_RULE, TUNED, TRAINED = 0.1, 0.6, 0.9, 0.95
+
+Source = TrainedModel.Source
+
+
+class Trained(NamedTuple):
+    model: Model
+    source: TrainedModel.Source
+    sentence_ids: list[int]  # Those of the project that it learnt from.
+    notes: dict[str, Any]
+
+
+class Training:
+    """What every recipe starts from."""
+
+    def __init__(self, run: Run[TrainParams, TrainResult]) -> None:
+        self.run = run
+        self.params = run.params
+        self.seed = sampling.new_seed()
+        self.analyser = analysis.analyser(run.project)
+        self.labels = consensus.split_labels(run.project, self.params.get("through"))
+        self.corpus = Import.objects.filter(project=run.project).corpus()
+        self.reference = Import.objects.filter(project=run.project).reference()
+
+    def options(self, start: float = TOKENISED, end: float = TRAINED) -> dict[str, Any]:
+        """The keyword arguments that all of the library's training functions take."""
+        return {
+            "analyser": self.analyser,
+            "seed": self.seed,
+            "progress": portion(self.run.progress, start, end),
+        }
+
+    def tokenise(self, found: rows.Rows) -> None:
+        token_cache.tokenise_in_shards(
+            self.run, self.analyser, found, portion(self.run.progress, 0, TOKENISED)
+        )
+
+    def unreserved(self, found: rows.Rows) -> rows.Rows:
+        return {pk: row for pk, row in found.items() if digest(fold(row.text)) not in self.labels.reserved}
+
+
+def train(run: Run[TrainParams, TrainResult]) -> None:
+    started = time.monotonic()
+    training = Training(run)
+    trained = RECIPES[Job.Kind(run.job.kind)](training)
+    record = TrainedModel(
+        project=run.project,
+        user=run.job.user,
+        method=trained.model.method,
+        source=trained.source,
+        preset=run.params.get("preset", ""),
+        seed=training.seed,
+        threshold=trained.model.threshold,
+        trained_on=len(trained.sentence_ids),
+        labels_through=run.params.get("through", 0),
+        seconds=time.monotonic() - started,
+        notes=trained.notes,
+    )
+    if trained.source != Source.SIMILARITY:
+        promotion.check(record, trained.model, training.labels.validation)
+    with model_store.saving(record, trained.model, trained.sentence_ids, run.job), run.writing():
+        model_store.register(record)
+        promotion.adopt(record)
+        run.finish({"model": record.pk})
+    model_store.prune(run.project)
+
+
+def _fit_method(
+    training: Training, labelled: list[Sentence], corpus: rows.Rows, start: float = TOKENISED
+) -> Model:
+    options: dict[str, Any] = {
+        "method": training.params["method"],
+        "preset": training.params["preset"] or None,
+        "corpus": list(corpus.values()),
+        "clues": analysis.clues(training.run.project),
+    }
+    if training.params.get("tune"):
+        options["settings"] = tune(labelled, **options, **training.options(start, TUNED))
+        start = TUNED
+    fit = adapt if training.params.get("on_starter") else extractor.train
+    return fit(labelled, **options, **training.options(start))
+
+
+def _on_labels(training: Training) -> Trained:
+    labelled = training.labels.training
+    corpus: rows.Rows = {}
+    if training.params["method"] in KEYWORD_METHODS:
+        corpus = rows.sample_documents(training.corpus, KEYWORD_SENTENCES, training.seed)
+    training.tokenise(labelled | corpus)
+    model = _fit_method(training, list(labelled.values()), corpus)
+    source = Source.ADAPTED if training.params.get("on_starter") else Source.LABELS
+    return Trained(model, source, list(labelled), model.notes)
+
+
+def _on_automatic_labels(training: Training) -> Trained:
+    corpus = training.unreserved(rows.sample_documents(training.corpus, AUTOMATIC_SENTENCES, training.seed))
+    clues = analysis.clues(training.run.project)
+    training.tokenise(corpus)
+    progress = portion(training.run.progress, TOKENISED, LABELLED_BY_RULE)
+    made = automatic_labels(list(corpus.values()), training.analyser, clues, progress=progress)
+    model = _fit_method(training, made.for_training(), corpus, start=LABELLED_BY_RULE)
+    id_at = {(row.document, row.position): pk for pk, row in corpus.items()}
+    sentence_ids = [id_at[row.document, row.position] for row in made.sentences]
+    return Trained(model, Source.AUTOMATIC, sentence_ids, dict(made.counts))
+
+
+def _survey_against_corpus(training: Training) -> Trained:
+    size = min(training.params["size"], training.corpus.sentence_total(), training.reference.sentence_total())
+    survey = rows.sample(training.reference, size, training.seed)
+    corpus = rows.sample(training.corpus, size, training.seed)
+    training.tokenise(survey | corpus)
+    model = watchers.train_similarity(
+        list(survey.values()), list(corpus.values()), size=size, **training.options()
+    )
+    return Trained(
+        model, Source.SIMILARITY, [*survey, *corpus], {"survey": len(survey), "corpus": len(corpus)}
+    )
+
+
+def _on_labels_survey_and_corpus(training: Training) -> Trained:
+    labelled = training.labels.training
+    size = min(MIX_SENTENCES, 3 * len(labelled))
+    survey = training.unreserved(rows.sample(training.reference, size, training.seed))
+    sampled = training.unreserved(rows.sample(training.corpus, size, training.seed))
+    corpus = {pk: row for pk, row in sampled.items() if pk not in labelled}
+    training.tokenise(labelled | survey | corpus)
+    model = watchers.train_final(
+        list(labelled.values()),
+        list(survey.values()),
+        list(corpus.values()),
+        preset=training.params["preset"] or None,
+        **training.options(),
+    )
+    sentence_ids = [*labelled, *corpus] if model.notes["corpus"] else list(labelled)
+    return Trained(model, Source.MIXED, sentence_ids, model.notes)
+
+
+RECIPES: dict[Job.Kind, Callable[[Training], Trained]] = {
+    Job.Kind.TRAIN: _on_labels,
+    Job.Kind.AUTOMATIC: _on_automatic_labels,
+    Job.Kind.SIMILARITY: _survey_against_corpus,
+    Job.Kind.MIXED: _on_labels_survey_and_corpus,
+}

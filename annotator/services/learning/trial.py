@@ -1,0 +1,76 @@
+"""Try it: label some text or a file with the starter, in the web process, and keep nothing."""
+
+import shutil
+import tempfile
+from pathlib import Path
+from typing import Any, TypedDict
+
+from django.core.files.uploadedfile import UploadedFile
+
+from annotator import errors
+from annotator.services.learning.explain import one_at_a_time
+from extractor import readers
+from extractor.errors import InputError
+from extractor.readers import fields, limits
+from extractor.sentences import Sentence
+
+MAX_TRIAL_BYTES = 30 * 2**20
+MAX_TRIAL_SENTENCES = 5000
+
+
+class SkippedPart(TypedDict):
+    source: str
+    row: int | None
+    reason: str
+
+
+class Trial(TypedDict):
+    sentences: list[dict[str, Any]]  # Sentence rows, with `label`, `p_factor` and `p_related`.
+    skipped: list[SkippedPart]
+
+
+def try_out(*, text: str = "", file: UploadedFile | None = None) -> Trial:
+    """Every sentence of some text or a file, labelled by the starter. Nothing is kept."""
+    from extractor.starter import load_starter
+
+    if not file and not text:
+        raise InputError("Paste some text, or choose a file.")
+    limits.check_size((file and file.size) or 0, MAX_TRIAL_BYTES)
+    with tempfile.TemporaryDirectory() as folder, one_at_a_time:
+        path = Path(folder) / "upload"
+        if file:
+            name = fields.short(file.name or "")
+            with path.open("wb") as copy:
+                shutil.copyfileobj(file, copy)
+        else:
+            name = "text.txt"
+            path.write_bytes(text.encode("utf-8-sig"))
+        sentences, skipped = _read(path, name)
+        model = load_starter()
+        scores = model.predict(sentences)
+    rounded = scores.astype(float).round(3).tolist()
+    rows = [
+        sentence.as_row() | {"label": label, "p_factor": p_factor, "p_related": p_related}
+        for sentence, label, (p_factor, p_related, _) in zip(
+            sentences, model.decide(scores), rounded, strict=True
+        )
+    ]
+    return {"sentences": rows, "skipped": skipped}
+
+
+def _read(path: Path, name: str) -> tuple[list[Sentence], list[SkippedPart]]:
+    sentences: list[Sentence] = []
+    skipped: list[SkippedPart] = []
+    for found in readers.read(path, name=name):
+        if isinstance(found, readers.Skipped):
+            skipped.append(
+                {"source": found.source, "row": found.row, "reason": errors.translate(found.error)}
+            )
+        else:
+            sentences += found.sentences
+        if max(len(sentences), len(skipped)) > MAX_TRIAL_SENTENCES:
+            raise InputError(
+                "This page takes up to %(limit)s sentences. Import more into a project.",
+                limit=MAX_TRIAL_SENTENCES,
+            )
+    return sentences, skipped

@@ -1,0 +1,1 @@
+"""A project's settings, members, overview, clue expressions and filters."""

@@ -1,0 +1,62 @@
+"""A project's home page: its counts, its results so far, and the one step that is most worth taking next."""
+
+from typing import TypedDict
+
+from annotator.models import Audit, Extraction, Import, Job, Label, Project, Role, User
+from annotator.services.labelling.labels import count_by_value
+from annotator.services.results import scores
+
+ENOUGH_LABELS = 1000  # Past this, an audit says more than the learning curve does.
+
+
+class Overview(TypedDict):
+    sentences: int
+    labels: dict[str, int]
+    label_total: int
+    mine: int
+    extraction: Extraction | None
+    audit: Audit | None
+    step: str
+
+
+def project_overview(project: Project, user: User) -> Overview:
+    sentences = Import.objects.filter(project=project).corpus().sentence_total()
+    current = Label.objects.filter(project=project, is_current=True)
+    labels = count_by_value(current)
+    label_total = sum(labels.values())
+    extraction = scores.finished_extractions(project).select_related("model").first()
+    audit = project.audit_set.filter(is_withdrawn=False).order_by("id").last()
+    return {
+        "sentences": sentences,
+        "labels": labels,
+        "label_total": label_total,
+        "mine": current.filter(user=user).count(),
+        "extraction": extraction,
+        "audit": audit,
+        "step": _next_step(project, sentences, label_total, extraction, audit),
+    }
+
+
+def _next_step(
+    project: Project, sentences: int, label_total: int, extraction: Extraction | None, audit: Audit | None
+) -> str:
+    if not sentences:
+        return "import" if project.allows(Role.OWNER) else "wait"
+    if not project.allows(Role.REVIEWER):
+        return "label"
+    if audit and audit.is_open:
+        return "review"
+    if extraction is None:
+        return "extract"
+    if label_total < min(ENOUGH_LABELS, sentences) and not _has_levelled_off(project):
+        return "label"
+    if extraction.model_id != project.model_id or extraction.has_erasures:
+        return "extract again"
+    if audit is None or audit.extraction_id != extraction.pk:
+        return "audit"
+    return "freeze"
+
+
+def _has_levelled_off(project: Project) -> bool:
+    measured = project.job_set.done().newest(Job.Kind.ASSESS)
+    return measured is not None and measured.result["learning_curve"]["verdict"] == "levelled"

@@ -1,0 +1,98 @@
+"""Create a project, and change its settings, guideline and user dictionary."""
+
+from importlib.resources import files
+from typing import Any
+
+from django.core.files.uploadedfile import UploadedFile
+from django.db import transaction
+from django.utils import translation
+
+from annotator.models import (
+    Clue,
+    Event,
+    Job,
+    Membership,
+    Project,
+    Role,
+    Strategy,
+    User,
+    UserWord,
+)
+from annotator.services import events
+from annotator.services.companies.keywords import forget_keywords
+from annotator.services.jobs import runner
+from annotator.services.labelling import overlap, queue
+from annotator.services.learning import model_store
+from extractor.errors import InputError
+from extractor.rules.clues import default_clues
+from extractor.text.dictionary import MAX_BYTES, read_words
+
+QUEUE_SETTINGS = [
+    "strategy",
+    "scope",
+    "random_percent",
+    "second_percent",
+    "third_percent",
+    "show_suggestions",
+]
+GENERAL_SETTINGS = ["name", "guideline", "analyser", "clue_filter", "short_filter"]
+ALL_SETTINGS = [*GENERAL_SETTINGS, *QUEUE_SETTINGS, "threshold"]
+
+
+@transaction.atomic
+def create_project(*, name: str, owner: User | None, **settings: Any) -> Project:
+    project = Project.objects.create(name=name)
+    project.role = Role.OWNER
+    events.record(project=project, user=owner, action=Event.Action.CREATE_PROJECT, subject=name)
+    if owner:
+        Membership.objects.create(project=project, user=owner, role=Role.OWNER)
+    accepted = Clue.State.ACCEPTED
+    Clue.objects.bulk_create(Clue(project=project, text=text, state=accepted) for text in default_clues())
+    update_project(project=project, user=owner, model=model_store.add_starter(project), **settings)
+    return project
+
+
+@transaction.atomic
+def update_project(*, project: Project, user: User | None, **changes: Any) -> None:
+    changed = {name for name, value in changes.items() if getattr(project, name) != value}
+    for name, value in changes.items():
+        setattr(project, name, value)
+    if project.third_percent > project.second_percent:
+        raise InputError("The share with a third label cannot be larger than the share with a second.")
+    if (
+        "strategy" in changed
+        and project.strategy == Strategy.WATCHERS
+        and not model_store.similarity_model(project)
+    ):
+        raise InputError("First follow the steps on the page Watchers look-alikes.")
+    project.save(update_fields=changed)
+
+    if "analyser" in changed:
+        forget_keywords(project)
+    if changed & {"second_percent", "third_percent"}:
+        overlap.rebuild(project)
+    if any(changes[name] for name in changed & {"clue_filter", "short_filter"}):
+        runner.submit(project, Job.Kind.FILTERS, user=user)
+    if changed & {"strategy", "scope"}:
+        queue.clear(project)
+    if changed & {"strategy", "scope", "random_percent", "clue_filter", "short_filter", "threshold"}:
+        queue.request_refill(project=project)
+
+
+def guideline_of(project: Project) -> str:
+    return project.guideline or standard_guideline()
+
+
+def standard_guideline() -> str:
+    """Markdown, in the reader's language."""
+    return (files("annotator") / "content" / f"guideline.{translation.get_language()}.md").read_text("utf-8")
+
+
+@transaction.atomic
+def replace_dictionary(*, project: Project, file: UploadedFile | None) -> int:
+    """Make this word list the user dictionary; None empties it. Returns the number of words."""
+    words = [] if file is None else read_words(file.read(MAX_BYTES + 1))
+    UserWord.objects.filter(project=project).delete()
+    UserWord.objects.bulk_create(UserWord(project=project, text=word) for word in words)
+    forget_keywords(project)
+    return len(words)

@@ -1,0 +1,59 @@
+"""Reading a document, with its sentences' labels, scores and explanations."""
+
+import math
+from typing import Any
+
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+
+from annotator.models import Document, LabelValue, Role, Sentence
+from annotator.services.learning.explain import context_scores, explain_score
+from annotator.services.results import scores, sentence_details, timeline
+from annotator.views.base import Request, page, paged, show
+
+PUSH_STEPS = 3
+
+
+def _reader_page(request: Request, document: Document) -> Any:
+    return paged(
+        request, document.sentence_set.order_by("position").values_list("id", flat=True), timeline.READER_PAGE
+    )
+
+
+@page(Role.REVIEWER, Document)
+def reader(request: Request, document: Any) -> HttpResponse:
+    project, listed = document.project, _reader_page(request, document)
+    extraction = scores.finished_extractions(project).first()
+    return show(
+        request,
+        "corpus/reader.html",
+        project,
+        document=document,
+        page=listed,
+        sentences=sentence_details.with_answers(project, request.user, extraction, list(listed)),
+        extraction=extraction,
+        names=dict(LabelValue.choices),
+    )
+
+
+@page(Role.REVIEWER, Document)
+def strip(request: Request, document: Any) -> HttpResponse:
+    bars = context_scores(document.project, list(_reader_page(request, document)))
+    return show(request, "corpus/_strip.html", document.project, bars=bars)
+
+
+@page(Role.REVIEWER, Sentence)
+def place(request: Request, sentence: Sentence) -> HttpResponse:
+    return redirect(
+        f"{reverse('document', args=[sentence.document_id])}?page={timeline.page_of(sentence)}#s{sentence.pk}"
+    )
+
+
+@page(Role.REVIEWER, Sentence)
+def why(request: Request, sentence: Any) -> HttpResponse:
+    found = explain_score(sentence.project, sentence.text)
+    strongest = max((abs(word["push"]) for word in found["words"]), default=0)
+    for word in found["words"]:
+        word["strength"] = math.floor(PUSH_STEPS * abs(word["push"]) / max(strongest, 0.5) + 0.3)
+    return show(request, "corpus/_why.html", sentence.project, why=found)

@@ -1,0 +1,34 @@
+"""Erasing an import or a company: first what would go with it, and then the act."""
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from django.urls import URLPattern, path
+from django.utils.translation import gettext as _
+
+from annotator.models import Company, Import, Role
+from annotator.services.erasure.impact import erasure_impact
+from annotator.services.erasure.text import erase
+from annotator.views.base import Request, action, page, show
+
+
+def urls(table: type[Import | Company], *, name: str, back: str) -> list[URLPattern]:
+    """The routes NAME-impact and erase-NAME. `back` is the route of the list that the row is in."""
+
+    @page(Role.OWNER, table)
+    def confirm(request: Request, target: Import | Company) -> HttpResponse:
+        context = {
+            "target": target,
+            "impact": erasure_impact(target),
+            "action": f"erase-{name}",
+            "back": back,
+        }
+        return show(request, "imports/erase.html", target.project, **context)
+
+    @action(Role.OWNER, table)
+    def carry_out(request: Request, target: Import | Company) -> HttpResponse:
+        erase(target=target, user=request.user)
+        messages.success(request, _("%(name)s is being erased.") % {"name": target.name})
+        return redirect(back, target.project_id)
+
+    return [path("impact/", confirm, name=f"{name}-impact"), path("erase/", carry_out, name=f"erase-{name}")]

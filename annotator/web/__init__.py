@@ -1,0 +1,1 @@
+"""What pages and the API need besides their views: middleware, links, charts, and the sign-on provider."""
