@@ -11,7 +11,7 @@ import numpy as np
 from extractor import fast
 from extractor.base.examples import labels_of
 from extractor.fast.checking import check
-from extractor.fast.passages import Source
+from extractor.fast.passages import CorpusSampler
 from extractor.fast.shipped import is_held_out
 from extractor.finding import draw_from, whole_documents
 from extractor.metrics import score
@@ -19,10 +19,10 @@ from extractor.models.model import Model
 from extractor.models.storage import load
 from extractor.progress import silent
 from extractor.sentences import Sentence
-from extractor.starter.material import by_kind
+from extractor.starter.datasets import read_by_file
 
 RATE_TARGET = 30_000
-MOST_F1_LOST = 0.01
+MAX_F1_LOST = 0.01
 _SHARD = 5_000
 _COMPARED = 3_000
 
@@ -65,14 +65,14 @@ def _speed(name: str, model: Model, corpus: list[Sentence], most: int) -> bool:
     print(f"  {rate:,.0f} sentences a CPU second; the full model {full_rate:,.0f}")
     if scorer.cascade:
         # The shipped student has seen the corpus, which flatters the check. New text needs more of the full model.
-        verdict = check(
-            scorer.cascade.student, model, Source(partial(draw_from, unseen), len(timed), 0), silent
+        result = check(
+            scorer.cascade.student, model, CorpusSampler(partial(draw_from, unseen), len(timed), 0), silent
         )
-        scorer = fast.Scorer(model, {"is_fast": verdict.reason == "passed"}, verdict.cascade)
+        scorer = fast.Scorer(model, {"is_fast": result.reason == "passed"}, result.cascade)
         rate = _timed(scorer, unseen)[1]
         decided = model.decide(full), model.decide(scorer.predict(compared))
         print(
-            f"  on {len(unseen):,} that no student saw: {verdict.reason}, full share {verdict.share},"
+            f"  on {len(unseen):,} that no student saw: {result.reason}, full share {result.full_share},"
             f" {rate:,.0f} a CPU second; agreement {_f1(*decided):.3f},"
             f" on factor or related {_f1(*decided, 'lenient'):.3f}"
         )
@@ -92,18 +92,18 @@ def _quality(model: Model, corpus: list[Sentence], tests: dict[str, list[Sentenc
             f"  test {kind}: factor F1 {_f1(truth, full):.3f} full, {_f1(truth, quick):.3f} fast;"
             f" factor or related {_f1(truth, full, 'lenient'):.3f}, {_f1(truth, quick, 'lenient'):.3f}"
         )
-    return _f1(pooled[0], pooled[1]) - _f1(pooled[0], pooled[2]) <= MOST_F1_LOST
+    return _f1(pooled[0], pooled[1]) - _f1(pooled[0], pooled[2]) <= MAX_F1_LOST
 
 
 def run(args: argparse.Namespace) -> int:
     import torch
 
     torch.set_num_threads(1)
-    model, corpora, met = load(args.model), by_kind(args.data / "corpus"), dict[str, bool]()
+    model, corpora, met = load(args.model), read_by_file(args.data / "corpus"), dict[str, bool]()
     if args.only != "quality":
         met |= {f"speed on {name}": _speed(name, model, c, args.sentences) for name, c in corpora.items()}
     if args.only != "speed":
         mixed = [s for corpus in corpora.values() for s in draw_from(corpus, args.sentences, 0)]
-        met["F1"] = _quality(model, mixed, by_kind(args.data / "labelled" / "test"))
+        met["F1"] = _quality(model, mixed, read_by_file(args.data / "labelled" / "test"))
     print("Targets missed:", ", ".join(target for target in met if not met[target]) or "none")
     return not all(met.values())

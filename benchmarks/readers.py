@@ -23,7 +23,7 @@ from extractor.text.split import split
 
 PARTS = ("samples", "recall", "watchers", "speed")
 ENCODINGS = {".csv": "cp932", ".jsonl": "utf-8"}
-MOST_TIMES_BARE_PARSING = {".csv": 20, ".jsonl": 10}
+MAX_TIMES_BARE_PARSING = {".csv": 20, ".jsonl": 10}
 """Reading also finds columns, splits and checks. These are twice what was measured, to catch a slide on any machine."""
 
 
@@ -131,7 +131,7 @@ def speed(corpus: Path, rows: int) -> bool:
                 f"{name}: {rows / seconds:,.0f} rows and {sentences / seconds:,.0f} sentences a second, "
                 f"{ratio:.1f} times as long as bare parsing, {megabytes:.0f} MB at most"
             )
-            met &= ratio <= MOST_TIMES_BARE_PARSING[path.suffix] and megabytes < 500
+            met &= ratio <= MAX_TIMES_BARE_PARSING[path.suffix] and megabytes < 500
     return met
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from extractor.base.residual import one_hot
 from extractor.sentences import LABELS, Sentence
 from extractor.starter import load_starter
-from extractor.starter.material import by_kind
+from extractor.starter.datasets import read_by_file
 
 TARGETS = {
     "factor": {"tanshin": 0.92, "yuho": 0.94, "watchers": 0.78, "notes": 0.85},
@@ -74,7 +74,7 @@ def _report(kind: str, sentences: list[Sentence]) -> list[str]:
 
 
 def run(args: argparse.Namespace) -> int:
-    kinds = by_kind(args.data / "labelled" / "test")
+    kinds = read_by_file(args.data / "labelled" / "test")
     missed = [target for kind, sentences in kinds.items() for target in _report(kind, sentences)]
     print("Targets missed:", ", ".join(missed) or "none")
     return bool(missed)

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 __all__ = ["LABELS", "InputError", "Model", "Sentence", "adapt", "evaluate", "extract", "load", "train"]
 
-_HOMES = {
+_LAZY_NAMES = {
     "Model": "models.model",
     "evaluate": "models.model",
     "load": "models.storage",
@@ -23,13 +23,13 @@ _HOMES = {
     "train": "models.training",
     "extract": "finding",
 }
-_MODULES = ("fast", "methods", "metrics", "readers", "tuning", "watchers")
+_LAZY_MODULES = ("fast", "methods", "metrics", "readers", "tuning", "watchers")
 
 
 def __getattr__(name: str) -> Any:
     """Import on first use, so that `import extractor` is instant."""
-    if name in _HOMES:
-        return getattr(importlib.import_module(f"extractor.{_HOMES[name]}"), name)
-    if name in _MODULES:
+    if name in _LAZY_NAMES:
+        return getattr(importlib.import_module(f"extractor.{_LAZY_NAMES[name]}"), name)
+    if name in _LAZY_MODULES:
         return importlib.import_module(f"extractor.{name}")
     raise AttributeError(f"module 'extractor' has no attribute {name!r}")

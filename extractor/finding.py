@@ -15,9 +15,9 @@ from extractor.readers import read_sentences
 from extractor.sentences import FACTOR, Sentence
 from extractor.starter import load_starter
 
-_STRETCH = 200_000
+_SENTENCES_PER_CHECK = 200_000
 """Sentences that are held in memory, and that one check of the fast path vouches for."""
-_SENTENCES_AT_ONCE = 5_000
+_CHUNK_SENTENCES = 5_000
 
 
 def extract(*paths: str | Path, model: Model | None = None, full_model: bool = False) -> Iterator[Sentence]:
@@ -35,17 +35,17 @@ def scored(
 ) -> Iterator[tuple[list[Sentence], np.ndarray, bool]]:
     """Batches of whole documents, their probabilities, and whether those came by the fast path.
 
-    A stream cannot be sampled in advance, so the fast path is checked anew on each stretch of it.
+    A stream cannot be sampled in advance, so the fast path is checked anew on each block of it.
     """
     if full_model:
-        yield from ((b, model.predict(b), False) for b in whole_documents(sentences, _SENTENCES_AT_ONCE))
+        yield from ((b, model.predict(b), False) for b in whole_documents(sentences, _CHUNK_SENTENCES))
         return
     scorer = None
-    for stretch in whole_documents(sentences, _STRETCH):
-        scorer = fast.prepare(model, partial(draw_from, stretch), len(stretch), known=scorer)
-        for batch in whole_documents(stretch, _SENTENCES_AT_ONCE):
+    for block in whole_documents(sentences, _SENTENCES_PER_CHECK):
+        scorer = fast.prepare(model, partial(draw_from, block), len(block), known=scorer)
+        for batch in whole_documents(block, _CHUNK_SENTENCES):
             yield batch, scorer.predict(batch), scorer.report["is_fast"]
-        stretch.clear()  # Before the next one is read.
+        block.clear()  # Before the next one is read.
 
 
 def draw_from(sentences: list[Sentence], about: int, seed: int) -> list[Sentence]:

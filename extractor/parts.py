@@ -6,7 +6,7 @@ from typing import Any, Protocol, Self
 
 import numpy as np
 
-from extractor.base.examples import Examples, Lesson
+from extractor.base.examples import Examples, TrainingData
 from extractor.base.tensors import State
 from extractor.progress import Progress, portion
 from extractor.sentences import LABELS
@@ -19,9 +19,9 @@ PARTS = {
     "swem": "extractor.embeddings.swem:Swem",
     "scdv": "extractor.embeddings.scdv:Scdv",
     "elmo": "extractor.embeddings.elmo_features:ElmoFeatures",
-    "characters": "extractor.embeddings.characters:Characters",
+    "characters": "extractor.embeddings.characters:CharTfIdf",
     "encoder": "extractor.embeddings.encoder:Encoder",
-    "verdict": "extractor.classifiers.rule:Verdict",
+    "verdict": "extractor.classifiers.rule:RuleClassifier",
     "logistic": "extractor.classifiers.logistic:Logistic",
     "mlp": "extractor.classifiers.mlp:Mlp",
     "cnn": "extractor.classifiers.cnn:KimCnn",
@@ -32,7 +32,7 @@ PARTS = {
 """Imported on use, so that a linear model never loads torch."""
 
 
-def part(name: str) -> Any:
+def part_class(name: str) -> Any:
     return pkgutil.resolve_name(PARTS[name])
 
 
@@ -45,7 +45,7 @@ class Saveable(Protocol):
 
 class Features(Saveable, Protocol):
     @classmethod
-    def fit(cls, lesson: Lesson, progress: Progress) -> Self: ...
+    def fit(cls, data: TrainingData, progress: Progress) -> Self: ...
 
     def transform(self, examples: Examples) -> Any:
         """A matrix with a row for each sentence, dense or sparse, or `Sequences` of word vectors."""
@@ -53,16 +53,16 @@ class Features(Saveable, Protocol):
 
 class Classifier(Saveable, Protocol):
     @classmethod
-    def fit(cls, training: Any, validation: Any, lesson: Lesson, progress: Progress) -> Self:
-        """Learn from the transformed `lesson.training` and `lesson.validation`."""
+    def fit(cls, training: Any, validation: Any, data: TrainingData, progress: Progress) -> Self:
+        """Learn from the transformed `data.training` and `data.validation`."""
 
     def predict(self, inputs: Any) -> np.ndarray:
-        """Probabilities, (sentences, the lesson's classes)."""
+        """Probabilities, (sentences, the classes of its training data)."""
 
 
 class Filter(Saveable, Protocol):
     @classmethod
-    def fit(cls, lesson: Lesson, progress: Progress) -> Self: ...
+    def fit(cls, data: TrainingData, progress: Progress) -> Self: ...
 
     def passes(self, examples: Examples) -> np.ndarray:
         """Whether each sentence may be a factor."""
@@ -78,11 +78,11 @@ class Member:
     classes: list[str]
 
     @classmethod
-    def fit(cls, names: tuple[str, str], lesson: Lesson, progress: Progress) -> Self:
-        features = part(names[0]).fit(lesson, portion(progress, 0, 0.1))
-        inputs = features.transform(lesson.training), features.transform(lesson.validation)
+    def fit(cls, names: tuple[str, str], data: TrainingData, progress: Progress) -> Self:
+        features = part_class(names[0]).fit(data, portion(progress, 0, 0.1))
+        inputs = features.transform(data.training), features.transform(data.validation)
         return cls(
-            names, features, part(names[1]).fit(*inputs, lesson, portion(progress, 0.1, 1)), lesson.classes
+            names, features, part_class(names[1]).fit(*inputs, data, portion(progress, 0.1, 1)), data.classes
         )
 
     def predict(self, examples: Examples) -> np.ndarray:
@@ -101,7 +101,7 @@ class Member:
         features, classifier = names = tuple(state["names"])
         return cls(
             names,
-            part(features).restore(state["features"]),
-            part(classifier).restore(state["classifier"]),
+            part_class(features).restore(state["features"]),
+            part_class(classifier).restore(state["classifier"]),
             state["classes"],
         )

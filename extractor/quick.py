@@ -23,14 +23,14 @@ class Corrector:
         overall = np.pad(self._logits * _LOGIT_SCALE, ((0, 0), (0, 1)), constant_values=_CONSTANT)
         self._features = sparse.hstack([character_vectors(sentences), sparse.csr_array(overall)], "csr")
 
-    def scores(self, taught: Sequence[int], asked: Sequence[int]) -> np.ndarray:
-        """Probabilities for the rows `asked`, after learning the labels of the rows `taught`."""
-        known, wanted = np.asarray(taught, np.intp), np.asarray(asked, np.intp)
-        logits = self._logits[wanted]
-        if len(known):
-            targets = one_hot(self._sentences[row] for row in taught)
-            weights = fit_residual(self._features[known], self._logits[known], targets, _PENALTY)
-            logits = logits + self._features[wanted] @ weights
+    def scores(self, train_rows: Sequence[int], test_rows: Sequence[int]) -> np.ndarray:
+        """Probabilities for `test_rows`, after learning the labels of `train_rows`."""
+        train, test = np.asarray(train_rows, np.intp), np.asarray(test_rows, np.intp)
+        logits = self._logits[test]
+        if len(train):
+            targets = one_hot(self._sentences[row] for row in train_rows)
+            weights = fit_residual(self._features[train], self._logits[train], targets, _PENALTY)
+            logits = logits + self._features[test] @ weights
         return softmax(logits)
 
 

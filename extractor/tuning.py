@@ -10,13 +10,13 @@ from extractor.base.splits import Split, folds
 from extractor.errors import InputError
 from extractor.methods import method_named
 from extractor.metrics import score
-from extractor.models.training import train, without
+from extractor.models.training import excluding, train
 from extractor.progress import Progress, portion, silent
 from extractor.sentences import FACTOR, Sentence
 
 TRIALS = 20
 
-Choice = dict[str, Any]
+Params = dict[str, Any]
 
 _FOLDS = 3
 _NETWORK = ("units", "dropout", "learning_rate")
@@ -49,30 +49,30 @@ def tune(
     settings: Mapping[str, Any] | None = None,
     progress: Progress = silent,
     **options: Any,
-) -> Choice:
+) -> Params:
     """The `settings` for `train`, whose arguments this takes, that give the best F1 on unseen companies.
 
     The settings given stay as they are, and the defaults are always among those tried.
     """
     check_number("trials", trials)
-    recipe, fixed = method_named(method), dict(settings or {})
-    defaults, parts = recipe.settings(preset, fixed), list(chain(*recipe.members))
+    definition, fixed = method_named(method), dict(settings or {})
+    defaults, parts = definition.settings(preset, fixed), list(chain(*definition.members))
     options |= {"validation": list(validation), "corpus": list(corpus), "seed": seed, "preset": preset}
-    splits = _checked_folds(without(sentences, options["validation"]), seed)
+    splits = _checked_folds(excluding(sentences, options["validation"]), seed)
 
-    def merit(choice: Choice, done: int, total: int) -> float:
+    def objective(params: Params, done: int, total: int) -> float:
         report = portion(progress, done / total, (done + 1) / total)
-        return _cross_validate(splits, report, method=method, settings=choice | fixed, **options)
+        return _cross_validate(splits, report, method=method, settings=params | fixed, **options)
 
     if "elmo" in parts:
         return (
-            _grid_search({n: values for n, values in _ELMO_GRID.items() if n not in fixed}, merit, trials)
+            _grid_search({n: values for n, values in _ELMO_GRID.items() if n not in fixed}, objective, trials)
             | fixed
         )
     start = {
         name: getattr(defaults, name) for p in parts for name in _SEARCHED.get(p, ()) if name not in fixed
     }
-    return _bayesian_search(start, merit, trials, seed) | fixed if start else fixed
+    return _bayesian_search(start, objective, trials, seed) | fixed if start else fixed
 
 
 def _checked_folds(sentences: list[Sentence], seed: int) -> list[Split]:
@@ -95,16 +95,16 @@ def _cross_validate(splits: list[Split], progress: Progress, **options: Any) -> 
 
 
 def _grid_search(
-    grid: Mapping[str, Iterable[float]], merit: Callable[[Choice, int, int], float], trials: int
-) -> Choice:
-    choices = [dict(zip(grid, values, strict=True)) for values in product(*grid.values())][:trials]
-    merits = [merit(choice, done, len(choices)) for done, choice in enumerate(choices)]
-    return choices[merits.index(max(merits))]
+    grid: Mapping[str, Iterable[float]], objective: Callable[[Params, int, int], float], trials: int
+) -> Params:
+    candidates = [dict(zip(grid, values, strict=True)) for values in product(*grid.values())][:trials]
+    results = [objective(params, done, len(candidates)) for done, params in enumerate(candidates)]
+    return candidates[results.index(max(results))]
 
 
 def _bayesian_search(
-    start: Choice, merit: Callable[[Choice, int, int], float], trials: int, seed: int
-) -> Choice:
+    start: Params, objective: Callable[[Params, int, int], float], trials: int, seed: int
+) -> Params:
     import optuna
 
     optuna.logging.set_verbosity(optuna.logging.WARNING)
@@ -115,6 +115,6 @@ def _bayesian_search(
     for done in range(trials):
         trial = study.ask()
         suggest: dict[type, Any] = {int: trial.suggest_int, float: trial.suggest_float}
-        choice = {name: suggest[type(value)](name, *_RANGES[name], log=True) for name, value in start.items()}
-        study.tell(trial, merit(choice, done, trials))
+        params = {name: suggest[type(value)](name, *_RANGES[name], log=True) for name, value in start.items()}
+        study.tell(trial, objective(params, done, trials))
     return study.best_params

@@ -14,48 +14,50 @@ from extractor.progress import Progress, portion, silent
 from extractor.quick import Corrector
 from extractor.sentences import FACTOR, LABELS, Sentence
 from extractor.starter import load_starter
-from extractor.starter.stack import apply_stack, pooled
+from extractor.starter.stack import apply_stack, mean_logits
 
 Comparison = Literal["better", "level", "worse", "unchecked"]
 
 _DRAWS = 4_000
 _SIGNIFICANCE = 0.05
-_FEWEST_OF_A_KIND = 10
+_MIN_PER_CLASS = 10
 _THRESHOLDS = np.arange(1, 50) / 50
-_SMALLEST_STEP, _MOST_STEPS = 20, 8
+_SMALLEST_STEP, _MAX_STEPS = 20, 8
 _WORTHWHILE_GAIN = 0.03
-_FEWEST_TO_LEVEL_OFF = {"labels": 300, "factors": 30}
+_MIN_TO_LEVEL_OFF = {"labels": 300, "factors": 30}
 _FOLDS = 5
 _CONFIDENCE = (0.7, 0.9)
 """A dispute needs at least the first, and never more than the second."""
-_REMEMBERED = 300_000
-_opinions: dict[int, np.ndarray] = {}
+_MAX_CACHED = 300_000
+_logit_cache: dict[int, np.ndarray] = {}
 
 
 def _starter_scores(sentences: Sequence[Sentence], progress: Progress) -> np.ndarray:
     """The same labels are measured again and again, so the starter reads each only the first time."""
     starter, keys = load_starter(), [hash((sentence.company, sentence.text)) for sentence in sentences]
-    if len(_opinions) > _REMEMBERED:
-        _opinions.clear()
-    if new := {key: sentence for key, sentence in zip(keys, sentences, strict=True) if key not in _opinions}:
+    if len(_logit_cache) > _MAX_CACHED:
+        _logit_cache.clear()
+    if new := {
+        key: sentence for key, sentence in zip(keys, sentences, strict=True) if key not in _logit_cache
+    }:
         votes = starter.score_alone(list(new.values()), progress).by_member
-        _opinions.update(zip(new, pooled(votes, starter.shares), strict=True))
-    return apply_stack(starter.stack, np.array([_opinions[key] for key in keys]), sentences)
+        _logit_cache.update(zip(new, mean_logits(votes, starter.shares), strict=True))
+    return apply_stack(starter.stack, np.array([_logit_cache[key] for key in keys]), sentences)
 
 
-def _factors(labels: Sequence[str]) -> np.ndarray:
+def _is_factor(labels: Sequence[str]) -> np.ndarray:
     return np.array([label == FACTOR for label in labels], bool)
 
 
 def _too_few(factors: np.ndarray) -> bool:
-    return min(factors.sum(), (~factors).sum()) < _FEWEST_OF_A_KIND
+    return min(factors.sum(), (~factors).sum()) < _MIN_PER_CLASS
 
 
-def _f1(hits: Any, claimed: Any, present: Any) -> Any:
-    return 2 * hits / np.maximum(claimed + present, 1)
+def _f1(hits: Any, predicted: Any, actual: Any) -> Any:
+    return 2 * hits / np.maximum(predicted + actual, 1)
 
 
-def _cells(factors: np.ndarray, new: np.ndarray, old: np.ndarray) -> np.ndarray:
+def _contingency(factors: np.ndarray, new: np.ndarray, old: np.ndarray) -> np.ndarray:
     """Counts [is a factor, the new model says so, the old model says so]: all that F1 depends on."""
     return np.bincount(4 * factors + 2 * new + old, minlength=8).reshape(2, 2, 2)
 
@@ -74,10 +76,10 @@ def compare(truth: Sequence[str], new: Sequence[str], old: Sequence[str]) -> Com
 
     If the models were equally good, each sentence that they disagree on could as well have gone the other way.
     """
-    factors = _factors(truth)
+    factors = _is_factor(truth)
     if _too_few(factors):
         return "unchecked"
-    cells = _cells(factors, _factors(new), _factors(old))
+    cells = _contingency(factors, _is_factor(new), _is_factor(old))
     swapped, disputed = np.tile(cells, (_DRAWS, 1, 1, 1)), cells[:, 1, 0] + cells[:, 0, 1]
     swapped[:, :, 1, 0] = np.random.default_rng(0).binomial(disputed, 0.5, (_DRAWS, 2))
     swapped[:, :, 0, 1] = disputed - swapped[:, :, 1, 0]
@@ -89,20 +91,20 @@ def compare(truth: Sequence[str], new: Sequence[str], old: Sequence[str]) -> Com
 
 def precision_recall(truth: Sequence[str], p_factor: Sequence[float] | np.ndarray) -> list[dict[str, float]]:
     """A point for each threshold from 0.02 to 0.98 that extracts anything. With no factors, there are none."""
-    factors, scores = _factors(truth), np.asarray(p_factor)
-    present, points = int(factors.sum()), []
+    factors, scores = _is_factor(truth), np.asarray(p_factor)
+    actual, points = int(factors.sum()), []
     for threshold in _THRESHOLDS.tolist():
         taken = scores >= threshold
-        hits, claimed = int((taken & factors).sum()), int(taken.sum())
-        if claimed and present:
-            figures = {"precision": hits / claimed, "recall": hits / present}
-            points.append({"threshold": threshold, **figures, "f1": float(_f1(hits, claimed, present))})
+        hits, predicted = int((taken & factors).sum()), int(taken.sum())
+        if predicted and actual:
+            figures = {"precision": hits / predicted, "recall": hits / actual}
+            points.append({"threshold": threshold, **figures, "f1": float(_f1(hits, predicted, actual))})
     return points
 
 
-def _resampled(factors: np.ndarray, new: np.ndarray, old: np.ndarray, seed: int) -> tuple[Any, Any]:
+def _bootstrap_f1(factors: np.ndarray, new: np.ndarray, old: np.ndarray, seed: int) -> tuple[Any, Any]:
     """Both F1s in each draw of a paired Bayesian bootstrap, whose prior keeps a perfect score uncertain."""
-    counts = _cells(factors, new, old) + 0.25
+    counts = _contingency(factors, new, old) + 0.25
     return _f1_of_both(np.random.default_rng(seed).gamma(counts, size=(_DRAWS, 2, 2, 2)))
 
 
@@ -117,33 +119,35 @@ def learning_curve(
 
     Each point has twice the labels of the one before, and the verdict is about the last doubling.
     """
-    factors = _factors(labels_of(validation))
+    factors = _is_factor(labels_of(validation))
     if _too_few(factors):
         return {"points": [], "verdict": "too-few"}
     starter, sentences = load_starter(), [*training, *validation]
     corrector = Corrector(sentences, _starter_scores(sentences, portion(progress, 0, 0.6)))
-    halves = (math.ceil(len(training) / 2**step) for step in range(1, _MOST_STEPS))
+    halves = (math.ceil(len(training) / 2**step) for step in range(1, _MAX_STEPS))
     sizes = sorted({0, len(training), *(size for size in halves if size >= _SMALLEST_STEP)})
     points, found = [], []
     for size in sizes:
         scores = corrector.scores(range(size), range(len(training), len(sentences)))
         found.append(scores[:, 0] >= starter.threshold)
-        f1 = float(_f1_of_both(_cells(factors, found[-1], found[-1]))[0])
-        low, high = np.quantile(_resampled(factors, found[-1], found[-1], seed)[0], [0.025, 0.975]).tolist()
+        f1 = float(_f1_of_both(_contingency(factors, found[-1], found[-1]))[0])
+        low, high = np.quantile(
+            _bootstrap_f1(factors, found[-1], found[-1], seed)[0], [0.025, 0.975]
+        ).tolist()
         points.append({"labels": size, "f1": f1, "low": min(low, f1), "high": max(high, f1)})
         progress(0.6 + 0.4 * len(points) / len(sizes))
-    return {"points": points, "verdict": _verdict(factors, found, len(training), seed)}
+    return {"points": points, "verdict": _curve_verdict(factors, found, len(training), seed)}
 
 
-def _verdict(factors: np.ndarray, found: list[np.ndarray], labels: int, seed: int) -> str:
+def _curve_verdict(factors: np.ndarray, found: list[np.ndarray], labels: int, seed: int) -> str:
     """`levelled` needs evidence that the gain is small, not merely a lack of evidence that there is one."""
     if not labels:
         return "too-few"
-    over_half, over_none = (np.subtract(*_resampled(factors, found[-1], found[n], seed)) for n in (-2, 0))
+    over_half, over_none = (np.subtract(*_bootstrap_f1(factors, found[-1], found[n], seed)) for n in (-2, 0))
     low, high = np.quantile(over_half, [_SIGNIFICANCE, 1 - _SIGNIFICANCE])
     if low > 0 and np.quantile(over_none, _SIGNIFICANCE) > 0:  # Climbing out of a dip is no improvement.
         return "improving"
-    enough = labels >= _FEWEST_TO_LEVEL_OFF["labels"] and factors.sum() >= _FEWEST_TO_LEVEL_OFF["factors"]
+    enough = labels >= _MIN_TO_LEVEL_OFF["labels"] and factors.sum() >= _MIN_TO_LEVEL_OFF["factors"]
     return "levelled" if enough and high < _WORTHWHILE_GAIN else "too-few"
 
 

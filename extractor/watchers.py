@@ -11,7 +11,7 @@ from extractor.errors import InputError
 from extractor.methods import PAPER
 from extractor.models.decision import best_threshold
 from extractor.models.model import Model
-from extractor.models.training import divide, train, train_on_split
+from extractor.models.training import split_validation, train, train_on_split
 from extractor.progress import Progress, portion, silent
 from extractor.sentences import FACTOR, WRONG, Sentence
 from extractor.text.analyser import Analyser
@@ -23,8 +23,8 @@ PAPER_MIX = (15_875 / 24_056, 24_390 / 24_056)
 """Table 1."""
 
 _MIXES = [(0.0, 0.0), (0.0, 0.25), (0.1, 0.25), (0.25, 0.5), PAPER_MIX]
-_LEAST_GAIN = 0.01
-_FEWEST_SAMPLED = 2
+_MIN_GAIN = 0.01
+_MIN_SAMPLED = 2
 
 
 def train_similarity(
@@ -37,13 +37,13 @@ def train_similarity(
     progress: Progress = silent,
 ) -> Model:
     """The ensemble on equally many sentences of each kind. p_factor says how survey-like a sentence is."""
-    like, unlike = sample(survey, size, seed), sample(corpus, size, seed)
-    size = min(len(like), len(unlike))
-    if size < _FEWEST_SAMPLED:
+    from_survey, from_corpus = sample(survey, size, seed), sample(corpus, size, seed)
+    size = min(len(from_survey), len(from_corpus))
+    if size < _MIN_SAMPLED:
         raise InputError(
             "This needs both Economy Watchers comments and sentences of your own. Import both first."
         )
-    sentences = _as(FACTOR, like[:size]) + _as(WRONG, unlike[:size])
+    sentences = _labelled_as(FACTOR, from_survey[:size]) + _labelled_as(WRONG, from_corpus[:size])
     # The two sources are easy to tell apart, and the model only has to rank.
     settings = {"threshold": 0.5, "window": 0, "epochs": 2, "equal_shares": True}
     model = train(sentences, analyser=analyser, seed=seed, settings=settings, progress=progress)
@@ -68,9 +68,9 @@ def train_final(
     """
     labelled, validation, analyser = list(labelled), list(validation), analyser or Analyser()
     known = {sentence.text for sentence in labelled + validation}
-    kept, held = divide(labelled, validation, seed)
+    kept, held = split_validation(labelled, validation, seed)
     pools = [
-        _as(label, sample((s for s in source if s.text not in known), round(most * len(kept)), seed))
+        _labelled_as(label, sample((s for s in source if s.text not in known), round(most * len(kept)), seed))
         for label, source, most in zip((FACTOR, WRONG), (survey, corpus), PAPER_MIX, strict=True)
     ]
 
@@ -78,15 +78,15 @@ def train_final(
         return [pool[: round(share * len(kept))] for pool, share in zip(pools, mix, strict=True)]
 
     def fit(mix: Mix, method: str, report: Progress) -> Model:
-        like, unlike = additions(mix)
+        from_survey, from_corpus = additions(mix)
         # The added sentences have no true labels, so none of them may be held out to validate on.
-        split = kept + like + unlike, held
+        split = kept + from_survey + from_corpus, held
         return train_on_split(split, method, analyser=analyser, seed=seed, preset=preset, progress=report)
 
     mix = PAPER_MIX if preset == PAPER else _best_mix(fit, held, portion(progress, 0, 0.3))
     model = fit(mix, "ensemble", portion(progress, 0.3, 1))
-    like, unlike = additions(mix)
-    model.notes = {"labelled": len(kept), "survey": len(like), "corpus": len(unlike)}
+    from_survey, from_corpus = additions(mix)
+    model.notes = {"labelled": len(kept), "survey": len(from_survey), "corpus": len(from_corpus)}
     return model
 
 
@@ -95,14 +95,14 @@ def _best_mix(fit: Callable[[Mix, str, Progress], Model], held: list[Sentence], 
     if not held:
         return _MIXES[0]
     factors = np.equal(labels_of(held), FACTOR)
-    merits = {}
+    f1_of = {}
     for done, mix in enumerate(_MIXES):
         report = portion(progress, done / len(_MIXES), (done + 1) / len(_MIXES))
         models = fit(mix, "tfidf-lr", portion(report, 0, 0.7)), fit(mix, "swem-lr", portion(report, 0.7, 1))
         scores = np.mean([model.predict(held)[:, 0] for model in models], axis=0)
-        merits[mix] = best_threshold(scores, factors)[1] - _LEAST_GAIN * any(mix)
-    return max(merits, key=merits.__getitem__)
+        f1_of[mix] = best_threshold(scores, factors)[1] - _MIN_GAIN * any(mix)
+    return max(f1_of, key=f1_of.__getitem__)
 
 
-def _as(label: str, sentences: Iterable[Sentence]) -> list[Sentence]:
+def _labelled_as(label: str, sentences: Iterable[Sentence]) -> list[Sentence]:
     return [replace(sentence, label=label) for sentence in sentences]

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from annotator.commands import options
 from annotator.commands.console import progress_bar
-from extractor.embeddings.pretraining import EPOCHS, MOST_SENTENCES, SIZE, pretrain
+from extractor.embeddings.pretraining import EPOCHS, MAX_SENTENCES, SIZE, pretrain
 from extractor.readers import read_sentences
 
 
@@ -37,9 +37,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add(
         "--sample",
         type=int,
-        default=MOST_SENTENCES,
+        default=MAX_SENTENCES,
         metavar="N",
-        help=f"the most sentences to use (default: {MOST_SENTENCES})",
+        help=f"the most sentences to use (default: {MAX_SENTENCES})",
     )
     add("--seed", type=int, default=0)
 

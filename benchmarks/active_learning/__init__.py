@@ -13,8 +13,8 @@ from benchmarks.active_learning.chart import Curve, draw
 from benchmarks.active_learning.replay import Strategy, at_random, by_teaching, retrain
 from extractor.models.model import Model, evaluate
 from extractor.models.storage import load
-from extractor.starter.building import build
-from extractor.starter.material import by_kind
+from extractor.starter.building import build_starter
+from extractor.starter.datasets import read_by_file
 from extractor.starter.model import Starter
 
 COLD_F1, COLD_LABELS, GAP_CLOSED = 0.87, 500, 0.75
@@ -33,7 +33,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 class Simulation:
     def __init__(self, data: Path, results: Path) -> None:
         self.results = results
-        self.train, self.test = (by_kind(data / "labelled" / part) for part in ("train", "test"))
+        self.train, self.test = (read_by_file(data / "labelled" / part) for part in ("train", "test"))
         for kinds in (self.train, self.test):
             kinds["filings"] = kinds["tanshin"] + kinds["yuho"]
 
@@ -42,7 +42,7 @@ class Simulation:
         """The starter's recipe, lightened: one network, two folds, and no further labels."""
         folder = self.results / "filings-starter"
         if not folder.exists():
-            build(self.train["filings"], fold_count=2, networks=1)[0].save(folder)
+            build_starter(self.train["filings"], fold_count=2, networks=1)[0].save(folder)
         model = load(folder)
         assert isinstance(model, Starter)
         return model

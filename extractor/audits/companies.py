@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from extractor.audits.drawing import Methods, draw
+from extractor.audits.drawing import Extractions, draw_groups
 from extractor.audits.intervals import Interval, difference
-from extractor.audits.plans import Figures, Plan, Sample
+from extractor.audits.plans import Intervals, Plan, Sample
 from extractor.audits.ratios import Ratio, clustered, correlation
 
 ENOUGH_COMPANIES = 30
@@ -22,7 +22,7 @@ def choose_companies(company_ids: Sequence[int], count: int, seed: int) -> list[
 
 
 def draw_companies(
-    methods: Methods,
+    methods: Extractions,
     company_of: Mapping[int, int],
     chosen: Sequence[int],
     seed: int,
@@ -30,7 +30,7 @@ def draw_companies(
 ) -> Plan:
     """`company_of` has the id of each sentence of the chosen companies. `without_company` can never be drawn."""
     owned = np.fromiter(company_of, np.int64)
-    drawn = draw(
+    drawn = draw_groups(
         methods, lambda block: np.isin(block[0].ids, owned)[None], [len(owned)], np.random.default_rng(seed)
     )
     return drawn.plan(
@@ -42,11 +42,11 @@ def draw_companies(
     )
 
 
-def figures(design: dict[str, Any], sample: Sample, correct: np.ndarray) -> Figures:
+def estimate_intervals(design: dict[str, Any], sample: Sample, correct: np.ndarray) -> Intervals:
     _, company = np.unique(sample.group, return_inverse=True)
 
     def count(which: np.ndarray) -> np.ndarray:
-        return np.bincount(company, which & sample.inside)
+        return np.bincount(company, which & sample.in_domain)
 
     ratios = [
         {

@@ -8,11 +8,11 @@ import numpy as np
 
 from extractor.audits.plans import Item, Plan, Scored, check_drawable, extraction_flags
 
-Methods = Sequence[Scored] | Callable[[], Iterable[Sequence[Scored]]]
+Extractions = Sequence[Scored] | Callable[[], Iterable[Sequence[Scored]]]
 """One or two extractions: whole, or as a function that gives them in blocks of rising ids."""
 
 
-def blocks(methods: Methods) -> Iterable[Sequence[Scored]]:
+def blocks(methods: Extractions) -> Iterable[Sequence[Scored]]:
     return methods() if callable(methods) else [methods]
 
 
@@ -36,29 +36,29 @@ class Drawn:
         return Plan(kind, items, {"population": self.population, "extracted": self.totals} | design)
 
 
-def draw(
-    methods: Methods,
+def draw_groups(
+    methods: Extractions,
     members: Callable[[Sequence[Scored]], np.ndarray],
     sizes: Sequence[int],
-    chance: np.random.Generator,
+    rng: np.random.Generator,
 ) -> Drawn:
     """`members` says which of a block's sentences are in each group, with shape (groups, sentences).
 
-    Each sentence gets a random ticket, and a group's sample is its lowest tickets. So groups that overlap share many.
+    Each sentence gets a random key, and a group's sample is its lowest keys. So groups that overlap share many.
     """
     best: list[list[tuple[float, int, tuple[bool, ...]]]] = [[] for _ in sizes]
     population, totals = 0, np.zeros(1, int)
     for block in blocks(methods):
         flags = extraction_flags(block)
-        tickets = chance.random(len(block[0].ids))
-        population, totals = population + len(tickets), totals + flags.sum(axis=1)
-        for kept, size, inside in zip(best, sizes, members(block), strict=False):
+        sort_keys = rng.random(len(block[0].ids))
+        population, totals = population + len(sort_keys), totals + flags.sum(axis=1)
+        for kept, size, in_domain in zip(best, sizes, members(block), strict=False):
             to_beat = kept[-1][0] if kept and len(kept) == size else 1
-            places = np.flatnonzero(inside & (tickets < to_beat))
+            places = np.flatnonzero(in_domain & (sort_keys < to_beat))
             if len(places) > size:
-                places = places[np.argpartition(tickets[places], size)[:size]]
-            columns = tickets[places].tolist(), block[0].ids[places].tolist(), flags[:, places].T.tolist()
-            kept += ((ticket, pk, tuple(who)) for ticket, pk, who in zip(*columns, strict=True))
+                places = places[np.argpartition(sort_keys[places], size)[:size]]
+            columns = sort_keys[places].tolist(), block[0].ids[places].tolist(), flags[:, places].T.tolist()
+            kept += ((sort_key, pk, tuple(who)) for sort_key, pk, who in zip(*columns, strict=True))
             kept[:] = sorted(kept)[:size]
     return Drawn(
         [[pk for _, pk, _ in kept] for kept in best],

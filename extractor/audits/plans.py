@@ -11,7 +11,7 @@ from extractor.errors import InputError
 
 MEASURES = ("precision", "recall", "f1")
 
-Figures = list[dict[str, Interval]]
+Intervals = list[dict[str, Interval]]
 """Each method's measures. Two methods are followed by their difference."""
 
 
@@ -54,7 +54,7 @@ class Sample:
     group: np.ndarray
     extracted: np.ndarray
     counts_for: np.ndarray
-    inside: np.ndarray
+    in_domain: np.ndarray
     """Whether the item is in the domain reported on. The others still say how large the domain is."""
 
 

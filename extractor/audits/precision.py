@@ -5,19 +5,19 @@ from typing import Any
 
 import numpy as np
 
-from extractor.audits.drawing import Methods, draw
+from extractor.audits.drawing import Extractions, draw_groups
 from extractor.audits.intervals import Z_95, difference, wilson
-from extractor.audits.plans import Figures, Plan, Sample, extraction_flags
+from extractor.audits.plans import Intervals, Plan, Sample, extraction_flags
 from extractor.audits.ratios import Ratio, correlation
 
 
-def draw_precision(methods: Methods, size: int, seed: int) -> Plan:
+def draw_precision(methods: Extractions, size: int, seed: int) -> Plan:
     """`size` of each method's extracted sentences. Both take them from one shuffle, and so share many."""
-    chance = np.random.default_rng(seed)
-    drawn = draw(methods, extraction_flags, [size, size], chance)
+    rng = np.random.default_rng(seed)
+    drawn = draw_groups(methods, extraction_flags, [size, size], rng)
     del drawn.samples[len(drawn.totals) :]
     # Shuffled again, or the method that extracts less would have the end of the review to itself.
-    order = dict.fromkeys(chance.permutation(sorted(drawn.extracted)).tolist(), 0)
+    order = dict.fromkeys(rng.permutation(sorted(drawn.extracted)).tolist(), 0)
     return drawn.plan("precision", order, is_by_method=True, seed=seed, sizes=list(map(len, drawn.samples)))
 
 
@@ -27,8 +27,8 @@ def margin(size: int, population: int | None = None) -> float:
     return Z_95 / (2 * math.sqrt(drawn + Z_95**2))
 
 
-def figures(design: dict[str, Any], sample: Sample, correct: np.ndarray) -> Figures:
-    ratios = [Ratio(counted & correct, counted) for counted in sample.counts_for & sample.inside]
+def estimate_intervals(design: dict[str, Any], sample: Sample, correct: np.ndarray) -> Intervals:
+    ratios = [Ratio(counted & correct, counted) for counted in sample.counts_for & sample.in_domain]
     intervals = [wilson(int(ratio.hits.sum()), int(ratio.trials.sum())) for ratio in ratios]
     if len(ratios) == 2:
         intervals.append(difference(intervals[0], intervals[1], correlation(*ratios)))

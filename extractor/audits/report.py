@@ -8,15 +8,15 @@ import numpy as np
 
 from extractor.audits import companies, precision, stratified
 from extractor.audits.intervals import UNDEFINED, Interval
-from extractor.audits.plans import MEASURES, Figures, Item, Plan, Sample
+from extractor.audits.plans import MEASURES, Intervals, Item, Plan, Sample
 from extractor.sentences import FACTOR, LABELS, RELATED
 
 _ESTIMATORS = {
-    "precision": precision.figures,
-    "stratified": stratified.figures,
-    "companies": companies.figures,
+    "precision": precision.estimate_intervals,
+    "stratified": stratified.estimate_intervals,
+    "companies": companies.estimate_intervals,
 }
-_READINGS = {"strict": [FACTOR], "lenient": [FACTOR, RELATED]}
+_ACCEPTED_LABELS = {"strict": [FACTOR], "lenient": [FACTOR, RELATED]}
 
 
 def estimate(
@@ -35,17 +35,18 @@ def estimate(
     sample = _part(everything, judged)
 
     figures = {
-        reading: _figures(plan, everything, judged, np.isin(labels, accepted))
-        for reading, accepted in _READINGS.items()
+        criterion: _figures(plan, everything, judged, np.isin(labels, accepted))
+        for criterion, accepted in _ACCEPTED_LABELS.items()
     }
     tables = [
-        {reading: _as_json(figures[reading][row]) for reading in figures} for row in range(2 * methods - 1)
+        {criterion: _as_json(figures[criterion][row]) for criterion in figures}
+        for row in range(2 * methods - 1)
     ]
-    reviewed = int(sample.inside.sum())
-    few = len(np.unique(sample.group[sample.inside])) < companies.ENOUGH_COMPANIES
+    reviewed = int(sample.in_domain.sum())
+    few = len(np.unique(sample.group[sample.in_domain])) < companies.ENOUGH_COMPANIES
     return {
         "reviewed": reviewed,
-        "skipped": int(everything.inside.sum()) - reviewed,
+        "skipped": int(everything.in_domain.sum()) - reviewed,
         "size": len(domain),
         "is_partial": reviewed < len(domain),
         "is_approximate": plan.kind == "companies" and few,
@@ -73,11 +74,11 @@ def _part(sample: Sample, which: np.ndarray) -> Sample:
     return Sample(*(values[..., which] for values in vars(sample).values()))
 
 
-def _figures(plan: Plan, everything: Sample, judged: np.ndarray, correct: np.ndarray) -> Figures:
+def _figures(plan: Plan, everything: Sample, judged: np.ndarray, correct: np.ndarray) -> Intervals:
     """Reviewers skip the hard sentences, not random ones, so an interval allows for any truth about them."""
     estimator = _ESTIMATORS[plan.kind]
     # Whether a skipped item is in the domain is known, so one from outside it still counts towards weights.
-    known = judged | ~everything.inside
+    known = judged | ~everything.in_domain
     figures = estimator(plan.design, _part(everything, known), correct[known])
     if known.all():
         return figures
@@ -104,9 +105,9 @@ def _as_json(figures: dict[str, Interval]) -> dict[str, Any]:
 
 def _tally(sample: Sample, labels: np.ndarray, method: int, table: dict) -> dict[str, Any]:
     """The verdicts on what a method extracted: as counted, and as shares of all that they stand for."""
-    counted = sample.counts_for[method] & sample.inside
+    counted = sample.counts_for[method] & sample.in_domain
     own = counted & sample.extracted[method]
-    strict, lenient = (table[reading]["precision"]["estimate"] for reading in _READINGS)
+    strict, lenient = (table[criterion]["precision"]["estimate"] for criterion in _ACCEPTED_LABELS)
     shares = [None] * len(LABELS) if strict is None else np.diff([0, strict, lenient, 1]).round(12).tolist()
     return {
         "reviewed": int(counted.sum()),

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from extractor.audits.drawing import Methods, blocks
+from extractor.audits.drawing import Extractions, blocks
 from extractor.audits.plans import Scored, check_drawable, extraction_flags
 
 _FILTERED = 4
@@ -12,7 +12,7 @@ _FILTERED = 4
 _STEPS = 1000
 _FLOOR = 20
 _LABELS_PER_STRATUM = 40
-_MOST_STRATA = 8
+_MAX_STRATA = 8
 _EXTRACTED_SHARE = 1 / 3
 
 
@@ -25,7 +25,7 @@ def _keys(methods: Sequence[Scored]) -> np.ndarray:
     return cell * _STEPS + np.minimum((score * _STEPS).astype(int), _STEPS - 1)
 
 
-def stratify(methods: Methods, size: int) -> tuple[Callable[[Sequence[Scored]], np.ndarray], list[dict]]:
+def stratify(methods: Extractions, size: int) -> tuple[Callable[[Sequence[Scored]], np.ndarray], list[dict]]:
     """What gives each sentence's stratum, and for each stratum what it holds and how many to draw. None is empty."""
     counts = np.zeros((_FILTERED + 1) * _STEPS, int)
     for block in blocks(methods):
@@ -35,7 +35,7 @@ def stratify(methods: Methods, size: int) -> tuple[Callable[[Sequence[Scored]], 
     keys = np.flatnonzero(counts)
     counts, cells, scores = counts[keys], keys // _STEPS, (keys % _STEPS + 0.5) / _STEPS
     weights = _weights(counts, cells, scores)
-    bands = _bands(cells, weights, min(size // _LABELS_PER_STRATUM, _MOST_STRATA))
+    bands = _bands(cells, weights, min(size // _LABELS_PER_STRATUM, _MAX_STRATA))
     stratum_at = np.zeros((_FILTERED + 1) * _STEPS, dtype=np.int8)
     stratum_at[keys] = bands
 
@@ -70,7 +70,7 @@ def _weights(counts: np.ndarray, cells: np.ndarray, scores: np.ndarray) -> np.nd
 
 def _bands(cells: np.ndarray, weights: np.ndarray, wanted: int) -> np.ndarray:
     """Cut each cell by score into bands of about equal weight, and number them all from 0."""
-    bands = cells * _MOST_STRATA
+    bands = cells * _MAX_STRATA
     for cell in range(_FILTERED):
         own = weights[cells == cell]
         if (count := round(wanted * own.sum())) > 1:

@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from extractor.audits.drawing import Methods, draw
+from extractor.audits.drawing import Extractions, draw_groups
 from extractor.audits.intervals import UNDEFINED, Interval
-from extractor.audits.plans import MEASURES, Figures, Plan, Sample
+from extractor.audits.plans import MEASURES, Intervals, Plan, Sample
 from extractor.audits.strata import stratify
 
 _DRAWS = 1000
@@ -15,22 +15,22 @@ _PRIORS = (1.0, 0.001)
 way in every stratum: Jeffreys' adds half a factor to each that holds none, which puts recall too low."""
 
 
-def draw_stratified(methods: Methods, size: int, seed: int) -> Plan:
+def draw_stratified(methods: Extractions, size: int, seed: int) -> Plan:
     """An item's group is its stratum's place in the design's `strata`."""
-    chance = np.random.default_rng(seed)
+    rng = np.random.default_rng(seed)
     stratum_of, strata = stratify(methods, size)
     numbers = np.arange(len(strata), dtype=np.int8)[:, None]
-    drawn = draw(methods, lambda block: stratum_of(block) == numbers, [s["size"] for s in strata], chance)
+    drawn = draw_groups(methods, lambda block: stratum_of(block) == numbers, [s["size"] for s in strata], rng)
     # Each stratum is spread evenly over the review, so that a partial result soon has some of each.
     timed = sorted(
-        ((place + chance.random()) / len(sample), pk, stratum)
+        ((place + rng.random()) / len(sample), pk, stratum)
         for stratum, sample in enumerate(drawn.samples)
         for place, pk in enumerate(sample)
     )
     return drawn.plan("stratified", {pk: stratum for _, pk, stratum in timed}, seed=seed, strata=strata)
 
 
-def figures(design: dict[str, Any], sample: Sample, correct: np.ndarray) -> Figures:
+def estimate_intervals(design: dict[str, Any], sample: Sample, correct: np.ndarray) -> Intervals:
     sentences, factors = _totals(design, sample, correct)
     found = []
     for extracted in np.array([stratum["extracted"] for stratum in design["strata"]]).T:
@@ -50,18 +50,18 @@ def _totals(design: dict[str, Any], sample: Sample, correct: np.ndarray) -> tupl
     draws from the posterior under each prior. Only the sentences that nobody has read are uncertain.
     """
     populations = np.array([[stratum["population"]] for stratum in design["strata"]])
-    read, inside, hits = (
+    read, in_domain, hits = (
         np.bincount(sample.group[which], minlength=len(populations))[:, None]
-        for which in (slice(None), sample.inside, sample.inside & correct)
+        for which in (slice(None), sample.in_domain, sample.in_domain & correct)
     )
-    chance, shape = np.random.default_rng(0), (len(populations), len(_PRIORS) * _DRAWS)
+    rng, shape = np.random.default_rng(0), (len(populations), len(_PRIORS) * _DRAWS)
     prior = np.repeat(_PRIORS, _DRAWS)
     unread = np.broadcast_to(populations - read, shape)
-    if not sample.inside.all():
-        unread = chance.binomial(unread, chance.beta(inside + prior, read - inside + prior, shape))
-    unread_hits = chance.binomial(unread, chance.beta(hits + prior, inside - hits + prior, shape))
+    if not sample.in_domain.all():
+        unread = rng.binomial(unread, rng.beta(in_domain + prior, read - in_domain + prior, shape))
+    unread_hits = rng.binomial(unread, rng.beta(hits + prior, in_domain - hits + prior, shape))
     scale = populations / np.where(read, read, np.nan)
-    return np.hstack([inside * scale, inside + unread]), np.hstack([hits * scale, hits + unread_hits])
+    return np.hstack([in_domain * scale, in_domain + unread]), np.hstack([hits * scale, hits + unread_hits])
 
 
 def _interval(values: np.ndarray) -> Interval:

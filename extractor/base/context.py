@@ -20,7 +20,7 @@ def _offsets(window: int) -> list[int]:
     return [offset for offset in range(-window, window + 1) if offset]
 
 
-def beside(scores: np.ndarray, sentences: Sequence[Sentence], offsets: Sequence[int]) -> np.ndarray:
+def neighbour_scores(scores: np.ndarray, sentences: Sequence[Sentence], offsets: Sequence[int]) -> np.ndarray:
     """(offsets, sentences, columns): the scores of each sentence's neighbours, or zeros where it has none."""
     numbers: dict[tuple[str, str], int] = {}
     documents = [
@@ -43,7 +43,7 @@ def context_bias(scores: np.ndarray, sentences: Sequence[Sentence], window: int)
     """
     offsets = _offsets(window)
     with_presence = np.pad(scores, ((0, 0), (0, 1)), constant_values=1)
-    sums = np.tensordot(0.5 ** np.abs(offsets), beside(with_presence, sentences, offsets), axes=1)
+    sums = np.tensordot(0.5 ** np.abs(offsets), neighbour_scores(with_presence, sentences, offsets), axes=1)
     total, weights = sums[:, :-1], sums[:, -1:]
     return np.divide(total, weights, out=scores.astype(float), where=weights > 0)
 

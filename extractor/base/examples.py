@@ -45,8 +45,8 @@ class Examples:
 
 
 @dataclass
-class Lesson:
-    """One training run's material. `validation` is empty when there are too few labels to spare any."""
+class TrainingData:
+    """All that one training run reads. `validation` is empty when there are too few labels to spare any."""
 
     training: Examples
     validation: Examples

@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-_WORTH_THREADS = 500
+_MIN_SENTENCES_FOR_THREADS = 500
 
 
 def best_device() -> torch.device:
@@ -26,31 +26,31 @@ def seeded(seed: int) -> Iterator[None]:
 def threads_for(sentences: int) -> Iterator[None]:
     """One thread for a small job. More gain it little, and on a busy machine they spin for seconds."""
     before = torch.get_num_threads()
-    torch.set_num_threads(1 if sentences < _WORTH_THREADS else before)
+    torch.set_num_threads(1 if sentences < _MIN_SENTENCES_FOR_THREADS else before)
     try:
         yield
     finally:
         torch.set_num_threads(before)
 
 
-def batches_of_like_length(
-    lengths: Sequence[int] | np.ndarray, words: int, random: np.random.Generator | None = None
+def batches_by_length(
+    lengths: Sequence[int] | np.ndarray, words: int, rng: np.random.Generator | None = None
 ) -> list[np.ndarray]:
     """Group row numbers so that a padded batch holds at most `words` positions, or one row.
 
     With a generator, both the groups and their order are shuffled.
     """
     sizes = np.maximum(lengths, 1)
-    order = np.argsort(sizes if random is None else sizes + random.random(len(sizes)), kind="stable")
+    order = np.argsort(sizes if rng is None else sizes + rng.random(len(sizes)), kind="stable")
     batches, end = [], len(order)
     while end > 0:
         start = max(0, end - max(1, words // int(sizes[order[end - 1]])))
         batches.append(order[start:end])
         end = start
-    return batches if random is None else [batches[i] for i in random.permutation(len(batches))]
+    return batches if rng is None else [batches[i] for i in rng.permutation(len(batches))]
 
 
-def real_positions(lengths: Tensor, width: int) -> Tensor:
+def token_mask(lengths: Tensor, width: int) -> Tensor:
     """(rows, width), true where a position is not padding."""
     return torch.arange(width, device=lengths.device) < lengths[:, None]
 
@@ -59,7 +59,7 @@ def reverse(batch: Tensor, lengths: Tensor) -> Tensor:
     """Reverse each row of (rows, width, size), leaving its padding at the end, where it does no harm."""
     rows, width = batch.shape[:2]
     positions = torch.arange(width, device=batch.device)
-    source = torch.where(real_positions(lengths, width), lengths[:, None] - 1 - positions, positions)
+    source = torch.where(token_mask(lengths, width), lengths[:, None] - 1 - positions, positions)
     source += torch.arange(rows, device=batch.device)[:, None] * width
     return batch.flatten(0, 1).index_select(0, source.flatten()).view(batch.shape)
 

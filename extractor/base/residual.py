@@ -1,4 +1,4 @@
-"""Logistic regression that starts from another model's opinion, and learns only where that is wrong."""
+"""Logistic regression that starts from another model's logits, and learns only where that is wrong."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -9,13 +9,13 @@ from scipy import sparse
 from extractor.base.examples import labels_of
 from extractor.sentences import LABELS, Sentence
 
-_LEAST_PROBABILITY = 1e-4
-_MOST_STEPS = 60
+_MIN_PROBABILITY = 1e-4
+_MAX_STEPS = 60
 
 
 def logits_of(probabilities: np.ndarray) -> np.ndarray:
     """Centred on zero along the last axis, and bounded, so that labels can overturn any certainty."""
-    logs = np.log(np.asarray(probabilities, np.float32) + np.float32(_LEAST_PROBABILITY))
+    logs = np.log(np.asarray(probabilities, np.float32) + np.float32(_MIN_PROBABILITY))
     return logs - logs.mean(axis=-1, keepdims=True)
 
 
@@ -39,14 +39,16 @@ def fit_residual(features: Any, logits: np.ndarray, targets: np.ndarray, penalty
 
     features = sparse.csr_array(features, dtype=np.float32)
     used = np.flatnonzero(np.bincount(features.indices))
-    narrow = features[:, used]
+    used_features = features[:, used]
 
     def loss(flat: np.ndarray) -> tuple[float, np.ndarray]:
-        logs = log_softmax(logits + narrow @ flat.reshape(len(used), -1).astype(np.float32), axis=1)
-        slope = narrow.T @ (np.exp(logs) - targets).astype(np.float32)
-        return penalty / 2 * flat @ flat - (targets * logs).sum(dtype=float), penalty * flat + slope.ravel()
+        logs = log_softmax(logits + used_features @ flat.reshape(len(used), -1).astype(np.float32), axis=1)
+        gradient = used_features.T @ (np.exp(logs) - targets).astype(np.float32)
+        return penalty / 2 * flat @ flat - (targets * logs).sum(
+            dtype=float
+        ), penalty * flat + gradient.ravel()
 
-    options = {"maxiter": _MOST_STEPS, "maxcor": 5, "ftol": 1e-5}
+    options = {"maxiter": _MAX_STEPS, "maxcor": 5, "ftol": 1e-5}
     found = minimize(loss, np.zeros(len(used) * len(LABELS)), jac=True, method="L-BFGS-B", options=options)
     weights = np.zeros((features.shape[1], len(LABELS)), np.float32)
     weights[used] = found.x.reshape(len(used), -1)

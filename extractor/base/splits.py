@@ -48,12 +48,12 @@ def folds(sentences: Sequence[Sentence], count: int, seed: int = 0) -> list[Spli
 
 def sample(items: Iterable[T], size: int, seed: int = 0) -> list[T]:
     """Up to `size` items drawn evenly, in random order, from a stream that need not fit in memory."""
-    chance, stream = random.Random(seed), iter(items)
+    rng, stream = random.Random(seed), iter(items)
     chosen = list(islice(stream, size))
     for seen, item in enumerate(stream, size + 1):
-        if (place := chance.randrange(seen)) < size:
+        if (place := rng.randrange(seen)) < size:
             chosen[place] = item
-    chance.shuffle(chosen)
+    rng.shuffle(chosen)
     return chosen
 
 

@@ -12,7 +12,14 @@ from extractor.base.disk import replace_file
 
 State = dict[str, Any]
 
-DAMAGE = (safetensors.SafetensorError, AttributeError, LookupError, TypeError, ValueError, RuntimeError)
+CORRUPTION_ERRORS = (
+    safetensors.SafetensorError,
+    AttributeError,
+    LookupError,
+    TypeError,
+    ValueError,
+    RuntimeError,
+)
 """What reading and restoring raise when a file does not hold the state that they expect."""
 
 _ARRAY = "$array"

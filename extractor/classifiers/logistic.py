@@ -6,7 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from extractor.base.examples import Lesson
+from extractor.base.examples import TrainingData
 from extractor.base.residual import softmax
 from extractor.base.tensors import State
 from extractor.progress import Progress
@@ -21,18 +21,18 @@ class Logistic:
     bias: np.ndarray
 
     @classmethod
-    def fit(cls, training: Any, validation: Any, lesson: Lesson, progress: Progress) -> Self:
+    def fit(cls, training: Any, validation: Any, data: TrainingData, progress: Progress) -> Self:
         from sklearn.exceptions import ConvergenceWarning
         from sklearn.linear_model import LogisticRegression
 
-        targets = lesson.targets(lesson.training)
-        solver = LogisticRegression(C=1 / lesson.settings.regularisation, max_iter=40, warm_start=True)
+        targets = data.targets(data.training)
+        solver = LogisticRegression(C=1 / data.settings.regularisation, max_iter=40, warm_start=True)
         for done in range(_ROUNDS):  # The solver has no callback, so it runs in rounds.
             progress(done / _ROUNDS)
             with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
                 if solver.fit(training, targets).n_iter_[0] < solver.max_iter:
                     break
-        missing = len(lesson.classes) - len(solver.coef_)  # With two classes, the first one's logit is zero.
+        missing = len(data.classes) - len(solver.coef_)  # With two classes, the first one's logit is zero.
         weights, bias = (
             np.pad(solver.coef_.T, ((0, 0), (missing, 0))),
             np.pad(solver.intercept_, (missing, 0)),

@@ -7,18 +7,18 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from extractor.base.examples import Lesson
+from extractor.base.examples import TrainingData
 from extractor.base.networks import (
-    batches_of_like_length,
+    batches_by_length,
     best_device,
     load_weights,
-    real_positions,
     seeded,
     threads_for,
+    token_mask,
     weights_of,
 )
 from extractor.base.tensors import State
-from extractor.classifiers.descent import descend, read_batch
+from extractor.classifiers.training_loop import read_batch, train_network
 from extractor.embeddings.sequences import as_sequences
 from extractor.progress import Progress
 
@@ -67,12 +67,12 @@ class Network(nn.Module):
         return self.classify(words, lengths)
 
     @classmethod
-    def fit(cls, training: Any, validation: Any, lesson: Lesson, progress: Progress) -> Self:
-        inputs, settings = as_sequences(training), lesson.settings
-        with seeded(lesson.seed):
-            shape = Shape(inputs.layers, inputs.size, settings.units, len(lesson.classes), settings.dropout)
+    def fit(cls, training: Any, validation: Any, data: TrainingData, progress: Progress) -> Self:
+        inputs, settings = as_sequences(training), data.settings
+        with seeded(data.seed):
+            shape = Shape(inputs.layers, inputs.size, settings.units, len(data.classes), settings.dropout)
             network = cls(shape).to(best_device())
-            descend(network, inputs, as_sequences(validation), lesson, progress)
+            train_network(network, inputs, as_sequences(validation), data, progress)
         return network.eval()
 
     @torch.no_grad()
@@ -80,7 +80,7 @@ class Network(nn.Module):
         sequences = as_sequences(inputs)
         scores = np.empty((len(sequences.lengths), self.shape.classes), np.float32)
         with threads_for(len(scores)):
-            for rows in batches_of_like_length(sequences.lengths, _BATCH_WORDS):
+            for rows in batches_by_length(sequences.lengths, _BATCH_WORDS):
                 scores[rows] = self(*read_batch(sequences, rows)).softmax(dim=1).cpu().numpy()
         return scores
 
@@ -105,8 +105,4 @@ def perceptron(inputs: int, shape: Shape) -> nn.Module:
 
 def max_over_time(states: Tensor, lengths: Tensor) -> Tensor:
     """(rows, width, size) to (rows, size). Padding is left out, or a score would depend on its batch."""
-    return (
-        states.masked_fill(~real_positions(lengths, states.shape[1])[:, :, None], -torch.inf)
-        .max(dim=1)
-        .values
-    )
+    return states.masked_fill(~token_mask(lengths, states.shape[1])[:, :, None], -torch.inf).max(dim=1).values

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from extractor.base.examples import Examples, Lesson
+from extractor.base.examples import Examples, TrainingData
 from extractor.base.tensors import State
 from extractor.progress import Progress, portion
 from extractor.rules.extraction import follows_rule, passes_kato_filter
@@ -19,7 +19,7 @@ from extractor.rules.keywords import (
 )
 from extractor.sentences import FACTOR
 
-_FEWEST_SENTENCES = 20
+_MIN_SENTENCES = 20
 """Less of a company's text than this would leave out most of its keywords."""
 
 
@@ -27,29 +27,34 @@ _FEWEST_SENTENCES = 20
 class KeywordRule:
     """Company keywords, fixed in training so that no score depends on the other sentences being scored."""
 
-    known: dict[str, Keywords]
+    by_company: dict[str, Keywords]
     background: Background
     clues: list[str]
 
     @classmethod
-    def fit(cls, lesson: Lesson, progress: Progress) -> Self:
-        sentences = [*lesson.training.sentences, *lesson.corpus]
-        background = learn_background(sentences, lesson.analyser, portion(progress, 0, 0.6))
-        keywords = company_keywords(sentences, lesson.analyser, portion(progress, 0.6, 1))
+    def fit(cls, data: TrainingData, progress: Progress) -> Self:
+        sentences = [*data.training.sentences, *data.corpus]
+        background = learn_background(sentences, data.analyser, portion(progress, 0, 0.6))
+        keywords = company_keywords(sentences, data.analyser, portion(progress, 0.6, 1))
         sizes = Counter(sentence.company for sentence in sentences)
-        known = {company: own for company, own in keywords.items() if sizes[company] >= _FEWEST_SENTENCES}
-        return cls(known, background, lesson.clues)
+        by_company = {company: own for company, own in keywords.items() if sizes[company] >= _MIN_SENTENCES}
+        return cls(by_company, background, data.clues)
 
     def keywords(self, examples: Examples) -> list[Keywords]:
         """Each sentence's company's keywords. For an unknown company, the sentence's own rarer nouns."""
-        strangers = [
-            replace(s, company="", document="") for s in examples.sentences if s.company not in self.known
+        of_unknown_companies = [
+            replace(s, company="", document="")
+            for s in examples.sentences
+            if s.company not in self.by_company
         ]
-        own = iter(sentence_keywords(strangers, examples.analyser, self.background))
-        return [self.known[s.company] if s.company in self.known else next(own) for s in examples.sentences]
+        own = iter(sentence_keywords(of_unknown_companies, examples.analyser, self.background))
+        return [
+            self.by_company[s.company] if s.company in self.by_company else next(own)
+            for s in examples.sentences
+        ]
 
     def state(self) -> State:
-        return {"known": self.known, "background": asdict(self.background), "clues": self.clues}
+        return {"known": self.by_company, "background": asdict(self.background), "clues": self.clues}
 
     @classmethod
     def restore(cls, state: State) -> Self:
@@ -74,16 +79,18 @@ class KeywordFilter(KeywordRule):
 
 
 @dataclass
-class Verdict:
+class RuleClassifier:
     """Takes the rule at its word. The labels only tell it what to call a sentence that the rule misses."""
 
     outcomes: np.ndarray
     """The probabilities of a miss and of a hit, (2, classes)."""
 
     @classmethod
-    def fit(cls, training: np.ndarray, validation: np.ndarray, lesson: Lesson, progress: Progress) -> Self:
-        certain = np.eye(len(lesson.classes), dtype=np.float32)
-        return cls(certain[[-1, 0 if FACTOR in lesson.classes else -1]])
+    def fit(
+        cls, training: np.ndarray, validation: np.ndarray, data: TrainingData, progress: Progress
+    ) -> Self:
+        certain = np.eye(len(data.classes), dtype=np.float32)
+        return cls(certain[[-1, 0 if FACTOR in data.classes else -1]])
 
     def predict(self, inputs: np.ndarray) -> np.ndarray:
         return self.outcomes[inputs[:, 0]]

@@ -1,4 +1,4 @@
-"""TF-IDF over hashed runs of characters. It needs no analyser, and no vocabulary that new words fall outside."""
+"""TF-IDF over hashed character n-grams. It needs no analyser, and no vocabulary that new words fall outside."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
-from extractor.base.examples import Examples, Lesson
+from extractor.base.examples import Examples, TrainingData
 from extractor.base.splits import chunks
 from extractor.base.tensors import State
 from extractor.embeddings.tfidf import inverse_frequency
@@ -17,26 +17,26 @@ from extractor.sentences import Sentence
 from extractor.text.identity import fold
 
 _BITS = 18
-_LONGEST_RUN = 3
+_MAX_N = 3
 _MULTIPLIER = np.uint32(2_654_435_761)
-_SENTENCES_AT_ONCE = 5_000
+_CHUNK_SENTENCES = 5_000
 _NUMBER = re.compile(r"\d[\d,.十百千万億兆]*")
 
 
-def _plain(text: str) -> str:
+def _normalised(text: str) -> str:
     """Without what tells only where a sentence came from: width, spaces, figures and the final stop."""
     return "\x02" + _NUMBER.sub("0", fold(text).replace(" ", "").rstrip("。.")) + "\x03"
 
 
-def _runs(texts: Sequence[str]) -> sparse.csr_array:
+def _hashed_ngrams(texts: Sequence[str]) -> sparse.csr_array:
     codes = np.frombuffer("".join(texts).encode("utf-32-le", "replace"), "<u4")
     lengths = np.array([len(text) for text in texts])
     rows = np.repeat(np.arange(len(texts)), lengths)
     hashes, cells = np.zeros(len(codes), np.uint32), []
-    for run in range(_LONGEST_RUN):
-        hashes = (hashes[: len(codes) - run] ^ codes[run:]) * _MULTIPLIER
-        within = rows[run:] == rows[: len(hashes)]
-        cells.append((rows[run:] << _BITS | hashes >> (32 - _BITS))[within])
+    for shift in range(_MAX_N):
+        hashes = (hashes[: len(codes) - shift] ^ codes[shift:]) * _MULTIPLIER
+        within = rows[shift:] == rows[: len(hashes)]
+        cells.append((rows[shift:] << _BITS | hashes >> (32 - _BITS))[within])
     ordered = np.sort(np.concatenate(cells))
     distinct = ordered[np.diff(ordered, prepend=-1) > 0]
     starts = np.searchsorted(distinct, np.arange(len(texts) + 1) << _BITS).astype(np.int32)
@@ -44,34 +44,36 @@ def _runs(texts: Sequence[str]) -> sparse.csr_array:
     return sparse.csr_array((np.ones(len(columns), np.float32), columns, starts), (len(texts), 1 << _BITS))
 
 
-def character_runs(sentences: Iterable[Sentence]) -> sparse.csr_array:
-    """A row for each sentence, with a one for each run of one to three characters that it holds."""
-    parts = map(_runs, chunks((_plain(sentence.text) for sentence in sentences), _SENTENCES_AT_ONCE))
+def character_ngrams(sentences: Iterable[Sentence]) -> sparse.csr_array:
+    """A row for each sentence, with a one for each n-gram of one to three characters that it holds."""
+    parts = map(
+        _hashed_ngrams, chunks((_normalised(sentence.text) for sentence in sentences), _CHUNK_SENTENCES)
+    )
     return sparse.vstack([sparse.csr_array((0, 1 << _BITS), dtype=np.float32), *parts], format="csr")
 
 
 @dataclass
-class Characters:
+class CharTfIdf:
     idf: np.ndarray
 
     @classmethod
-    def counted(cls, runs: sparse.csr_array) -> Self:
-        holding = np.bincount(runs.indices, minlength=runs.shape[1])
-        return cls(inverse_frequency(holding, runs.shape[0]).astype(np.float16))
+    def from_ngrams(cls, ngrams: sparse.csr_array) -> Self:
+        frequencies = np.bincount(ngrams.indices, minlength=ngrams.shape[1])
+        return cls(inverse_frequency(frequencies, ngrams.shape[0]).astype(np.float16))
 
-    def weigh(self, runs: sparse.csr_array) -> sparse.csr_array:
+    def weigh(self, ngrams: sparse.csr_array) -> sparse.csr_array:
         """Rows of length one. No row is empty, because each sentence has a mark at both ends."""
-        weights = self.idf.astype(np.float32)[runs.indices]
-        lengths = np.sqrt(np.add.reduceat(np.square(weights), runs.indptr[:-1]))
-        weights /= np.repeat(lengths, np.diff(runs.indptr))
-        return sparse.csr_array((weights, runs.indices, runs.indptr), runs.shape)
+        weights = self.idf.astype(np.float32)[ngrams.indices]
+        lengths = np.sqrt(np.add.reduceat(np.square(weights), ngrams.indptr[:-1]))
+        weights /= np.repeat(lengths, np.diff(ngrams.indptr))
+        return sparse.csr_array((weights, ngrams.indices, ngrams.indptr), ngrams.shape)
 
     @classmethod
-    def fit(cls, lesson: Lesson, progress: Progress) -> Self:
-        return cls.counted(character_runs(lesson.training.sentences))
+    def fit(cls, data: TrainingData, progress: Progress) -> Self:
+        return cls.from_ngrams(character_ngrams(data.training.sentences))
 
     def transform(self, examples: Examples) -> sparse.csr_array:
-        return self.weigh(character_runs(examples.sentences))
+        return self.weigh(character_ngrams(examples.sentences))
 
     def state(self) -> State:
         return {"idf": self.idf}
@@ -82,6 +84,6 @@ class Characters:
 
 
 def character_vectors(sentences: Iterable[Sentence]) -> sparse.csr_array:
-    """Rows of length one, weighted by how rare each run is among these very sentences."""
-    runs = character_runs(sentences)
-    return Characters.counted(runs).weigh(runs)
+    """Rows of length one, weighted by how rare each n-gram is among these very sentences."""
+    ngrams = character_ngrams(sentences)
+    return CharTfIdf.from_ngrams(ngrams).weigh(ngrams)

@@ -33,7 +33,7 @@ class Highway(nn.Module):
 
 
 class CharacterCnn(nn.Module):
-    """Spellings (words, characters) to vectors (words, size)."""
+    """Character ids (words, characters) to vectors (words, size)."""
 
     def __init__(self, characters: int, size: int) -> None:
         super().__init__()
@@ -44,8 +44,8 @@ class CharacterCnn(nn.Module):
         self.highways = nn.Sequential(Highway(features), Highway(features))
         self.projection = nn.Sequential(nn.Linear(features, size), nn.LayerNorm(size))
 
-    def forward(self, spellings: Tensor) -> Tensor:
-        characters = self.characters(spellings)
+    def forward(self, character_ids: Tensor) -> Tensor:
+        characters = self.characters(character_ids)
         pooled = [
             convolve(characters.unfold(1, width, 1).flatten(2)).max(dim=1).values
             for width, convolve in zip(_FILTER_WIDTHS, self.filters, strict=True)
@@ -80,19 +80,19 @@ class Elmo(nn.Module):
         self.forwards = LstmStack(size)
         self.backwards = LstmStack(size)
 
-    def spell(self, words: Sequence[str]) -> Tensor:
+    def encode_characters(self, words: Sequence[str]) -> Tensor:
         """Words as rows of character numbers, all of one width."""
-        spellings = np.full((len(words), _LONGEST_WORD + 2), _PADDING)
-        for row, word in zip(spellings, words, strict=True):
+        character_ids = np.full((len(words), _LONGEST_WORD + 2), _PADDING)
+        for row, word in zip(character_ids, words, strict=True):
             characters = [self._numbers.get(character, _UNKNOWN) for character in word[:_LONGEST_WORD]]
             row[: len(characters) + 2] = [_WORD_START, *characters, _WORD_END]
-        return torch.from_numpy(spellings).to(self.encoder.characters.weight.device)
+        return torch.from_numpy(character_ids).to(self.encoder.characters.weight.device)
 
     def forward(self, words: Tensor, lengths: Tensor) -> list[tuple[Tensor, Tensor]]:
         """Each layer's forward and backward states, from encoded words. All are (rows, width, size)."""
-        ahead = self.forwards(words)
-        behind = [reverse(layer, lengths) for layer in self.backwards(reverse(words, lengths))]
-        return [(words, words), *zip(ahead, behind, strict=True)]
+        forward = self.forwards(words)
+        backward = [reverse(layer, lengths) for layer in self.backwards(reverse(words, lengths))]
+        return [(words, words), *zip(forward, backward, strict=True)]
 
     def state(self) -> State:
         weights = {name: array.astype(np.float16) for name, array in weights_of(self).items()}

@@ -8,15 +8,15 @@ from typing import Any, Self
 import numpy as np
 import torch
 
-from extractor.base.examples import Examples, Lesson
-from extractor.base.networks import best_device, load_weights, real_positions, weights_of
+from extractor.base.examples import Examples, TrainingData
+from extractor.base.networks import best_device, load_weights, token_mask, weights_of
 from extractor.base.settings import OWN_EMBEDDINGS
 from extractor.base.tensors import State
 from extractor.embeddings.sequences import Sequences, pad
 from extractor.errors import InputError
 from extractor.progress import Progress
 
-_MOST_TOKENS = 256
+_MAX_TOKENS = 256
 _NO_CODE = {"trust_remote_code": False}
 
 
@@ -35,8 +35,8 @@ class Encoder:
         self._tokeniser, self._network = tokeniser, network.to(best_device(), torch.float32).eval()
 
     @classmethod
-    def fit(cls, lesson: Lesson, progress: Progress) -> Self:
-        name = lesson.settings.embeddings
+    def fit(cls, data: TrainingData, progress: Progress) -> Self:
+        name = data.settings.embeddings
         if name in ("", OWN_EMBEDDINGS):
             raise InputError(
                 "The encoder method needs a Hugging Face model. Give its name or folder: "
@@ -57,7 +57,7 @@ class Encoder:
         return encoder
 
     def transform(self, examples: Examples) -> Sequences:
-        limit = min(_MOST_TOKENS, self._tokeniser.model_max_length)
+        limit = min(_MAX_TOKENS, self._tokeniser.model_max_length)
         # The words have lost their figures and final stop, which a model would otherwise lean on.
         sentences = [
             np.array(self._tokeniser("".join(words), truncation=True, max_length=limit)["input_ids"] or [0])
@@ -74,7 +74,7 @@ class Encoder:
     @torch.no_grad()
     def _embed(self, sentences: Sequence[np.ndarray]) -> np.ndarray:
         tokens = torch.from_numpy(pad(sentences, np.int64)).to(best_device())
-        real = real_positions(tokens.new_tensor([len(row) for row in sentences]), tokens.shape[1])
+        real = token_mask(tokens.new_tensor([len(row) for row in sentences]), tokens.shape[1])
         states = self._network(input_ids=tokens, attention_mask=real.long()).last_hidden_state
         states = torch.nn.functional.layer_norm(states, states.shape[-1:]) * real[:, :, None]
         return states[:, :, None].cpu().numpy()

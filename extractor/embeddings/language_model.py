@@ -12,14 +12,14 @@ import torch
 from torch import Tensor, nn
 
 from extractor.base.networks import (
-    batches_of_like_length,
+    batches_by_length,
     best_device,
     load_weights,
-    real_positions,
     seeded,
+    token_mask,
     weights_of,
 )
-from extractor.base.tensors import DAMAGE, read_state, write_state
+from extractor.base.tensors import CORRUPTION_ERRORS, read_state, write_state
 from extractor.embeddings.elmo import BOUNDARY, Elmo
 from extractor.embeddings.muon import Muon
 from extractor.embeddings.sequences import pad
@@ -43,8 +43,8 @@ class LanguageModel(nn.Module):
     def __init__(self, vocabulary: Sequence[str], alphabet: str, size: int) -> None:
         super().__init__()
         self.elmo = Elmo(alphabet, size)
-        self.spellings: Tensor
-        self.register_buffer("spellings", self.elmo.spell(vocabulary), persistent=False)
+        self.character_ids: Tensor
+        self.register_buffer("spellings", self.elmo.encode_characters(vocabulary), persistent=False)
         self.norm = nn.LayerNorm(size)
         self.classes = min(len(vocabulary), PREDICTED_WORDS)
         cutoffs = [cutoff for cutoff in _CLUSTERS if cutoff < self.classes] or [self.classes - 1]
@@ -52,22 +52,22 @@ class LanguageModel(nn.Module):
 
     def forward(self, sentences: Sequence[np.ndarray]) -> Tensor:
         """The log probability of every word, once from each side."""
-        numbers = torch.from_numpy(pad(sentences, np.int64)).to(self.spellings.device)
+        numbers = torch.from_numpy(pad(sentences, np.int64)).to(self.character_ids.device)
         lengths = numbers.new_tensor([len(sentence) for sentence in sentences])
         distinct, places = numbers.unique(return_inverse=True)
-        words = nn.functional.embedding(places, self.elmo.encoder(self.spellings[distinct]))
-        ahead, behind = self.elmo(words, lengths)[-1]
-        pairs = real_positions(lengths, numbers.shape[1] + 1)[:, 1:]
+        words = nn.functional.embedding(places, self.elmo.encoder(self.character_ids[distinct]))
+        forward, backward = self.elmo(words, lengths)[-1]
+        pairs = token_mask(lengths, numbers.shape[1] + 1)[:, 1:]
         # The flat position of each word that has another to its right.
         left = pairs.flatten().nonzero()[:, 0]
         targets = numbers.flatten().clamp(max=self.classes - 1)
         states = torch.cat(
-            [ahead.flatten(0, 1).index_select(0, left), behind.flatten(0, 1).index_select(0, left + 1)]
+            [forward.flatten(0, 1).index_select(0, left), backward.flatten(0, 1).index_select(0, left + 1)]
         )
         return self.softmax(self.norm(states), torch.cat([targets[left + 1], targets[left]])).output
 
 
-class Training:
+class LanguageModelTrainer:
     """A language model, its optimisers and its place in the run: all that a checkpoint must hold."""
 
     def __init__(self, sentences: Sequence[Sequence[str]], size: int, seed: int) -> None:
@@ -97,18 +97,16 @@ class Training:
         if checkpoint.exists():
             try:
                 self._resume(checkpoint)
-            except DAMAGE as error:
+            except CORRUPTION_ERRORS as error:
                 raise InputError(
                     "%(path)s is damaged. Delete it to start anew.", path=str(checkpoint)
                 ) from error
-        random, lengths = np.random.default_rng(self.seed), [len(row) for row in self.rows]
-        batches = [
-            rows for _ in range(epochs) for rows in batches_of_like_length(lengths, _BATCH_WORDS, random)
-        ]
+        rng, lengths = np.random.default_rng(self.seed), [len(row) for row in self.rows]
+        batches = [rows for _ in range(epochs) for rows in batches_by_length(lengths, _BATCH_WORDS, rng)]
         saved = time.monotonic()
         while self.step < len(batches):
             share = (self.step + 0.5) / len(batches)
-            self._learn(batches[self.step], _LEARNING_RATE * min(share / _WARM_UP, 1 - share))
+            self._train_step(batches[self.step], _LEARNING_RATE * min(share / _WARM_UP, 1 - share))
             if time.monotonic() - saved > _SECONDS_BETWEEN_CHECKPOINTS:
                 self._save(checkpoint)
                 saved = time.monotonic()
@@ -121,10 +119,10 @@ class Training:
     @torch.no_grad()
     def perplexity(self) -> float:
         """On the held-out sentences, over both directions."""
-        batches = batches_of_like_length([len(row) for row in self.held_out], _BATCH_WORDS)
+        batches = batches_by_length([len(row) for row in self.held_out], _BATCH_WORDS)
         return math.exp(-torch.cat([self.model([self.held_out[i] for i in rows]) for rows in batches]).mean())
 
-    def _learn(self, rows: np.ndarray, rate: float) -> None:
+    def _train_step(self, rows: np.ndarray, rate: float) -> None:
         self.model.zero_grad()
         (-self.model([self.rows[i] for i in rows]).mean()).backward()
         nn.utils.clip_grad_norm_(self.model.parameters(), 1.0)

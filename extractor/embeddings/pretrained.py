@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
-from extractor.base.tensors import DAMAGE, State, read_state
+from extractor.base.tensors import CORRUPTION_ERRORS, State, read_state
 from extractor.errors import InputError
 
 SHIPPED = Path(__file__).parent.parent / "weights"
@@ -19,5 +19,5 @@ def read_pretrained(name: str, folder: str, restore: Callable[[State], T]) -> T:
         raise InputError("%(path)s is missing. Make the embeddings with youin pretrain.", path=str(path))
     try:
         return restore(read_state(path))
-    except DAMAGE as error:
+    except CORRUPTION_ERRORS as error:
         raise InputError("%(path)s is damaged. Make it again with youin pretrain.", path=str(path)) from error

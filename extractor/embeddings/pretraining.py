@@ -17,11 +17,11 @@ from extractor.text.words import words_of
 
 EPOCHS = 3
 SIZE = 128
-MOST_SENTENCES = 2_000_000
+MAX_SENTENCES = 2_000_000
 
-_FEWEST_SENTENCES = 100
+_MIN_SENTENCES = 100
 _LONGEST_SENTENCE = 200
-_SENTENCES_AT_ONCE = 1_000
+_CHUNK_SENTENCES = 1_000
 
 
 class Pretrained(NamedTuple):
@@ -37,12 +37,12 @@ def pretrain(
     analyser: Analyser | None = None,
     epochs: int = EPOCHS,
     size: int = SIZE,
-    most_sentences: int = MOST_SENTENCES,
+    most_sentences: int = MAX_SENTENCES,
     seed: int = 0,
     progress: Progress = silent,
 ) -> Pretrained:
     """Learn from sentences, or go on from the checkpoint that the same call left in `folder`."""
-    from extractor.embeddings.language_model import Training
+    from extractor.embeddings.language_model import LanguageModelTrainer
 
     for name, value in {"epochs": epochs, "size": size, "sample": most_sentences, "seed": seed}.items():
         check_number(name, value)
@@ -53,24 +53,24 @@ def pretrain(
     checkpoint = _checkpoint(folder, sentences, run=(epochs, size, seed))
     if not (checkpoint.exists() and (folder / WORD2VEC).exists()):
         write_state(folder / WORD2VEC, train_word2vec(sentences, seed, portion(progress, 0.02, 0.05)).state())
-    training = Training(sentences, size, seed)
-    training.run(epochs, checkpoint, portion(progress, 0.05, 1))
-    write_state(folder / ELMO, training.model.elmo.state())
+    trainer = LanguageModelTrainer(sentences, size, seed)
+    trainer.run(epochs, checkpoint, portion(progress, 0.05, 1))
+    write_state(folder / ELMO, trainer.model.elmo.state())
     checkpoint.unlink(missing_ok=True)
-    return Pretrained(len(sentences), sum(map(len, sentences)), training.perplexity())
+    return Pretrained(len(sentences), sum(map(len, sentences)), trainer.perplexity())
 
 
 def _distinct_sentences(texts: list[str], analyser: Analyser, progress: Progress) -> list[tuple[str, ...]]:
     """Filings repeat their boilerplate, and a language model should not learn it by heart."""
     distinct: dict[tuple[str, ...], None] = {}
-    for done, chunk in enumerate(chunks(texts, _SENTENCES_AT_ONCE)):
-        progress(done * _SENTENCES_AT_ONCE / len(texts))
+    for done, chunk in enumerate(chunks(texts, _CHUNK_SENTENCES)):
+        progress(done * _CHUNK_SENTENCES / len(texts))
         distinct |= {tuple(words_of(tokens)[:_LONGEST_SENTENCE]): None for tokens in analyser.analyse(chunk)}
     sentences = [words for words in distinct if words]
-    if len(sentences) < _FEWEST_SENTENCES:
+    if len(sentences) < _MIN_SENTENCES:
         raise InputError(
             "Pretraining needs %(needed)s different sentences, and has %(found)s. Give it more text.",
-            needed=_FEWEST_SENTENCES,
+            needed=_MIN_SENTENCES,
             found=len(sentences),
         )
     return sentences

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from extractor.base.examples import Examples, Lesson
+from extractor.base.examples import Examples, TrainingData
 from extractor.base.splits import sample
 from extractor.base.tensors import State
 from extractor.embeddings.sequences import Sequences, sentence_vectors
@@ -17,23 +17,25 @@ from extractor.progress import Progress, portion
 _SPARSITY = 0.04
 _ITERATIONS = 50
 _WORDS_CLUSTERED = 5_000
-_WORDS_A_CLUSTER = 10
+_WORDS_PER_CLUSTER = 10
 _SENTENCES_FOR_THE_CUT = 5_000
 
 
-def _memberships(table: np.ndarray, clustered: np.ndarray, lesson: Lesson, progress: Progress) -> np.ndarray:
+def _memberships(
+    table: np.ndarray, clustered: np.ndarray, data: TrainingData, progress: Progress
+) -> np.ndarray:
     """P(cluster | word) for the whole table, from a Gaussian mixture with tied covariance."""
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.mixture import GaussianMixture
 
-    clusters = max(1, min(lesson.settings.clusters, len(clustered) // _WORDS_A_CLUSTER))
+    clusters = max(1, min(data.settings.clusters, len(clustered) // _WORDS_PER_CLUSTER))
     mixture = GaussianMixture(
         clusters,
         covariance_type="tied",
         reg_covar=0.01,
         max_iter=5,
         warm_start=True,
-        random_state=lesson.seed,
+        random_state=data.seed,
     )
     for done in range(0, _ITERATIONS, mixture.max_iter):
         progress(done / _ITERATIONS)
@@ -52,16 +54,18 @@ class Scdv:
     """Elements nearer to zero than this are dropped. It is set from the training sentences alone."""
 
     @classmethod
-    def fit(cls, lesson: Lesson, progress: Progress) -> Self:
-        vectors, sentences = WordVectors.fit(lesson, portion(progress, 0, 0.5)), lesson.training.words
+    def fit(cls, data: TrainingData, progress: Progress) -> Self:
+        vectors, sentences = WordVectors.fit(data, portion(progress, 0, 0.5)), data.training.words
         distinct = np.concatenate([np.unique(vectors.rows(words)) for words in sentences])
-        holding = np.bincount(distinct, minlength=len(vectors.table))
-        commonest = np.argsort(-holding, kind="stable")[
-            : np.clip(np.count_nonzero(holding), 2, _WORDS_CLUSTERED)
+        frequencies = np.bincount(distinct, minlength=len(vectors.table))
+        commonest = np.argsort(-frequencies, kind="stable")[
+            : np.clip(np.count_nonzero(frequencies), 2, _WORDS_CLUSTERED)
         ]
-        topics = _memberships(vectors.table, commonest, lesson, portion(progress, 0.5, 1))
-        scdv = cls(vectors, (topics * inverse_frequency(holding, len(sentences))[:, None]).astype(np.float16))
-        composed = map(scdv._compose, sample(sentences, _SENTENCES_FOR_THE_CUT, lesson.seed))
+        topics = _memberships(vectors.table, commonest, data, portion(progress, 0.5, 1))
+        scdv = cls(
+            vectors, (topics * inverse_frequency(frequencies, len(sentences))[:, None]).astype(np.float16)
+        )
+        composed = map(scdv._compose, sample(sentences, _SENTENCES_FOR_THE_CUT, data.seed))
         extremes = np.mean([(row.min(), row.max()) for row in composed], axis=0)
         scdv.cut = _SPARSITY * float(np.abs(extremes).mean())
         return scdv

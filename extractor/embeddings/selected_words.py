@@ -4,7 +4,7 @@ from typing import Self
 
 from scipy import sparse
 
-from extractor.base.examples import Examples, Lesson
+from extractor.base.examples import Examples, TrainingData
 from extractor.base.tensors import State
 from extractor.embeddings.tfidf import weighted_counts
 from extractor.progress import Progress
@@ -17,8 +17,8 @@ class SelectedWords:
         self.columns = {word: column for column, word in enumerate(words)}
 
     @classmethod
-    def fit(cls, lesson: Lesson, progress: Progress) -> Self:
-        pairs = list(zip(lesson.training.tokens, lesson.targets(lesson.training), strict=True))
+    def fit(cls, data: TrainingData, progress: Progress) -> Self:
+        pairs = list(zip(data.training.tokens, data.targets(data.training), strict=True))
         first, rest = [t for t, target in pairs if target == 0], [t for t, target in pairs if target > 0]
         # A word of one sentence weighs nothing, so a handful of labels may select none at all.
         selected = select_features(first, rest) or sorted({w for t, _ in pairs for w in content_words(t)})

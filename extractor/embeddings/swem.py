@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from extractor.base.examples import Examples, Lesson
+from extractor.base.examples import Examples, TrainingData
 from extractor.base.tensors import State
 from extractor.embeddings.word2vec import WordVectors
 from extractor.progress import Progress
@@ -30,9 +30,9 @@ class Swem:
     scale: np.ndarray
 
     @classmethod
-    def fit(cls, lesson: Lesson, progress: Progress) -> Self:
-        vectors = WordVectors.fit(lesson, progress)
-        pooled = pool(vectors, lesson.training)
+    def fit(cls, data: TrainingData, progress: Progress) -> Self:
+        vectors = WordVectors.fit(data, progress)
+        pooled = pool(vectors, data.training)
         return cls(vectors, pooled.mean(axis=0), (pooled.std(axis=0) + 0.05) * pooled.shape[1] ** 0.5)
 
     def transform(self, examples: Examples) -> np.ndarray:

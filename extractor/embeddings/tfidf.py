@@ -1,4 +1,4 @@
-"""TF-IDF over words and short runs of words."""
+"""TF-IDF over words and word n-grams."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -8,11 +8,11 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
-from extractor.base.examples import Examples, Lesson
+from extractor.base.examples import Examples, TrainingData
 from extractor.base.tensors import State
 from extractor.progress import Progress
 
-_MOST_TERMS = 200_000
+_MAX_TERMS = 200_000
 
 
 def weighted_counts(
@@ -31,9 +31,9 @@ def weighted_counts(
     return matrix
 
 
-def inverse_frequency(holding: np.ndarray, sentences: int) -> np.ndarray:
+def inverse_frequency(frequencies: np.ndarray, sentences: int) -> np.ndarray:
     """Smoothed IDF, from the number of sentences that hold each term."""
-    return (1 + np.log((1 + sentences) / (1 + holding))).astype(np.float32)
+    return (1 + np.log((1 + sentences) / (1 + frequencies))).astype(np.float32)
 
 
 def _terms(words: list[str], ngrams: int) -> list[str]:
@@ -47,11 +47,11 @@ class TfIdf:
         self.idf, self.ngrams = idf, ngrams
 
     @classmethod
-    def fit(cls, lesson: Lesson, progress: Progress) -> Self:
-        sentences, ngrams = lesson.training.words, lesson.settings.ngrams
-        holding = Counter(term for words in sentences for term in dict.fromkeys(_terms(words, ngrams)))
+    def fit(cls, data: TrainingData, progress: Progress) -> Self:
+        sentences, ngrams = data.training.words, data.settings.ngrams
+        frequencies = Counter(term for words in sentences for term in dict.fromkeys(_terms(words, ngrams)))
         kept = {
-            term: count for term, count in holding.most_common(_MOST_TERMS) if count > 1 or " " not in term
+            term: count for term, count in frequencies.most_common(_MAX_TERMS) if count > 1 or " " not in term
         }
         return cls(list(kept), inverse_frequency(np.array(list(kept.values())), len(sentences)), ngrams)
 

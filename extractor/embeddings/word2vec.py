@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from extractor.base.examples import Examples, Lesson
+from extractor.base.examples import Examples, TrainingData
 from extractor.base.settings import OWN_EMBEDDINGS
 from extractor.base.splits import chunks
 from extractor.base.tensors import State
@@ -17,8 +17,8 @@ from extractor.text.words import words_of
 
 _SIZE = 128
 _EPOCHS = 5
-_MOST_WORDS = 50_000
-_SENTENCES_A_RUN = 10_000
+_MAX_WORDS = 50_000
+_CHUNK_SENTENCES = 10_000
 _LARGE_CORPUS = 100_000
 
 
@@ -35,15 +35,15 @@ class WordVectors:
         self.table = np.pad(vectors, ((1, 0), (0, 0)))
 
     @classmethod
-    def fit(cls, lesson: Lesson, progress: Progress) -> "WordVectors":
-        if lesson.word_vectors is None and lesson.settings.embeddings == OWN_EMBEDDINGS:
-            corpus = Examples.analyse(lesson.corpus, lesson.analyser, portion(progress, 0, 0.5))
-            sentences = lesson.training.words + corpus.words
-            lesson.word_vectors = train_word2vec(sentences, lesson.seed, portion(progress, 0.5, 1))
-        elif lesson.word_vectors is None:
-            pretrained = read_pretrained(WORD2VEC, lesson.settings.embeddings, cls.restore)
-            lesson.word_vectors = pretrained._with_user_words(lesson.analyser, progress)
-        return lesson.word_vectors
+    def fit(cls, data: TrainingData, progress: Progress) -> "WordVectors":
+        if data.word_vectors is None and data.settings.embeddings == OWN_EMBEDDINGS:
+            corpus = Examples.analyse(data.corpus, data.analyser, portion(progress, 0, 0.5))
+            sentences = data.training.words + corpus.words
+            data.word_vectors = train_word2vec(sentences, data.seed, portion(progress, 0.5, 1))
+        elif data.word_vectors is None:
+            pretrained = read_pretrained(WORD2VEC, data.settings.embeddings, cls.restore)
+            data.word_vectors = pretrained._with_user_words(data.analyser, progress)
+        return data.word_vectors
 
     def rows(self, words: Sequence[str]) -> np.ndarray:
         """Each word's row in the table. A sentence with no words reads as one unknown word."""
@@ -84,18 +84,18 @@ def train_word2vec(sentences: Sequence[Sequence[str]], seed: int, progress: Prog
         sg=1,
         vector_size=_SIZE,
         min_count=3 if large else 1,
-        max_final_vocab=_MOST_WORDS,
+        max_final_vocab=_MAX_WORDS,
         sample=1e-4 if large else 1e-3,
         seed=seed,
         workers=1,  # With more, the seed no longer decides the result.
     )
     model.build_vocab(sentences)
-    # Gensim calls back only after a whole epoch. Short runs let `progress` report, and cancel.
-    runs = list(chunks(sentences, _SENTENCES_A_RUN)) * _EPOCHS
-    rates = np.linspace(model.alpha, model.min_alpha, len(runs) + 1)
-    for done, run in enumerate(runs):
+    # Gensim calls back only after a whole epoch. Short chunks let `progress` report, and cancel.
+    steps = list(chunks(sentences, _CHUNK_SENTENCES)) * _EPOCHS
+    rates = np.linspace(model.alpha, model.min_alpha, len(steps) + 1)
+    for done, chunk in enumerate(steps):
         model.train(
-            run, total_examples=len(run), epochs=1, start_alpha=rates[done], end_alpha=rates[done + 1]
+            chunk, total_examples=len(chunk), epochs=1, start_alpha=rates[done], end_alpha=rates[done + 1]
         )
-        progress((done + 1) / len(runs))
+        progress((done + 1) / len(steps))
     return WordVectors(model.wv.index_to_key, model.wv.vectors)

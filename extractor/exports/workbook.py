@@ -27,7 +27,7 @@ _DIMENSION = re.compile(rb"<dimension [^>]*/>")  # It is optional, and would cov
 _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
 # What XML cannot hold, or would change, is spelt _xHHHH_; and so is the start of text that looks like that.
 _UNSAFE = re.compile(r"[&<>\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
-_DOUBTFUL = re.compile(r"[&<>_\x00-\x20\ud800-\udfff\ufffe\uffff]")
+_NEEDS_ESCAPING = re.compile(r"[&<>_\x00-\x20\ud800-\udfff\ufffe\uffff]")
 
 Sheet = tuple[Sequence[str], Iterable[Sequence[object]]]
 
@@ -100,7 +100,7 @@ def _cell(value: object, row: int) -> str:
             row=row,
             limit=_MAX_CELL_CHARACTERS,
         )
-    if _DOUBTFUL.search(value) or value != value.strip():
+    if _NEEDS_ESCAPING.search(value) or value != value.strip():
         return f'<c t="inlineStr"><is><t xml:space="preserve">{_UNSAFE.sub(_escape, value)}</t></is></c>'
     return f'<c t="inlineStr"><is><t>{value}</t></is></c>' if value else _BLANK
 

@@ -19,7 +19,7 @@ def main(arguments: Sequence[str]) -> None:
     )
     args = parser.parse_args(arguments)
     check_destination(args.out)
-    write_model(args.out, {}, shipped.build(load_starter(), shipped.texts_by_kind(args.data)).state())
+    write_model(args.out, {}, shipped.build_student(load_starter(), shipped.texts_by_kind(args.data)).state())
 
 
 if __name__ == "__main__":

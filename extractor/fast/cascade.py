@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from extractor.base.tensors import State
-from extractor.fast.passages import apart
+from extractor.fast.passages import isolated
 from extractor.fast.student import Student, margins
 from extractor.models.model import Model
 from extractor.progress import Progress, portion, silent
@@ -29,7 +29,9 @@ class Cascade:
         scores = model.in_context(alone, sentences)
         close = np.flatnonzero(np.abs(margins(scores, self.threshold)) < self.band).tolist()
         if close:
-            alone[close] = model.predict(apart([sentences[row]] for row in close), portion(progress, 0.7, 1))
+            alone[close] = model.predict(
+                isolated([sentences[row]] for row in close), portion(progress, 0.7, 1)
+            )
             scores = model.in_context(alone, sentences)
         progress(1)
         return scores.astype(np.float32)

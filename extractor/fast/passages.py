@@ -20,12 +20,12 @@ _GAP = 1_000
 """Wider than any model's window."""
 
 
-def apart(passages: Iterable[Passage]) -> list[Sentence]:
+def isolated(passages: Iterable[Passage]) -> list[Sentence]:
     """The sentences, moved so that no passage is another's context. Those of a document must be in order."""
     return [replace(s, position=s.position + _GAP * n) for n, passage in enumerate(passages) for s in passage]
 
 
-class Source:
+class CorpusSampler:
     """A corpus to sample from. What has been taken from it is never drawn again."""
 
     def __init__(self, draw: Draw, total: int, seed: int) -> None:
@@ -36,7 +36,7 @@ class Source:
     def seed(self) -> int:
         return self._random.randrange(2**31)
 
-    def look(self, about: int) -> list[Passage]:
+    def peek(self, about: int) -> list[Passage]:
         drawn = self._draw(min(math.ceil(about * self.total / max(self._left, 1)), self.total), self.seed())
         passages = [
             passage
@@ -49,7 +49,7 @@ class Source:
         return [passage for passage in passages if self._random.random() < kept]
 
     def take(self, about: int) -> list[Passage]:
-        passages = self.look(min(about, self._left // 2))
+        passages = self.peek(min(about, self._left // 2))
         self._taken.update(map(_key, passages))
         self._left -= sum(map(len, passages))
         return passages

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from extractor.fast.passages import Draw, Source
+from extractor.fast.passages import CorpusSampler, Draw
 from extractor.models.model import Model
 from extractor.models.storage import open_model, write_model
 from extractor.progress import Progress, silent
@@ -60,20 +60,20 @@ def prepare(
     if total < SMALLEST_CORPUS:
         progress(1)
         return Scorer(model, {"is_fast": False, "reason": "small", "checked": 0, "agreement": None})
-    from extractor.fast.deriving import derive
+    from extractor.fast.fine_tuning import check_and_fine_tune
     from extractor.fast.shipped import load_shipped
 
     student = known.cascade.student if known and known.cascade else load_shipped()
-    verdict, taught = derive(student, model, Source(draw, total, seed), progress)
-    figures = verdict.comparison
+    result, taught = check_and_fine_tune(student, model, CorpusSampler(draw, total, seed), progress)
+    figures = result.fidelity
     report = {
-        "is_fast": verdict.reason == "passed",
-        "reason": verdict.reason,
-        "checked": verdict.checked,
+        "is_fast": result.reason == "passed",
+        "reason": result.reason,
+        "checked": result.checked,
         "agreement": round(figures.agreement, 4) if figures.factor_share else None,
         "loss": round(figures.loss, 4),
-        "full_share": verdict.share,
+        "full_share": result.full_share,
         "taught": taught,
     }
     progress(1)
-    return Scorer(model, report, verdict.cascade)
+    return Scorer(model, report, result.cascade)

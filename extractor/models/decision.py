@@ -15,7 +15,7 @@ from extractor.sentences import FACTOR, LABELS, Sentence
 _THRESHOLDS = np.arange(2, 19) / 20
 _WEIGHTS = (0.0, 0.1, 0.2, 0.3, 0.4, 0.5)
 _SOFTNESS = 0.05
-_LEAST_GAIN = 0.005
+_MIN_GAIN = 0.005
 _PRIOR_SENTENCES = 10
 
 
@@ -27,7 +27,7 @@ class RawScores:
     passes: np.ndarray
     """Whether the method's filter, if it has one, lets each sentence be a factor."""
 
-    def finish(self, shares: Sequence[float], window: int, context_weight: float) -> np.ndarray:
+    def combine(self, shares: Sequence[float], window: int, context_weight: float) -> np.ndarray:
         """The ensemble, then the context bias, then the filter, which must not change what neighbours see."""
         mixed = np.tensordot(shares, self.by_member, axes=1)
         scores = with_context(mixed, self.sentences, window, context_weight)
@@ -72,7 +72,7 @@ def choose_decision(
     factors = np.array([label == FACTOR for label in labels])
     choices = {}
     for weight in _WEIGHTS if settings.context_weight is None else [settings.context_weight]:
-        scores = raw.finish(shares, settings.window, weight)[: len(labels), 0]
+        scores = raw.combine(shares, settings.window, weight)[: len(labels), 0]
         threshold, f1 = best_threshold(scores, factors, settings.threshold)
-        choices[threshold, weight] = f1 - _LEAST_GAIN * (weight > 0)
+        choices[threshold, weight] = f1 - _MIN_GAIN * (weight > 0)
     return max(choices, key=choices.__getitem__)

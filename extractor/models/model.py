@@ -15,12 +15,12 @@ from extractor.methods import METHODS
 from extractor.metrics import score
 from extractor.models.decision import RawScores
 from extractor.models.storage import write_model
-from extractor.parts import Filter, Member, part
+from extractor.parts import Filter, Member, part_class
 from extractor.progress import Progress, portion, silent
 from extractor.sentences import LABELS, Sentence
 from extractor.text.analyser import Analyser
 
-_SENTENCES_AT_ONCE = 1_000
+_CHUNK_SENTENCES = 1_000
 
 
 @dataclass(eq=False)
@@ -33,7 +33,7 @@ class Model:
     """As asked for. What training chose is in the fields below."""
     seed: int
     shares: list[float]
-    """Each member's say in the result. They add up to one."""
+    """Each member's weight in the ensemble. They add up to one."""
     threshold: float = 0.5
     window: int = 0
     """The sentences of context that it reads on each side."""
@@ -47,7 +47,7 @@ class Model:
         return self._predict([Sentence(item) if isinstance(item, str) else item for item in given], progress)
 
     def _predict(self, sentences: Sequence[Sentence], progress: Progress) -> np.ndarray:
-        return self.score_alone(sentences, progress).finish(self.shares, self.window, self.context_weight)
+        return self.score_alone(sentences, progress).combine(self.shares, self.window, self.context_weight)
 
     def score_alone(self, sentences: Sequence[Sentence], progress: Progress = silent) -> RawScores:
         """What each member and the filter say of each sentence by itself."""
@@ -56,8 +56,8 @@ class Model:
             sentences, np.empty((len(self.members), count, len(LABELS)), np.float32), np.ones(count, bool)
         )
         by_length = np.argsort([len(sentence.text) for sentence in sentences])  # Less padding in each batch.
-        for start in range(0, count, _SENTENCES_AT_ONCE):
-            rows = by_length[start : start + _SENTENCES_AT_ONCE]
+        for start in range(0, count, _CHUNK_SENTENCES):
+            rows = by_length[start : start + _CHUNK_SENTENCES]
             report = portion(progress, start / count, (start + len(rows)) / count)
             chunk = [sentences[row] for row in rows]
             examples = Examples.analyse(chunk, self.analyser, portion(report, 0, 0.7))
@@ -111,7 +111,7 @@ class Model:
         return cls(
             method=manifest["method"],
             members=[Member.restore(member) for member in state["members"]],
-            filter=part(filter_name).restore(state["filter"]) if filter_name else None,
+            filter=part_class(filter_name).restore(state["filter"]) if filter_name else None,
             shares=np.reshape(manifest["shares"], len(state["members"])).astype(float).tolist(),
             analyser=Analyser(manifest["analyser"], manifest["user_words"]),
             settings=Settings.checked(manifest["settings"]),

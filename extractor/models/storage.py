@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from extractor.base.disk import replace_file
-from extractor.base.tensors import DAMAGE, State, encode_state, read_state
+from extractor.base.tensors import CORRUPTION_ERRORS, State, encode_state, read_state
 from extractor.errors import InputError
 
 if TYPE_CHECKING:
@@ -76,7 +76,7 @@ def open_model(folder: Path) -> Iterator[tuple[dict[str, Any], State]]:
         if manifest["version"] != _VERSION or _weights_name(weights.read_bytes()) != weights.name:
             raise ValueError("wrong version or checksum")
         yield manifest, read_state(weights)
-    except (FileNotFoundError, IsADirectoryError, *DAMAGE) as error:
+    except (FileNotFoundError, IsADirectoryError, *CORRUPTION_ERRORS) as error:
         raise InputError(
             "The model in %(path)s is damaged. Copy or train it again.", path=str(folder)
         ) from error

@@ -4,21 +4,21 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from extractor.base.context import neighbours
-from extractor.base.examples import Examples, Lesson, labels_of
+from extractor.base.examples import Examples, TrainingData, labels_of
 from extractor.base.settings import check_number
 from extractor.base.splits import Split, hold_out
 from extractor.errors import InputError
 from extractor.methods import method_named
 from extractor.models.decision import choose_decision, member_shares, unvalidated_threshold
 from extractor.models.model import Model
-from extractor.parts import Member, part
+from extractor.parts import Member, part_class
 from extractor.progress import Progress, portion, silent
 from extractor.rules.clues import default_clues
 from extractor.sentences import FACTOR, Sentence
 from extractor.text.analyser import Analyser
 
 _HELD_OUT_SHARE = 0.1
-_FEWEST_OF_A_KIND = 15
+_MIN_PER_CLASS = 15
 """With fewer factors than this, or fewer others, validation says more about chance than about the model."""
 
 
@@ -37,7 +37,7 @@ def train(
 ) -> Model:
     """Train one of `METHODS`. docs/library.md describes the arguments."""
     return train_on_split(
-        divide(list(sentences), list(validation), seed),
+        split_validation(list(sentences), list(validation), seed),
         method,
         corpus=corpus,
         analyser=analyser or Analyser(),
@@ -62,32 +62,41 @@ def train_on_split(
     progress: Progress,
 ) -> Model:
     """`train`, for a caller that has already decided what is trained on and what validates."""
-    recipe, (training, validation) = method_named(method), split
-    chosen = recipe.settings(preset, settings)
+    definition, (training, validation) = method_named(method), split
+    chosen = definition.settings(preset, settings)
     check_number("seed", seed)
-    lesson = Lesson(
-        Examples.analyse(distinct(training), analyser, portion(progress, 0, 0.15)),
+    data = TrainingData(
+        Examples.analyse(deduplicate(training), analyser, portion(progress, 0, 0.15)),
         Examples.analyse(validation, analyser, portion(progress, 0.15, 0.17)),
-        without(corpus, [*training, *validation]),
+        excluding(corpus, [*training, *validation]),
         analyser,
         default_clues() if clues is None else list(clues),
         chosen,
         seed,
     )
-    if not any(lesson.training.words):
+    if not any(data.training.words):
         raise InputError("The labelled sentences hold no words. Check that the text column is the right one.")
-    fitting, count = portion(progress, 0.17, 0.95), len(recipe.members)
+    fitting, count = portion(progress, 0.17, 0.95), len(definition.members)
     members = [
-        Member.fit(names, lesson, portion(fitting, done / count, (done + 1) / count))
-        for done, names in enumerate(recipe.members)
+        Member.fit(names, data, portion(fitting, done / count, (done + 1) / count))
+        for done, names in enumerate(definition.members)
     ]
-    post_step = part(recipe.filter).fit(lesson, portion(progress, 0.95, 0.97)) if recipe.filter else None
+    sentence_filter = (
+        part_class(definition.filter).fit(data, portion(progress, 0.95, 0.97)) if definition.filter else None
+    )
     model = Model(
-        method, members, post_step, analyser, chosen, seed, shares=[1 / count] * count, window=chosen.window
+        method,
+        members,
+        sentence_filter,
+        analyser,
+        chosen,
+        seed,
+        shares=[1 / count] * count,
+        window=chosen.window,
     )
     model.notes = {"training": len(training), "validation": len(validation)}
     if validation:
-        _validate(model, validation, lesson.corpus, portion(progress, 0.97, 1))
+        _validate(model, validation, data.corpus, portion(progress, 0.97, 1))
     else:
         model.threshold = chosen.threshold or unvalidated_threshold(labels_of(training))
         model.context_weight = chosen.context_weight or 0.0
@@ -99,17 +108,17 @@ def train_on_split(
 
 def _can_validate(sentences: Sequence[Sentence]) -> bool:
     factors = labels_of(sentences).count(FACTOR)
-    return min(factors, len(sentences) - factors) >= _FEWEST_OF_A_KIND
+    return min(factors, len(sentences) - factors) >= _MIN_PER_CLASS
 
 
-def without(sentences: Iterable[Sentence], others: Iterable[Sentence]) -> list[Sentence]:
+def excluding(sentences: Iterable[Sentence], others: Iterable[Sentence]) -> list[Sentence]:
     reserved = {(s.document, s.position, s.text) for s in others}
     return [s for s in sentences if (s.document, s.position, s.text) not in reserved]
 
 
-def divide(sentences: list[Sentence], validation: list[Sentence], seed: int) -> Split:
+def split_validation(sentences: list[Sentence], validation: list[Sentence], seed: int) -> Split:
     """The sentences to train on, and those to validate on: the ones given, some held out, or none."""
-    sentences = without(sentences, validation)
+    sentences = excluding(sentences, validation)
     classes = set(labels_of(sentences))
     if len(classes) < 2:
         raise InputError(
@@ -123,7 +132,7 @@ def divide(sentences: list[Sentence], validation: list[Sentence], seed: int) -> 
     return sentences, []
 
 
-def distinct(sentences: Iterable[Sentence]) -> list[Sentence]:
+def deduplicate(sentences: Iterable[Sentence]) -> list[Sentence]:
     """Boilerplate teaches nothing the second time."""
     return list({(sentence.text, sentence.label): sentence for sentence in sentences}.values())
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from extractor.errors import InputError
 from extractor.progress import Progress, portion
 from extractor.readers import edinet, fields, formats, limits, packages, tdnet, zips
-from extractor.readers.documents import Document, Skipped, Source, distinctly_named
+from extractor.readers.documents import Document, Skipped, Source, with_unique_names
 
 _Items = Iterator[Document | Skipped]
 _HELD_SENTENCES = 100_000
@@ -46,7 +46,7 @@ class _Budget:
 
 
 def read(source: Source) -> _Items:
-    return distinctly_named(_read(source, _Budget(), 1))
+    return with_unique_names(_read(source, _Budget(), 1))
 
 
 def _read(source: Source, budget: _Budget, depth: int) -> _Items:
@@ -74,9 +74,9 @@ def _entries(archive: zipfile.ZipFile, archive_name: str) -> list[_Entry]:
     entries: dict[object, _Entry] = {}
     # macOS stores が as two characters.
     names = [unicodedata.normalize("NFC", name) for name in zips.member_names(archive)]
-    clutter = packages.clutter(names)
+    junk = packages.junk_files(names)
     for member, name, package in zip(archive.infolist(), names, packages.group(names), strict=True):
-        if name.endswith("/") or name in clutter:
+        if name.endswith("/") or name in junk:
             continue
         if package:
             publisher, folder = package
@@ -106,7 +106,7 @@ def _read_entry(
             yield from edinet.read_instances(files.values(), entry.name)
         else:
             source = Source(Path(folder, "0"), entry.name, progress=progress)
-            yield from read_inner(source) if formats.of(source) == "archive" else _all_or_nothing(source)
+            yield from read_inner(source) if formats.detect(source) == "archive" else _all_or_nothing(source)
 
 
 def _all_or_nothing(source: Source) -> _Items:

@@ -97,7 +97,7 @@ def _are_sentence_rows(headers: Cells, rows: Sequence[Cells]) -> bool:
     if not {"document", "position", "text"} <= set(headers):
         return False
     index = headers.index("position")
-    return _share([row[index] for row in rows if index < len(row)], _AGREES["position"]) >= 0.5
+    return _share([row[index] for row in rows if index < len(row)], _CELL_CHECKS["position"]) >= 0.5
 
 
 def other_prose(headers: Cells, rows: Sequence[Cells], taken: Collection[int]) -> list[int]:
@@ -127,10 +127,10 @@ def _score(field: str, header: str, cells: Cells) -> float:
         )
         numbered = _share(cells, str.isdigit) > 0.5
         return rank + named if (rank and not numbered) or named >= 0.5 else 0
-    return rank if rank and _share(cells, _AGREES[field]) >= 0.5 else 0
+    return rank if rank and _share(cells, _CELL_CHECKS[field]) >= 0.5 else 0
 
 
-_AGREES: dict[str, Callable[[str], object]] = {
+_CELL_CHECKS: dict[str, Callable[[str], object]] = {
     "document": lambda cell: len(cell) > 5 or not cell.isdigit(),  # 1, 2, 3 only count the rows.
     "position": lambda cell: cell.strip()[:1].isdigit(),  # And not a job title.
     "page": lambda cell: fields.whole_number(cell) is not None,

@@ -90,7 +90,7 @@ class Cover:
     details: dict[str, str] = field(default_factory=dict)
 
 
-def whole_document(name: str, sentences: list[Sentence], cover: Cover) -> Iterator[Document | Skipped]:
+def build_document(name: str, sentences: list[Sentence], cover: Cover) -> Iterator[Document | Skipped]:
     """The document that some sentences make, if any. An overlong one is reported and left out."""
     name, company = fields.short(name), fields.short(cover.company)
     kept: list[Sentence] = []
@@ -106,7 +106,7 @@ def whole_document(name: str, sentences: list[Sentence], cover: Cover) -> Iterat
         yield Document(name, kept, company, cover.code, cover.date, details=details)
 
 
-def distinctly_named(items: Iterator[Document | Skipped]) -> Iterator[Document | Skipped]:
+def with_unique_names(items: Iterator[Document | Skipped]) -> Iterator[Document | Skipped]:
     """Two sheets or members may give one identifier. The later document has a number added to its name."""
     seen: set[int] = set()
     for number, item in enumerate(items, 1):

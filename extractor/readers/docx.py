@@ -11,13 +11,13 @@ from extractor.readers import limits, notes, zips
 from extractor.readers.columns import is_header
 from extractor.readers.documents import Document, Skipped, Source
 from extractor.readers.xml import parse_xml
-from extractor.text.headings import is_label
+from extractor.text.headings import is_caption
 from extractor.text.normalise import clean
 from extractor.text.prose import text_lines
 from extractor.text.wrapping import Line
 
 # Deleted and moved text, furigana, and the second copy that Word keeps of each text box.
-_UNSEEN = ("{*}del", "{*}moveFrom", "{*}rt", "{*}Fallback")
+_INVISIBLE = ("{*}del", "{*}moveFrom", "{*}rt", "{*}Fallback")
 _CHARACTERS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 
 
@@ -31,7 +31,7 @@ def read(source: Source) -> Iterator[Document | Skipped]:
         body, styles = _part(archive, r"word/document\d*\.xml"), _part(archive, r"word/styles\d*\.xml")
     if body is None:
         raise InputError("The file is not a Word document. Open it, and save it as .docx.")
-    etree.strip_elements(body, *_UNSEEN, with_tail=False)
+    etree.strip_elements(body, *_INVISIBLE, with_tail=False)
     heading_styles = set() if styles is None else set(_heading_styles(styles))
     return notes.documents(source.name, _lines(body, heading_styles))
 
@@ -63,7 +63,7 @@ def _lines(parent: etree._Element, heading_styles: set[str]) -> Iterator[Line]:
             heading = _attribute(element.find("{*}pPr/{*}pStyle"), "val") in heading_styles
             for index, line in enumerate(text_lines(clean(_text(element)).split("\n"))):
                 line.heading = heading and "。" not in line.text
-                line.apart |= not index and element.find("{*}pPr/{*}numPr") is not None
+                line.starts_block |= not index and element.find("{*}pPr/{*}numPr") is not None
                 yield line
         if kind == "tr":
             yield from _row(
@@ -88,10 +88,10 @@ def _row(cells: list[list[Line]]) -> Iterator[Line]:
     caption = ""
     for index, cell in enumerate(cells, 1):
         first = cell[0]
-        first.apart = True
+        first.starts_block = True
         if caption:
             first.text, caption = f"{caption}：{first.text}", ""
-        elif len(cell) == 1 and len(cells) > 1 and is_label(first.text):
+        elif len(cell) == 1 and len(cells) > 1 and is_caption(first.text):
             if index < len(cells) and notes.caption_field(first.text) and not is_header(cells[index][0].text):
                 caption = first.text
                 continue

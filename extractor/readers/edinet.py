@@ -9,7 +9,7 @@ from lxml import etree
 from extractor.errors import InputError
 from extractor.readers import html, limits
 from extractor.readers.cover import date_or_none
-from extractor.readers.documents import Cover, Document, Skipped, Source, whole_document
+from extractor.readers.documents import Cover, Document, Skipped, Source, build_document
 from extractor.readers.table import Table
 from extractor.readers.xml import parse_xml
 from extractor.text.company import securities_code
@@ -98,4 +98,4 @@ def _filing(name: str, facts: list[Fact], blocks: list[list[Line]]) -> Iterator[
             distinct += lines
     if not (sentences := html.sentences(distinct)):
         raise InputError("The filing has figures but no narrative text. Import its PDF instead.")
-    return whole_document(name, sentences, cover_of(facts, name))
+    return build_document(name, sentences, cover_of(facts, name))

@@ -48,7 +48,11 @@ def _rising(progress: Progress) -> Progress:
 def preview(path: str | Path, *, name: str | None = None) -> list[TablePreview]:
     """The top of each table in a file, or nothing where there are no columns to choose."""
     source = Source(Path(path), _name(path, name))
-    return formats.module(source).preview(source) if formats.of(source) in ("delimited", "workbook") else []
+    return (
+        formats.reader_for(source).preview(source)
+        if formats.detect(source) in ("delimited", "workbook")
+        else []
+    )
 
 
 def _name(path: str | Path, name: str | None) -> str:
@@ -87,7 +91,7 @@ def _read_or_skip(file: Path, name: str) -> Iterator[Document | Skipped]:
 
 
 def find_files(paths: Iterable[str | Path]) -> list[Path]:
-    """Each file once, in the order given, with a folder's files sorted and its clutter left out."""
+    """Each file once, in the order given, with a folder's files sorted and its junk left out."""
     found: dict[str, Path] = {}
     for path in map(Path, paths):
         if not path.exists():
@@ -100,7 +104,7 @@ def find_files(paths: Iterable[str | Path]) -> list[Path]:
 def _folder_files(folder: Path) -> Iterator[Path]:
     files = sorted(file for file in folder.rglob("*") if file.is_file())
     names = [file.relative_to(folder).as_posix() for file in files]
-    clutter = packages.clutter(names)
+    junk = packages.junk_files(names)
     for file, name, package in zip(files, names, packages.group(names), strict=True):
-        if name not in clutter and (not package or packages.is_narrative(name, package[0])):
+        if name not in junk and (not package or packages.is_narrative(name, package[0])):
             yield file

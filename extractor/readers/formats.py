@@ -36,7 +36,7 @@ def check_suffix(name: str) -> str:
     return _READERS[suffix]
 
 
-def of(source: Source) -> str:
+def detect(source: Source) -> str:
     """The reader for a file, after the checks that cost nothing."""
     if not source.path.is_file():
         raise InputError("There is no such file.")
@@ -69,12 +69,12 @@ def _plain_text_reader(source: Source) -> str:
     return "delimited" if delimited.has_header(head) else "notes"
 
 
-def module(source: Source) -> ModuleType:
-    return importlib.import_module(f"extractor.readers.{of(source)}")
+def reader_for(source: Source) -> ModuleType:
+    return importlib.import_module(f"extractor.readers.{detect(source)}")
 
 
 def read(source: Source) -> Iterator[Document | Skipped]:
-    items = iter(module(source).read(source))
+    items = iter(reader_for(source).read(source))
     first = next(items, None)
     if first is None:
         raise InputError("The file holds no sentences: only headings, figures or nothing at all.")

@@ -7,20 +7,22 @@ from lxml import etree
 
 from extractor.readers import limits
 from extractor.readers.cover import read_cover
-from extractor.readers.documents import Document, Skipped, Source, whole_document
+from extractor.readers.documents import Document, Skipped, Source, build_document
 from extractor.sentences import Sentence
 from extractor.text.decoding import TextFile
 from extractor.text.normalise import clean
 from extractor.text.prose import filing_sentences, opens_paragraph
-from extractor.text.wrapping import Line, guess_full_in_filing
+from extractor.text.wrapping import Line, mark_wrapped_in_filing
 
 _HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
 _CELLS = {"td", "th"}
-_WALLS = _CELLS | {"table", "tr", "caption", "li", "dt", "dd", "ul", "ol", "hr"}
+_CONTAINERS = _CELLS | {"table", "tr", "caption", "li", "dt", "dd", "ul", "ol", "hr"}
 _BLOCKS = (
-    _HEADINGS | _WALLS | {"p", "div", "br", "pre", "blockquote", "section", "article", "header", "footer"}
+    _HEADINGS
+    | _CONTAINERS
+    | {"p", "div", "br", "pre", "blockquote", "section", "article", "header", "footer"}
 )
-_UNSEEN = {"head", "script", "style", "noscript", "template", "nav", "rt", "rp", "ix:header"}
+_INVISIBLE = {"head", "script", "style", "noscript", "template", "nav", "rt", "rp", "ix:header"}
 _HIDDEN = re.compile(r"display\s*:\s*none")
 _SOURCE_SPACE = re.compile(r"[ \t\n]{2,}|[\t\n]")
 
@@ -28,16 +30,16 @@ _SOURCE_SPACE = re.compile(r"[ \t\n]{2,}|[\t\n]")
 def read(source: Source) -> Iterator[Document | Skipped]:
     limits.check_size(source.path.stat().st_size, limits.MAX_MARKUP_BYTES)
     found = lines(TextFile(source.path).read())
-    return whole_document(source.name, sentences(found), read_cover([line.text for line in found]))
+    return build_document(source.name, sentences(found), read_cover([line.text for line in found]))
 
 
 def sentences(found: list[Line]) -> list[Sentence]:
-    guess_full_in_filing(found)
+    mark_wrapped_in_filing(found)
     return filing_sentences(found)
 
 
 def lines(markup: str) -> list[Line]:
-    collector = _Lines()
+    collector = _LineCollector()
     parse(markup, collector)
     return collector.lines
 
@@ -49,37 +51,41 @@ def parse(markup: str, target: object) -> None:
     parser.close()
 
 
-class _Lines:
+class _LineCollector:
     """A parser target that collects the text as a browser would break it into blocks."""
 
     def __init__(self) -> None:
         self.lines: list[Line] = []
         self.parts: list[str] = []
-        self.unseen = self.cells = self.headings = self.preformatted = 0
-        self.apart = True
+        self.invisible = self.cells = self.headings = self.preformatted = 0
+        self.starts_block = True
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
-        if self.unseen or tag in _UNSEEN or (attributes and _HIDDEN.search(attributes.get("style", ""))):
-            self.unseen += 1
+        if (
+            self.invisible
+            or tag in _INVISIBLE
+            or (attributes and _HIDDEN.search(attributes.get("style", "")))
+        ):
+            self.invisible += 1
         elif tag in _BLOCKS:
-            self._cross(tag, 1)
+            self._enter_or_leave(tag, 1)
 
     def end(self, tag: str) -> None:
-        if self.unseen:
-            self.unseen -= 1
+        if self.invisible:
+            self.invisible -= 1
         elif tag in _BLOCKS:
-            self._cross(tag, -1)
+            self._enter_or_leave(tag, -1)
 
     def data(self, text: str) -> None:
-        if not self.unseen:
+        if not self.invisible:
             self.parts.append(text)
 
     def close(self) -> None:
         self._end_line()
 
-    def _cross(self, tag: str, step: int) -> None:
+    def _enter_or_leave(self, tag: str, step: int) -> None:
         self._end_line()
-        self.apart |= tag in _WALLS
+        self.starts_block |= tag in _CONTAINERS
         self.cells += step * (tag in _CELLS)
         self.headings += step * (tag in _HEADINGS)
         self.preformatted += step * (tag == "pre")
@@ -94,9 +100,9 @@ class _Lines:
         ):
             if text := raw.strip():
                 heading = self.headings > 0 and "。" not in text and len(text) < 35
-                apart = self.apart or opens_paragraph(raw.lstrip(" "))
-                self.lines.append(Line(text, apart, heading=heading, in_table=self.cells > 0))
-                self.apart = False
+                starts_block = self.starts_block or opens_paragraph(raw.lstrip(" "))
+                self.lines.append(Line(text, starts_block, heading=heading, in_table=self.cells > 0))
+                self.starts_block = False
 
 
 def _collapse(space: re.Match[str]) -> str:

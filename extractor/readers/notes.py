@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 
 from extractor.readers import columns, fields
 from extractor.readers.cover import date_or_none, read_cover
-from extractor.readers.documents import Cover, Document, Skipped, Source, whole_document
+from extractor.readers.documents import Cover, Document, Skipped, Source, build_document
 from extractor.text.decoding import TextFile
 from extractor.text.normalise import clean
-from extractor.text.prose import text_lines, typed_sentences
+from extractor.text.prose import plain_text_sentences, text_lines
 from extractor.text.split import is_finished
 from extractor.text.wrapping import Line
 
@@ -30,7 +30,9 @@ def documents(name: str, lines: Iterable[Line]) -> Iterator[Document | Skipped]:
     for number, (cover, part) in enumerate(_notes(lines), 1):
         if not cover.company and (filing := read_cover([line.text for line in part])).company:
             cover = filing
-        yield from whole_document(name if number == 1 else f"{name} ({number})", typed_sentences(part), cover)
+        yield from build_document(
+            name if number == 1 else f"{name} ({number})", plain_text_sentences(part), cover
+        )
 
 
 def caption_field(caption: str) -> str:

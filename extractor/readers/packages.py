@@ -12,7 +12,7 @@ _PACKAGES = (
     ),
     ("edinet", re.compile(r"(.*?)(?:XBRL/)?(?:PublicDoc|AuditDoc)/")),
 )
-_CLUTTER = re.compile(
+_JUNK = re.compile(
     r"(?:^|/)(?:\.(?!\.?/)|~\$|__MACOSX/|(?:Thumbs\.db|desktop\.ini|XbrlSearchDlInfo\.csv)$)|XBRL_TO_CSV/jpaud",
     re.IGNORECASE,
 )
@@ -20,10 +20,10 @@ _DATASET_SPLIT = re.compile(r"(.*/|)data/(?:train|validation|test)\.jsonl")
 _INDEXES = ("index.txt", "manifest.xml")
 
 
-def clutter(names: list[str]) -> set[str]:
+def junk_files(names: list[str]) -> set[str]:
     """Hidden files, lock files, what EDINET packs beside a filing, and the card of a dataset."""
     cards = {f"{match[1]}README.md" for match in map(_DATASET_SPLIT.fullmatch, names) if match}
-    return {name for name in names if name in cards or _CLUTTER.search(name)}
+    return {name for name in names if name in cards or _JUNK.search(name)}
 
 
 def group(names: list[str]) -> list[tuple[str, str] | None]:

@@ -11,7 +11,7 @@ import pypdfium2.raw as raw
 from extractor.errors import InputError
 from extractor.readers import fields, limits, pdf_layout
 from extractor.readers.cover import read_cover
-from extractor.readers.documents import Document, Skipped, Source, whole_document
+from extractor.readers.documents import Document, Skipped, Source, build_document
 from extractor.readers.pdf_glyphs import Strip, strips
 from extractor.text.prose import filing_sentences
 
@@ -37,7 +37,7 @@ def read(source: Source) -> Iterator[Document | Skipped]:
     ]
     sentences = filing_sentences(pdf_layout.lines(legible))
     if not sentences:
-        _explain_nothing(pages, pictures)
+        _refuse_empty(pages, pictures)
     if unread := sorted({*garbled, *pictures}):
         error = InputError(
             "These pages are scanned, damaged or garbled, and were left out: %(pages)s. Run OCR on them.",
@@ -45,7 +45,7 @@ def read(source: Source) -> Iterator[Document | Skipped]:
         )
         yield Skipped(source.name, error)
     cover = read_cover([line for page in legible[:3] for line in _whole_lines(page)])
-    yield from whole_document(source.name, sentences, cover)
+    yield from build_document(source.name, sentences, cover)
 
 
 def _pages(source: Source) -> tuple[list[list[Strip]], list[int]]:
@@ -94,7 +94,7 @@ def _is_garbled(text: str) -> bool:
     return strange >= 4 and strange > 0.3 * len(wide)
 
 
-def _explain_nothing(pages: list[list[Strip]], pictures: list[int]) -> None:
+def _refuse_empty(pages: list[list[Strip]], pictures: list[int]) -> None:
     if not any(pages) or 2 * len(pictures) > len(pages):
         raise InputError("The PDF is a scan or a drawing, with no text to read. Run OCR on it first.")
     if not any(_KANA.search(strip.text) for page in pages for strip in page):

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from extractor.readers.pdf_glyphs import Strip
-from extractor.text.headings import is_figures, is_filing_heading, mark, names_topic
+from extractor.text.headings import is_figures, is_filing_heading, marker_kind, names_topic
 from extractor.text.wrapping import INSIDE_SENTENCE, Line
 
 _MARGIN = 0.1
@@ -14,7 +14,7 @@ _LINE_PITCH = 2.7
 """In ems. Lines further apart than this are not one paragraph."""
 _RAGGED = 6
 """In ems. How far short of the margin a line may stop when its typist broke it by hand."""
-_MOST_TO_SORT = 1_000
+_MAX_TO_SORT = 1_000
 
 _DASH = r"[-－―—‐(（)）\s]*"
 _PAGE_NUMBER = re.compile(
@@ -29,20 +29,22 @@ _PROSE = re.compile("[ぁ-ん][、，。]|[^ぁ-ん又][はをが]")
 
 
 def lines(pages: list[list[Strip]]) -> list[Line]:
-    furniture = _furniture(pages)
+    running_headers = _running_headers(pages)
     placed = []
     for number, page in enumerate(pages, 1):
-        body = _reading_order([strip for strip in page if not _is_furniture(strip, furniture)])
+        body = _reading_order([strip for strip in page if not _is_header_or_footer(strip, running_headers)])
         for strip, margin in zip(body, _right_margins(body), strict=True):
             placed.append((Line(strip.text, page=number), strip, margin))
     for (line, strip, margin), (following, next_strip, _) in pairwise(placed):
-        line.full = _is_full(strip, margin, next_strip)
+        line.reaches_margin = _reaches_margin(strip, margin, next_strip)
         if line.page != following.page:
-            following.apart = not _turns_page(strip, next_strip)
+            following.starts_block = not _turns_page(strip, next_strip)
         elif _is_below(strip, next_strip):
-            following.apart = _is_indented(strip, next_strip) and not (line.full and _PROSE.search(line.text))
+            following.starts_block = _is_indented(strip, next_strip) and not (
+                line.reaches_margin and _PROSE.search(line.text)
+            )
         else:
-            following.apart = not (line.full and _turns_column(strip, next_strip))
+            following.starts_block = not (line.reaches_margin and _turns_column(strip, next_strip))
     return [line for line, _, _ in placed]
 
 
@@ -54,7 +56,7 @@ def _in_margin(strip: Strip) -> bool:
     return not _MARGIN < strip.height_on_page < 1 - _MARGIN
 
 
-def _furniture(pages: list[list[Strip]]) -> set[tuple[str, bool]]:
+def _running_headers(pages: list[list[Strip]]) -> set[tuple[str, bool]]:
     """What stands in the top or bottom margin of many pages, the same but for its numbers."""
     counts: Counter[tuple[str, bool]] = Counter()
     for page in pages:
@@ -63,20 +65,20 @@ def _furniture(pages: list[list[Strip]]) -> set[tuple[str, bool]]:
     return {signature for signature, count in counts.items() if count >= enough}
 
 
-def _is_furniture(strip: Strip, furniture: set[tuple[str, bool]]) -> bool:
+def _is_header_or_footer(strip: Strip, running_headers: set[tuple[str, bool]]) -> bool:
     text = strip.text
     if len(text) > 120:
         return False
     if not _in_margin(strip):
         return strip.height_on_page > 0.8 and text[0] in "-－―" and bool(_PAGE_NUMBER.fullmatch(text))
-    return _signature(strip) in furniture or bool(
+    return _signature(strip) in running_headers or bool(
         _PAGE_NUMBER.fullmatch(text) or _RUNNING_HEADER.fullmatch(text)
     )
 
 
 def _reading_order(page: list[Strip]) -> list[Strip]:
     """The order of drawing, which keeps cells and columns whole, but with nothing after what is under it."""
-    if len(page) > _MOST_TO_SORT:
+    if len(page) > _MAX_TO_SORT:
         return page
     ordered: list[Strip] = []
     drawn: set[tuple[str, int, int]] = set()
@@ -119,11 +121,11 @@ def _is_below(upper: Strip, lower: Strip) -> bool:
 
 def _is_indented(upper: Strip, lower: Strip) -> bool:
     """Indented as a new paragraph is, and not hanging under a number or a caption."""
-    hangs = mark(upper.text) or re.search(r"[\s:：]", upper.text[:12])
+    hangs = marker_kind(upper.text) or re.search(r"[\s:：]", upper.text[:12])
     return lower.left - upper.left > 0.6 * lower.em and not hangs
 
 
-def _is_full(strip: Strip, margin: float, following: Strip) -> bool:
+def _reaches_margin(strip: Strip, margin: float, following: Strip) -> bool:
     unbroken = _UNBREAKABLE.match(following.text)
     needed = sum(0.55 if character.isascii() else 1 for character in unbroken[0]) if unbroken else 1
     if len(strip.text) > 25 and INSIDE_SENTENCE.search(strip.text):
@@ -155,7 +157,7 @@ def _can_wrap(text: str) -> bool:
         return not is_figures(text)
     if is_filing_heading(text) or names_topic(text) or is_figures(text):
         return False
-    return bool(_PROSE.search(text)) or (mark(text) == "bullet" and len(text) > 12)
+    return bool(_PROSE.search(text)) or (marker_kind(text) == "bullet" and len(text) > 12)
 
 
 def _runs(page: list[Strip]) -> Iterator[list[Strip]]:

@@ -34,7 +34,7 @@ def documents(
     progress: Progress,
 ) -> Iterator[Document | Skipped]:
     """`identifiers` is a cheaper pass to look ahead with: the document value of row 1, of row 2 and so on."""
-    ahead: _Lookahead | None = None
+    lookahead: _Lookahead | None = None
     pending: dict[str, list[_Numbered]] = {}
     as_written = identifier = ""
     for number, values in rows(progress):
@@ -43,7 +43,7 @@ def documents(
             continue
         if values[1] != as_written:
             as_written, identifier = values[1], fields.short(values[1])
-            ahead = ahead or _Lookahead(identifiers(), lambda: progress(0))
+            lookahead = lookahead or _Lookahead(identifiers(), lambda: progress(0))
         try:
             sentence, placed = _sentence(values, identifier)
             if placed:
@@ -51,15 +51,15 @@ def documents(
             elif not identifier:
                 yield _split_row(sentence, fields.short(f"{source}:{number}"))
             else:
-                alone = ahead and ahead.only[number - 1]
+                alone = lookahead and lookahead.is_only[number - 1]
                 yield _split_row(sentence, identifier if alone else fields.short(f"{identifier}:{number}"))
         except InputError as error:
             if any(map(str.strip, values)):
                 yield Skipped(source, error, number)
-        if ahead and ahead.last[number - 1] and identifier in pending:
-            yield from _gather(source, pending.pop(identifier))
+        if lookahead and lookahead.is_last[number - 1] and identifier in pending:
+            yield from _placed_documents(source, pending.pop(identifier))
     for unfinished in pending.values():  # Left only where the last row was unusable, or two hashes met.
-        yield from _gather(source, unfinished)
+        yield from _placed_documents(source, unfinished)
 
 
 def as_text(value: object) -> str:
@@ -75,7 +75,7 @@ def as_text(value: object) -> str:
 class _Lookahead:
     """For each row, whether it is the last, or the only one, of its document. Keeps two bytes a row."""
 
-    def __init__(self, identifiers: Iterable[object], still_working: Callable[[], None]) -> None:
+    def __init__(self, identifiers: Iterable[object], heartbeat: Callable[[], None]) -> None:
         import numpy as np
 
         hashes = array("q")
@@ -84,12 +84,12 @@ class _Lookahead:
             texts = [value if type(value) is str else as_text(value) for value in batch]
             hashed = {text: hash(fields.short(text)) for text in set(texts)}
             hashes.extend(map(hashed.__getitem__, texts))
-            still_working()
+            heartbeat()
         _, from_end, counts = np.unique(np.asarray(hashes)[::-1], return_index=True, return_counts=True)
-        last, only = np.zeros((2, len(hashes)), dtype=bool)
-        last[from_end] = True
-        only[from_end[counts == 1]] = True
-        self.last, self.only = last[::-1].tobytes(), only[::-1].tobytes()
+        is_last, is_only = np.zeros((2, len(hashes)), dtype=bool)
+        is_last[from_end] = True
+        is_only[from_end[counts == 1]] = True
+        self.is_last, self.is_only = is_last[::-1].tobytes(), is_only[::-1].tobytes()
 
 
 def _sentence(values: Sequence[str], identifier: str) -> tuple[Sentence, bool]:
@@ -137,7 +137,7 @@ def _split_row(row: Sentence, name: str) -> Document:
     return Document(name, sentences, row.company, row.code, row.date, identifier)
 
 
-def _gather(source: str, rows: list[_Numbered]) -> Iterator[Document | Skipped]:
+def _placed_documents(source: str, rows: list[_Numbered]) -> Iterator[Document | Skipped]:
     """The document of some sentence rows, or the several where companies or days share an identifier."""
     identifier = rows[0][1].document
     uniform = len({(sentence.company, sentence.code, sentence.date) for _, sentence in rows}) == 1

@@ -11,7 +11,7 @@ from extractor.errors import InputError
 from extractor.progress import Progress, silent
 from extractor.readers import columns, fields, rows
 from extractor.readers.documents import Columns, Document, Skipped, TablePreview
-from extractor.text.headings import is_label
+from extractor.text.headings import is_caption
 
 Record = list[str] | InputError
 """The cells of a row, or why they cannot be told apart."""
@@ -170,7 +170,7 @@ def _best_header(top: list[list[str]]) -> int | None:
 
 def _heads_values(row: list[str], below: list[list[str]]) -> bool:
     """Whether a row of unknown words is a header, and not the first of some terse rows of data."""
-    labels = all(cell.isascii() or is_label(cell.strip()) for cell in row)
+    labels = all(cell.isascii() or is_caption(cell.strip()) for cell in row)
     return labels and bool(below) and all(any(map(columns.is_value, lower)) for lower in below[1:4] or below)
 
 

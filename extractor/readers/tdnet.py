@@ -7,7 +7,7 @@ from pathlib import Path
 from extractor.errors import InputError
 from extractor.readers import html, limits
 from extractor.readers.cover import date_or_none, read_cover
-from extractor.readers.documents import Document, Skipped, Source, whole_document
+from extractor.readers.documents import Document, Skipped, Source, build_document
 from extractor.readers.edinet import Fact, cover_of
 from extractor.text.decoding import TextFile
 from extractor.text.wrapping import Line
@@ -43,7 +43,7 @@ def read_package(files: Mapping[str, Path], name: str) -> Iterator[Document | Sk
     cover = cover_of(_plain(facts)) if facts else read_cover([line.text for line in lines])
     if not cover.date and (dated := next(filter(None, map(_FILED_IN_NAME.search, statements)), None)):
         cover.date = date_or_none(dated[1])
-    return whole_document(name, sentences, cover)
+    return build_document(name, sentences, cover)
 
 
 def _summary_first(file: str) -> tuple[bool, str]:

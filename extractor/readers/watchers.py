@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from extractor.errors import InputError
-from extractor.readers.documents import Cover, Document, Skipped, Source, whole_document
+from extractor.readers.documents import Cover, Document, Skipped, Source, build_document
 from extractor.readers.table import Table
 from extractor.text.normalise import clean, normalise
 from extractor.text.prose import text_sentences
@@ -61,7 +61,7 @@ def _comment(name: str, cell: str, cover: Cover) -> Iterator[Document | Skipped]
     # A line break in a comment is layout, unless a bullet follows it.
     text = re.sub(r"\n(?![・･])", "", clean(cell))
     sentences = text_sentences(re.sub(r"(?m)^[・･]", "", text))
-    for item in whole_document(name, sentences, cover):
+    for item in build_document(name, sentences, cover):
         if isinstance(item, Document):
             item.survey = True
         yield item

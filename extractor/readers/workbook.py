@@ -13,7 +13,7 @@ from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError, Shee
 from extractor.errors import InputError
 from extractor.progress import Progress, portion
 from extractor.readers import limits, zips
-from extractor.readers.documents import Document, Skipped, Source, TablePreview, distinctly_named
+from extractor.readers.documents import Document, Skipped, Source, TablePreview, with_unique_names
 from extractor.readers.table import Table
 
 _SHEET_TOP = re.compile(rb"(?s).*</(\w+:|)row>")
@@ -21,7 +21,7 @@ _TOO_SPREAD_OUT = "Cell limit exceeded"
 
 
 def read(source: Source) -> Iterator[Document | Skipped]:
-    return distinctly_named(_sheets(source))
+    return with_unique_names(_sheets(source))
 
 
 def _sheets(source: Source) -> Iterator[Document | Skipped]:
@@ -56,7 +56,7 @@ def preview(source: Source) -> list[TablePreview]:
 
 
 @contextmanager
-def _explained() -> Iterator[None]:
+def _as_input_errors() -> Iterator[None]:
     try:
         yield
     except PasswordError:
@@ -82,7 +82,7 @@ def _open(source: Source, *, whole: bool) -> CalamineWorkbook:
                 sum(member.file_size for member in archive.infolist()), limits.MAX_WORKBOOK_BYTES
             )
             data = data if whole else _tops_of_sheets(archive)
-    with _explained():
+    with _as_input_errors():
         return CalamineWorkbook.from_filelike(io.BytesIO(data))
 
 
@@ -106,7 +106,7 @@ def _worksheets(workbook: CalamineWorkbook) -> list[str]:
 
 
 def _table(workbook: CalamineWorkbook, name: str) -> Table:
-    with _explained():
+    with _as_input_errors():
         sheet = workbook.get_sheet_by_name(name, load_merged_cells=True)
     return Table(name, partial(_records, sheet), _merged_down(sheet))
 

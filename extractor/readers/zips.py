@@ -11,13 +11,13 @@ from extractor.errors import InputError
 from extractor.readers import limits
 from extractor.text.decoding import decode
 
-_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, OverflowError)
+_CORRUPTION_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, OverflowError)
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
 _BYTES_PER_ENTRY = 600  # In the list of members. A long Japanese path takes half of that.
 
 
 @contextmanager
-def _explained() -> Iterator[None]:
+def _as_input_errors() -> Iterator[None]:
     try:
         yield
     except InputError:
@@ -26,7 +26,7 @@ def _explained() -> Iterator[None]:
         raise InputError(
             "The zip file uses a kind of compression that cannot be read. Unpack it first."
         ) from None
-    except _DAMAGE:
+    except _CORRUPTION_ERRORS:
         raise InputError("The file is damaged or cut short. Download or save it again.") from None
 
 
@@ -34,7 +34,7 @@ def _too_many_files() -> InputError:
     return InputError("The zip file holds more than %(limit)s files. Split it.", limit=limits.MAX_MEMBERS)
 
 
-class _Guarded(io.BufferedReader):
+class _BoundedFile(io.BufferedReader):
     """zipfile reads the list of members in one call, and builds all of them before they can be counted."""
 
     def read(self, size: int | None = -1) -> bytes:
@@ -45,8 +45,8 @@ class _Guarded(io.BufferedReader):
 
 @contextmanager
 def open_zip(path: Path) -> Iterator[zipfile.ZipFile]:
-    with _Guarded(io.FileIO(path)) as file:
-        with _explained():
+    with _BoundedFile(io.FileIO(path)) as file:
+        with _as_input_errors():
             archive = zipfile.ZipFile(file)
         if len(archive.infolist()) > limits.MAX_MEMBERS:
             raise _too_many_files()
@@ -57,13 +57,13 @@ def blocks(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Iterator[bytes]
     """A member's bytes. zipfile gives no more of them than the member declares."""
     if member.flag_bits & _ENCRYPTED:
         raise InputError("The zip file has a password. Unpack it, and import the files inside.")
-    with _explained():
+    with _as_input_errors():
         if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             raise NotImplementedError  # zipfile unpacks bzip2 and LZMA without a bound.
         file = archive.open(member)
     with file:
         while True:
-            with _explained():
+            with _as_input_errors():
                 block = file.read(limits.MEGABYTE)
             if not block:
                 return

@@ -8,9 +8,9 @@ from extractor.errors import InputError
 from extractor.progress import Progress, portion, silent
 from extractor.rules.clues import default_clues
 from extractor.rules.extended import ExtendedClue, extended_clues, extensions
-from extractor.rules.extraction import backed_clues, ends_in_past, keyword_score
+from extractor.rules.extraction import clues_after_keyword, ends_in_past, keyword_score
 from extractor.rules.grammar import parse_all
-from extractor.rules.keywords import owner, sentence_keywords
+from extractor.rules.keywords import company_or_document, sentence_keywords
 from extractor.rules.matching import ClueMatcher
 from extractor.rules.measures import above_mean
 from extractor.sentences import FACTOR, WRONG, Sentence
@@ -53,11 +53,13 @@ def automatic_labels(
         score = keyword_score(parse, keywords[index])
         if not score and not any(matcher.find(parse)):
             plain.append(index)
-        elif found := backed_clues(parse, matcher, keywords[index]):
+        elif found := clues_after_keyword(parse, matcher, keywords[index]):
             by_rule[index] = extensions(parse, found) if ends_in_past(parse) or not past_only else set()
             scores[index] = score
 
-    chosen = extended_clues((owner(sentences[index]), found) for index, found in by_rule.items())
+    chosen = extended_clues(
+        (company_or_document(sentences[index]), found) for index, found in by_rule.items()
+    )
     extended = [index for index, found in by_rule.items() if found & chosen]
     positives = _above_company_mean(sentences, {index: scores[index] for index in extended})
     negatives = [index for index in plain if len(sentences[index].text) >= min_length]
@@ -79,5 +81,5 @@ def automatic_labels(
 def _above_company_mean(sentences: Sequence[Sentence], scores: dict[int, float]) -> list[int]:
     by_company: defaultdict[str, dict[int, float]] = defaultdict(dict)
     for index, score in scores.items():
-        by_company[owner(sentences[index])][index] = score
+        by_company[company_or_document(sentences[index])][index] = score
     return [index for own in by_company.values() for index in above_mean(own)]

@@ -13,7 +13,7 @@ from math import log2
 from extractor.progress import Progress, portion, silent
 from extractor.rules.clues import split_clue
 from extractor.rules.grammar import Parse
-from extractor.rules.matching import spellings
+from extractor.rules.matching import match_keys
 from extractor.rules.measures import entropy
 from extractor.sentences import Sentence
 from extractor.text.analyser import Analyser
@@ -28,7 +28,7 @@ _PREDICATE = re.compile(
 _SUBJECT = re.compile(r"p?[nsa]x*$")  # The head noun alone: 部品受注 and 海外受注 are both 受注.
 # Only adverbs and amounts may part a subject from its clue. Past another phrase, the link is a guess.
 _GAP = re.compile(r",?(?:[nt]x?kkT?,?)?(?:[rJ9tx.]|ak)*")
-_AT_LEAST = 15
+_MIN_KEPT = 15
 _EXAMPLES = 3
 
 Links = Mapping[str, Counter[str]]
@@ -74,8 +74,8 @@ def bootstrap_clues(
     clues = _covered(subjects_of, seeds, analyser)
     common: set[str] = set()
     for _ in range(rounds):
-        common |= _well_spread(clues_of, clues, alpha)
-        clues |= _well_spread(subjects_of, common, alpha)
+        common |= _high_entropy(clues_of, clues, alpha)
+        clues |= _high_entropy(subjects_of, common, alpha)
     progress(1)
 
     candidates = []
@@ -101,11 +101,11 @@ def _links(parse: Parse) -> Iterator[tuple[str, str]]:
 
 def _covered(found: Collection[str], clues: Iterable[str], analyser: Analyser) -> set[str]:
     """Those of the clues found that the user's clues stand for, however the user inflected them."""
-    wanted = {key for clue in clues for key in spellings(split_clue(clue)[1], analyser)}
-    return {clue for clue in found if spellings(clue[1:], analyser) & wanted}
+    wanted = {key for clue in clues for key in match_keys(split_clue(clue)[1], analyser)}
+    return {clue for clue in found if match_keys(clue[1:], analyser) & wanted}
 
 
-def _well_spread(links: Links, known: set[str], alpha: float) -> set[str]:
+def _high_entropy(links: Links, known: set[str], alpha: float) -> set[str]:
     """The keys whose links spread evenly over many known partners.
 
     In a small corpus nothing reaches the threshold, so the best few are kept in any case.
@@ -115,4 +115,4 @@ def _well_spread(links: Links, known: set[str], alpha: float) -> set[str]:
         if counts := [count for partner, count in partners.items() if partner in known]:
             scores[key] = entropy(counts), sum(counts)
     ranked = sorted(scores, key=scores.__getitem__, reverse=True)
-    return {*ranked[:_AT_LEAST], *(key for key in ranked if scores[key][0] > alpha * log2(len(known)))}
+    return {*ranked[:_MIN_KEPT], *(key for key in ranked if scores[key][0] > alpha * log2(len(known)))}

@@ -22,10 +22,12 @@ def follows_rule(
     """Whether each sentence has a clue whose clause holds one of its `sentence_keywords`."""
     matcher = ClueMatcher(clues, analyser)
     parses = parse_all(sentences, analyser, progress)
-    return [bool(backed_clues(parse, matcher, own)) for parse, own in zip(parses, keywords, strict=True)]
+    return [
+        bool(clues_after_keyword(parse, matcher, own)) for parse, own in zip(parses, keywords, strict=True)
+    ]
 
 
-def backed_clues(parse: Parse, matcher: ClueMatcher, keywords: Keywords) -> list[Occurrence]:
+def clues_after_keyword(parse: Parse, matcher: ClueMatcher, keywords: Keywords) -> list[Occurrence]:
     """The clues that have a keyword between the start of their clause and themselves."""
     found = list(matcher.find(parse))
     places = [place for place, _ in find_keywords(parse, keywords)] if found else []

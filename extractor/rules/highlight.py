@@ -42,7 +42,7 @@ def highlight(text: str, clues: tuple[str, ...], keywords: Iterable[str]) -> lis
     units = _UNIT.findall(text)
     folded_units = list(map(_fold, units))
     folded = "".join(folded_units)
-    spans = [*_keyword_spans(folded, keywords), *_compiled(clues).spans(folded)]
+    spans = [*_keyword_spans(folded, keywords), *_scanner(clues).spans(folded)]
     ends = list(accumulate(map(len, folded_units)))
     kinds = bytearray(len(units))
     for start, end, kind in spans:
@@ -64,7 +64,7 @@ def _keyword_spans(folded: str, keywords: Iterable[str]) -> Iterator[tuple[int, 
             start = folded.find(word, start + len(word))
 
 
-class _Clues:
+class _ClueScanner:
     """One scan finds where any predicate begins. Only the clues with that first character are then tried."""
 
     def __init__(self, clues: tuple[str, ...]) -> None:
@@ -73,7 +73,7 @@ class _Clues:
         for particles, predicate in map(split_clue, clues):
             if predicate:
                 patterns.append(_inflected(predicate, whole_word=bool(particles)))
-                self._by_first[predicate[0]].append((re.compile(patterns[-1]), _lead(particles)))
+                self._by_first[predicate[0]].append((re.compile(patterns[-1]), _particle_pattern(particles)))
         self._any = re.compile("|".join(patterns) or "(?!)")
 
     def spans(self, folded: str) -> Iterator[tuple[int, int, str]]:
@@ -88,10 +88,10 @@ class _Clues:
                     yield start if particle["gap"] else particle.start(), found.end(), "clue"
 
 
-_compiled = lru_cache(maxsize=32)(_Clues)
+_scanner = lru_cache(maxsize=32)(_ClueScanner)
 
 
-def _lead(particles: tuple[str, ...]) -> re.Pattern[str] | None:
+def _particle_pattern(particles: tuple[str, ...]) -> re.Pattern[str] | None:
     """The particle, and what may stand between it and its predicate: 受注の大幅な減少, 受注が前年より減少."""
     if not particles:
         return None

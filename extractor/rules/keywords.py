@@ -68,10 +68,10 @@ def sentence_keywords(
     background = background or _background(counts)
     keywords = {name: _keywords(list(reports.values()), background) for name, reports in counts.items()}
     progress(1)
-    return [keywords[owner(sentence)] for sentence in sentences]
+    return [keywords[company_or_document(sentence)] for sentence in sentences]
 
 
-def owner(sentence: Sentence) -> str:
+def company_or_document(sentence: Sentence) -> str:
     """Whose sentence it is. Without a company its document stands in, and without that its text."""
     return sentence.company or sentence.document or sentence.text
 
@@ -83,7 +83,7 @@ def _count(sentences: Sequence[Sentence], analyser: Analyser, progress: Progress
     """Company -> report -> term -> occurrences."""
     counts: _Counts = defaultdict(lambda: defaultdict(Counter))
     for sentence, parse in zip(sentences, parse_all(sentences, analyser, progress), strict=True):
-        counts[owner(sentence)][sentence.document].update(terms(parse))
+        counts[company_or_document(sentence)][sentence.document].update(terms(parse))
     return counts
 
 

@@ -25,7 +25,7 @@ class ClueMatcher:
         self._clues: defaultdict[str, list[tuple[str, tuple[str, ...]]]] = defaultdict(list)
         for clue in dict.fromkeys(clues):
             particles, predicate = split_clue(clue)
-            for key in spellings(predicate, analyser):
+            for key in match_keys(predicate, analyser):
                 self._clues[key].append((clue, particles))
         self._beginnings = {key[:end] for key in self._clues for end in range(1, len(key) + 1)}
 
@@ -56,7 +56,7 @@ def _is_predicate(parse: Parse, start: int, end: int, particles: tuple[str, ...]
     return not in_compound and parse.particle_of(start, particles) is not None
 
 
-def spellings(predicate: str, analyser: Analyser) -> set[str]:
+def match_keys(predicate: str, analyser: Analyser) -> set[str]:
     """A predicate's stems, and itself as typed: out of context a noun (落ち込み) may pass for a verb."""
     return {"".join(_stems(Parse(analyser.analyse([predicate])[0]))), predicate} - {""}
 

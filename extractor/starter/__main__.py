@@ -11,8 +11,8 @@ from extractor.errors import InputError
 from extractor.metrics import score
 from extractor.models.storage import check_destination
 from extractor.readers import read_sentences
-from extractor.starter import FOLDER, material
-from extractor.starter.building import build
+from extractor.starter import FOLDER, datasets
+from extractor.starter.building import build_starter
 
 
 def main(arguments: Sequence[str]) -> None:
@@ -21,9 +21,9 @@ def main(arguments: Sequence[str]) -> None:
     parser.add_argument("--out", type=Path, default=FOLDER, help="default: replace the one that ships")
     args = parser.parse_args(arguments)
     check_destination(args.out)
-    kinds = material.by_kind(args.data / "labelled" / "train")
-    extra = material.labelled_in(read_sentences([args.data / "corpus"])) + material.invented_notes()
-    starter, out_of_fold = build(list(chain.from_iterable(kinds.values())), extra)
+    kinds = datasets.read_by_file(args.data / "labelled" / "train")
+    extra = datasets.extra_labels(read_sentences([args.data / "corpus"])) + datasets.fictional_notes()
+    starter, out_of_fold = build_starter(list(chain.from_iterable(kinds.values())), extra)
     starter.save(args.out)
     decided = iter(starter.decide(out_of_fold))
     for kind, sentences in kinds.items():

@@ -15,7 +15,7 @@ from extractor.starter.model import Starter
 
 @dataclass(eq=False, kw_only=True)
 class Adapted(Model):
-    """The method's own members, and a starter that was taught the same labels."""
+    """The method's own members, and a starter that was fine-tuned on the same labels."""
 
     base: Starter = field(repr=False)
     base_share: float

@@ -9,21 +9,22 @@ import numpy as np
 from extractor.base.examples import labels_of
 from extractor.models.decision import RawScores, member_shares
 from extractor.models.model import Model
-from extractor.models.training import divide, train_on_split
+from extractor.models.training import split_validation, train_on_split
 from extractor.progress import Progress, portion, silent
 from extractor.sentences import Sentence
 from extractor.starter import load_starter
 from extractor.starter.adapted import Adapted
+from extractor.starter.fine_tuning import effective_label_count, fine_tune
 from extractor.starter.model import Starter
-from extractor.starter.teaching import taught, weigh_evidence
 from extractor.text.analyser import Analyser
 
 _FIRST_RETRAIN, _LONGEST_WAIT = 20, 1_000
-_FEWEST_TO_HOLD_OUT = 2_000
+_MIN_TO_HOLD_OUT = 2_000
 _CHOSEN_SHARE = 0.25
 """Unvalidated, `train` cuts at the share of factors. One above this tells of the queue, not of the text."""
-_HALFWAY_EVIDENCE = 300
-"""With no labels to validate on, the method's share grows towards one half, and is a quarter at this much."""
+_HALFWAY_LABELS = 300
+"""With no labels to validate on, the method's share grows towards one half, and is a quarter at this many
+effective labels."""
 
 
 def adapt(
@@ -41,11 +42,11 @@ def adapt(
 ) -> Model:
     """`train`, on top of `base`, for labels that a queue may have chosen. `options` go to `train`."""
     labelled, validation = list(sentences), list(validation)
-    training, held_out = split = divide(labelled, validation, seed)
+    training, held_out = split = split_validation(labelled, validation, seed)
     if not (validation or preset):
         # Chosen labels are all hard cases, and few have neighbours: they mislead any choice made on them.
         settings = {"context_weight": 0, **(settings or {})}
-        if len(labelled) < _FEWEST_TO_HOLD_OUT:
+        if len(labelled) < _MIN_TO_HOLD_OUT:
             training, held_out = split = labelled, []
     own = train_on_split(
         split,
@@ -62,18 +63,20 @@ def adapt(
             own.threshold = 0.5
         return own
     starter = load_starter() if isinstance(base, str) else base
-    evidence = weigh_evidence(starter, training)
-    starter = taught(starter, split, evidence, seed, portion(progress, 0.6, 0.98))
-    model = Adapted(**vars(own), base=starter, base_share=_base_share(starter, own, evidence, held_out))
+    effective_labels = effective_label_count(starter, training)
+    starter = fine_tune(starter, split, effective_labels, seed, portion(progress, 0.6, 0.98))
+    model = Adapted(
+        **vars(own), base=starter, base_share=_base_share(starter, own, effective_labels, held_out)
+    )
     model.window = max(own.window, starter.window)
     model.threshold = own.settings.threshold or starter.threshold
     progress(1)
     return model
 
 
-def _base_share(starter: Starter, own: Model, evidence: float, held_out: Sequence[Sentence]) -> float:
+def _base_share(starter: Starter, own: Model, effective_labels: float, held_out: Sequence[Sentence]) -> float:
     if not held_out:
-        return 1 - evidence**2 / (evidence**2 + _HALFWAY_EVIDENCE**2) / 2
+        return 1 - effective_labels**2 / (effective_labels**2 + _HALFWAY_LABELS**2) / 2
     votes = np.array([starter.predict(held_out), own.predict(held_out)])
     return member_shares(RawScores(held_out, votes, np.ones(len(held_out), bool)), labels_of(held_out))[0]
 

@@ -4,18 +4,18 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from extractor.base.examples import Examples, Lesson
+from extractor.base.examples import Examples, TrainingData
 from extractor.base.residual import fit_residual, one_hot
 from extractor.base.settings import Settings
 from extractor.base.splits import folds
 from extractor.classifiers.logistic import Logistic
-from extractor.embeddings.characters import Characters
-from extractor.models.training import distinct
+from extractor.embeddings.characters import CharTfIdf
+from extractor.models.training import deduplicate
 from extractor.parts import Member
 from extractor.progress import Progress, portion, silent
 from extractor.sentences import LABELS, Sentence
 from extractor.starter.model import STARTER, Starter
-from extractor.starter.stack import WINDOW, apply_stack, fit_stack, pooled
+from extractor.starter.stack import WINDOW, apply_stack, fit_stack, mean_logits
 from extractor.text.analyser import Analyser
 
 _ANALYSER = Analyser("mecab")
@@ -25,7 +25,7 @@ _LINEAR_SHARE = 0.25
 _THRESHOLD = 0.4
 
 
-def build(
+def build_starter(
     labelled: Sequence[Sentence],
     extra: Sequence[Sentence] = (),
     *,
@@ -41,7 +41,7 @@ def build(
     share = fold_count / (fold_count + networks)
     logits = _out_of_fold(labelled, extra, fold_count, seed, portion(progress, 0, share))
     stack = fit_stack(logits, labelled)
-    members = _members([*labelled, *extra], networks, seed, portion(progress, share, 1))
+    members = _train_members([*labelled, *extra], networks, seed, portion(progress, share, 1))
     starter = Starter(STARTER, members, None, _ANALYSER, _SETTINGS, seed, _shares(networks), stack=stack)
     starter.threshold, starter.window = _THRESHOLD, WINDOW
     starter.notes = {"training": len(labelled) + len(extra)}
@@ -61,27 +61,29 @@ def _out_of_fold(
     for done, (training, held_out) in enumerate(folds(labelled, count, seed)):
         report = portion(progress, done / count, (done + 1) / count)
         members, examples = (
-            _members([*training, *extra], 1, seed + done, report),
+            _train_members([*training, *extra], 1, seed + done, report),
             Examples.analyse(held_out, _ANALYSER),
         )
         votes = np.array([member.predict(examples) for member in members])
-        logits[[rows[id(sentence)] for sentence in held_out]] = pooled(votes, _shares(1))
+        logits[[rows[id(sentence)] for sentence in held_out]] = mean_logits(votes, _shares(1))
     return logits
 
 
-def _members(sentences: Iterable[Sentence], networks: int, seed: int, progress: Progress) -> list[Member]:
-    training, nothing = Examples.analyse(distinct(sentences), _ANALYSER), Examples.analyse([], _ANALYSER)
-    lesson = Lesson(training, nothing, [], _ANALYSER, [], _SETTINGS, seed)
-    members = [_linear(lesson)]
+def _train_members(
+    sentences: Iterable[Sentence], networks: int, seed: int, progress: Progress
+) -> list[Member]:
+    training, nothing = Examples.analyse(deduplicate(sentences), _ANALYSER), Examples.analyse([], _ANALYSER)
+    data = TrainingData(training, nothing, [], _ANALYSER, [], _SETTINGS, seed)
+    members = [_train_linear(data)]
     for done in range(networks):
-        lesson.seed = seed + done
+        data.seed = seed + done
         report = portion(progress, done / networks, (done + 1) / networks)
-        members.append(Member.fit(("word2vec", "bilstm"), lesson, report))
+        members.append(Member.fit(("word2vec", "bilstm"), data, report))
     return members
 
 
-def _linear(lesson: Lesson) -> Member:
-    characters, targets = Characters.fit(lesson, silent), one_hot(lesson.training.sentences)
-    weights = fit_residual(characters.transform(lesson.training), np.zeros_like(targets), targets, _PENALTY)
+def _train_linear(data: TrainingData) -> Member:
+    characters, targets = CharTfIdf.fit(data, silent), one_hot(data.training.sentences)
+    weights = fit_residual(characters.transform(data.training), np.zeros_like(targets), targets, _PENALTY)
     classifier = Logistic(weights, np.zeros(len(LABELS), np.float32))
     return Member(("characters", "logistic"), characters, classifier, list(LABELS))

@@ -10,7 +10,7 @@ from extractor.base.tensors import State
 from extractor.models.model import Model
 from extractor.progress import Progress
 from extractor.sentences import Sentence
-from extractor.starter.stack import apply_context, apply_stack, pooled
+from extractor.starter.stack import apply_context, apply_stack, mean_logits
 
 STARTER = "starter"
 
@@ -21,7 +21,7 @@ class Starter(Model):
 
     def _predict(self, sentences: Sequence[Sentence], progress: Progress) -> np.ndarray:
         votes = self.score_alone(sentences, progress).by_member
-        return apply_stack(self.stack, pooled(votes, self.shares), sentences)
+        return apply_stack(self.stack, mean_logits(votes, self.shares), sentences)
 
     def in_context(self, alone: np.ndarray, sentences: Sequence[Sentence]) -> np.ndarray:
         return apply_context(self.stack, alone, sentences)

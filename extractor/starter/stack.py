@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from extractor.base.context import beside
+from extractor.base.context import neighbour_scores
 from extractor.base.residual import fit_residual, logits_of, one_hot, softmax
 from extractor.sentences import Sentence
 
@@ -13,14 +13,14 @@ _PENALTY = 3.0
 
 
 def _neighbours(scores: np.ndarray, sentences: Sequence[Sentence]) -> np.ndarray:
-    return np.hstack(list(beside(scores, sentences, (-1, 1))))
+    return np.hstack(list(neighbour_scores(scores, sentences, (-1, 1))))
 
 
 def _features(logits: np.ndarray, sentences: Sequence[Sentence]) -> np.ndarray:
     return np.hstack([logits, np.ones((len(logits), 1)), _neighbours(softmax(logits), sentences)])
 
 
-def pooled(votes: np.ndarray, shares: Sequence[float]) -> np.ndarray:
+def mean_logits(votes: np.ndarray, shares: Sequence[float]) -> np.ndarray:
     """Logits (sentences, 3) from the members' probabilities (members, sentences, 3)."""
     return np.tensordot(shares, logits_of(votes), axes=1)
 

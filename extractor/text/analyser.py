@@ -57,9 +57,9 @@ class Analyser:
         """The words of each text, normalised, without white space."""
         texts = list(texts)
         analysed: list[tuple[Token, ...]] = []
-        memory = _memory(self.name, self.words)
+        cached = _token_cache(self.name, self.words)
         for start in range(0, len(texts), _REPORT_EVERY):
-            analysed += map(memory.__getitem__, texts[start : start + _REPORT_EVERY])
+            analysed += map(cached.__getitem__, texts[start : start + _REPORT_EVERY])
             progress(len(analysed) / len(texts))
         return analysed
 
@@ -69,18 +69,18 @@ class Analyser:
         dictionary = version("janome" if self.name == "janome" else "ipadic")
         return digest("\n".join([str(_REVISION), self.name, dictionary, *self.words]))
 
-    def remembered(self, text: str) -> bytes | None:
+    def export_tokens(self, text: str) -> bytes | None:
         """The text's words in a form to store, if it has been analysed lately."""
-        tokens = _memory(self.name, self.words).get(text)
+        tokens = _token_cache(self.name, self.words).get(text)
         return None if tokens is None else "\n".join(map("\t".join, tokens)).encode()
 
-    def remember(self, text: str, stored: bytes) -> None:
-        """Take what `remembered` gave under the same scheme, so that `analyse` need not tokenise the text."""
+    def import_tokens(self, text: str, stored: bytes) -> None:
+        """Take what `export_tokens` gave under the same scheme, so that `analyse` need not tokenise the text."""
         lines = stored.decode().split("\n") if stored else []
-        _memory(self.name, self.words).add(text, tuple(map(_stored_token, lines)))
+        _token_cache(self.name, self.words).add(text, tuple(map(_stored_token, lines)))
 
 
-class _Memory(OrderedDict[str, tuple[Token, ...]]):
+class _TokenCache(OrderedDict[str, tuple[Token, ...]]):
     """The words of the latest texts. It tokenises any other that it is asked for."""
 
     def __init__(self, name: str, words: tuple[str, ...]) -> None:
@@ -97,7 +97,7 @@ class _Memory(OrderedDict[str, tuple[Token, ...]]):
             self.popitem(last=False)
 
 
-_memory = lru_cache(maxsize=2)(_Memory)
+_token_cache = lru_cache(maxsize=2)(_TokenCache)
 
 
 @lru_cache(maxsize=_SHARED_TOKENS)

@@ -45,7 +45,7 @@ def parse_date(text: str) -> datetime.date | None:
         if match := _NAMED_MONTH.fullmatch(text):
             return _plausible(int(match[4]), _MONTHS.index(match[2]) + 1, int(match[1] or match[3] or 1))
         if _NUMBER.fullmatch(text):
-            return _counted(float(text))
+            return _from_serial_number(float(text))
     return _unless_ambiguous(text)
 
 
@@ -59,7 +59,7 @@ def _plausible(year: int, month: int, day: int) -> datetime.date | None:
     return datetime.date(year, month, day) if 1900 <= year < 2200 else None
 
 
-def _counted(number: float) -> datetime.date | None:
+def _from_serial_number(number: float) -> datetime.date | None:
     """Excel counts days, and programs count seconds or milliseconds. For our years the ranges do not meet."""
     if 25_000 <= number < 75_000:
         return _EXCEL_DAY_ZERO + datetime.timedelta(days=int(number))

@@ -39,13 +39,13 @@ _PARTICLE = re.compile(f"[{JAPANESE}][はがをで]")
 LONGEST_HEADING = 80
 
 
-def mark(line: str) -> str:
+def marker_kind(line: str) -> str:
     """What opens a line: "number", "shape", "bullet", "note", or "" for nothing of the kind."""
     match = _MARK.match(line)
     return match.lastgroup or "" if match else ""
 
 
-def unmarked(line: str) -> str:
+def without_marker(line: str) -> str:
     match = _MARK.match(line)
     return line[match.end() :] if match else line
 
@@ -55,10 +55,12 @@ def names_topic(line: str) -> bool:
 
 
 def is_enclosed(line: str) -> bool:
-    return len(line) <= LONGEST_HEADING and "。" not in line and bool(_ENCLOSED.fullmatch(unmarked(line)))
+    return (
+        len(line) <= LONGEST_HEADING and "。" not in line and bool(_ENCLOSED.fullmatch(without_marker(line)))
+    )
 
 
-def is_label(text: str) -> bool:
+def is_caption(text: str) -> bool:
     """Whether a text is a few nouns that report nothing, such as 今後の予定."""
     return len(text) <= 20 and "。" not in text and not _SAYS_SOMETHING.search(text)
 
@@ -67,21 +69,21 @@ def is_filing_heading(line: str) -> bool:
     """In a filing, a numbered or bracketed line without a full stop is a heading."""
     if len(line) > LONGEST_HEADING or "。" in line or _TABLE_CAPTION.search(line):
         return False
-    return mark(line) in ("number", "shape") or is_enclosed(line)
+    return marker_kind(line) in ("number", "shape") or is_enclosed(line)
 
 
 def is_note_heading(line: str) -> bool:
     """In a note such a line may be the whole news, so a heading must also report nothing."""
     if line.startswith("#"):
-        return mark(line) == "shape"
-    title = unmarked(line)
+        return marker_kind(line) == "shape"
+    title = without_marker(line)
     if is_enclosed(line):
-        return is_label(title[1:-1]) or (title[0] not in "(（" and not _reports_result(title))
+        return is_caption(title[1:-1]) or (title[0] not in "(（" and not _reports_result(title))
     if title.endswith((":", "：")):
         return len(title) <= 20
-    if mark(line) in ("number", "shape"):
-        return is_label(title) or (len(title) <= 40 and names_topic(title) and not _PARTICLE.search(title))
-    return title == line and names_topic(title) and is_label(title)
+    if marker_kind(line) in ("number", "shape"):
+        return is_caption(title) or (len(title) <= 40 and names_topic(title) and not _PARTICLE.search(title))
+    return title == line and names_topic(title) and is_caption(title)
 
 
 def _reports_result(title: str) -> bool:

@@ -29,7 +29,7 @@ def text_sentences(text: str) -> list[Sentence]:
         if len(pieces) == 1 and pieces[0][-1] != "。" and headings.is_figures(pieces[0]):
             return []
         return [Sentence(piece) for piece in pieces]
-    return typed_sentences(list(text_lines(text.split("\n"))))
+    return plain_text_sentences(list(text_lines(text.split("\n"))))
 
 
 def text_lines(raw_lines: Iterable[str]) -> Iterator[Line]:
@@ -48,20 +48,20 @@ def opens_paragraph(raw: str) -> bool:
     return raw.startswith("\u3000") and not raw[1:2].isspace()
 
 
-def typed_sentences(lines: list[Line]) -> list[Sentence]:
+def plain_text_sentences(lines: list[Line]) -> list[Sentence]:
     """The sentences of text that is a note, unless it reads like a filing."""
     if len(lines) >= 10:
         whole = "".join(line.text for line in lines)
         if whole.count("ました。") + whole.count("ます。") >= 5 and len(_FILING_WORDS.findall(whole)) >= 3:
-            wrapping.guess_full_in_filing(lines)
+            wrapping.mark_wrapped_in_filing(lines)
             return filing_sentences(lines)
     return _note_sentences(lines) if lines else []
 
 
 def _note_sentences(lines: list[Line]) -> list[Sentence]:
     if any(line.text[-1] != "。" for line in lines):
-        wrapping.guess_full_in_note(lines)
-    paragraphs = list(wrapping.paragraphs(lines, wrapping.runs_on_in_note))
+        wrapping.mark_wrapped_in_note(lines)
+    paragraphs = list(wrapping.paragraphs(lines, wrapping.continues_in_note))
     texts = [wrapping.join(paragraph) for paragraph in paragraphs]
     found = []
     section = ""
@@ -81,7 +81,7 @@ def _heads_note(texts: list[str], index: int) -> bool:
     text = texts[index]
     if index + 1 == len(texts) or "。" in text or not headings.is_note_heading(text):
         return False
-    if text[0] == "#" or not headings.mark(text) or headings.is_enclosed(text):
+    if text[0] == "#" or not headings.marker_kind(text) or headings.is_enclosed(text):
         return True
     above = texts[index - 1] if index else ""
     return _style(text) not in (_style(above), _style(texts[index + 1]))
@@ -89,7 +89,7 @@ def _heads_note(texts: list[str], index: int) -> bool:
 
 def _style(text: str) -> str:
     """A line's numbering with the count left out, so that (1) and (2) are alike."""
-    opening = text[: len(text) - len(headings.unmarked(text))].strip()
+    opening = text[: len(text) - len(headings.without_marker(text))].strip()
     return re.sub("[①-⑳]", "①", re.sub(r"[0-9０-９A-Za-zア-ン]+", "1", opening))
 
 
@@ -97,7 +97,7 @@ def filing_sentences(lines: list[Line]) -> list[Sentence]:
     found = []
     section = caption = ""
     is_filing = any(_FILING_WORDS.search(line.text) for line in lines)
-    for paragraph in wrapping.paragraphs(lines, wrapping.runs_on_in_filing):
+    for paragraph in wrapping.paragraphs(lines, wrapping.continues_in_filing):
         first = paragraph[0]
         for piece, page in _pieces(paragraph):
             if _is_statement(piece, first, is_filing):
@@ -108,7 +108,7 @@ def filing_sentences(lines: list[Line]) -> list[Sentence]:
             elif first.heading or headings.is_filing_heading(piece):
                 section, caption = piece[:LONGEST_SECTION], ""
             else:  # A bare 食品事業 is a heading only if prose follows it. Otherwise it is a table's.
-                caption = piece if headings.names_topic(piece) and headings.is_label(piece) else ""
+                caption = piece if headings.names_topic(piece) and headings.is_caption(piece) else ""
     return found
 
 
@@ -134,8 +134,8 @@ def _is_statement(piece: str, line: Line, is_filing: bool) -> bool:
         return False
     if len(piece) >= 15 and (wrapping.PREDICATE.search(piece[-5:]) or _EXPLAINS_RESULT.search(piece)):
         return True
-    if headings.mark(piece) != "bullet" or headings.names_topic(piece):
+    if headings.marker_kind(piece) != "bullet" or headings.names_topic(piece):
         return False
     if is_filing:  # Its lists are mostly of nouns, but some say what moved a result.
         return bool(_CLAUSE.search(piece) and headings.MOVEMENT.search(piece[-15:]))
-    return not headings.is_label(headings.unmarked(piece))
+    return not headings.is_caption(headings.without_marker(piece))

@@ -41,10 +41,10 @@ def restore_lines(text: str) -> list[Line]:
     for piece in (piece for line in text.split("\n") for piece in split(line)):
         start = _end_of_table(piece)
         while (heading := _HEADING.match(piece, start)) and len(piece) - heading.end() > 5:
-            lines.append(Line(heading[0].strip(), apart=True, heading=True))
+            lines.append(Line(heading[0].strip(), starts_block=True, heading=True))
             start = heading.end()
         if rest := piece[start:].strip():
-            lines.append(Line(rest, apart=True))
+            lines.append(Line(rest, starts_block=True))
     return lines
 
 

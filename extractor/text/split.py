@@ -23,18 +23,18 @@ _STOP = re.compile(
     )[。｡！？!?]*""",
     re.VERBOSE,
 )
-_NEEDS_CARE = re.compile(rf"[｡．.！？!?{re.escape(OPENING + CLOSING)}\s]")
+_NOT_PLAIN = re.compile(rf"[｡．.！？!?{re.escape(OPENING + CLOSING)}\s]")
 _PLAIN_SENTENCE = re.compile("[^。]+。*|。+")
 _ENDING = re.compile(r"(?:[。｡！？][)）」』｣]*|[^．.\s]．|[ぁ-ん]\.)\Z")
 
-LONGEST_ASIDE = 400
+MAX_BRACKET_SPAN = 400
 """Brackets further apart than this are taken for two strays, and hold no sentence together."""
 
 
 def split(line: str) -> list[str]:
     """Cut a line after each full stop outside brackets and quotes. Only white space is lost."""
     line = line.strip()
-    if not _NEEDS_CARE.search(line):
+    if not _NOT_PLAIN.search(line):
         return _PLAIN_SENTENCE.findall(line)
     ends = [match.end() for match in _STOP.finditer(line, 0, len(line) - 1)]
     if not ends:
@@ -60,26 +60,26 @@ def is_finished(text: str) -> bool:
 def has_open_bracket(text: str) -> bool:
     """Whether the last sentence of a text opens more brackets than it closes."""
     depth = 0
-    for bracket in _BRACKET.findall(text[-LONGEST_ASIDE:]):
+    for bracket in _BRACKET.findall(text[-MAX_BRACKET_SPAN:]):
         depth = depth + 1 if bracket in OPENING else max(depth - 1, 0)
     return depth > 0
 
 
 def _outside_brackets(line: str, ends: list[int]) -> list[int]:
-    asides = _asides(line)[::-1]
+    spans = _bracket_spans(line)[::-1]
     kept: list[int] = []
     for end in ends:
-        while asides and asides[-1][1] < end:
-            asides.pop()
-        if not asides or asides[-1][0] >= end:
+        while spans and spans[-1][1] < end:
+            spans.pop()
+        if not spans or spans[-1][0] >= end:
             # A closing bracket with no partner stays with the sentence that it closes.
             kept.append(end + 1 if line[end] in CLOSING else end)
-        elif asides[-1] == (kept[-1] if kept else 0, end) and line[end] in ")）":
+        elif spans[-1] == (kept[-1] if kept else 0, end) and line[end] in ")）":
             kept.append(end + 1)  # （A whole sentence in round brackets。）
     return kept
 
 
-def _asides(line: str) -> list[tuple[int, int]]:
+def _bracket_spans(line: str) -> list[tuple[int, int]]:
     """The offsets of the outermost pairs of brackets, in order."""
     pairs: list[tuple[int, int]] = []
     opened: dict[str, list[int]] = {}
@@ -88,7 +88,7 @@ def _asides(line: str) -> list[tuple[int, int]]:
         waiting = opened.setdefault(_KIND[bracket], [])
         if bracket in OPENING:
             waiting.append(at)
-        elif waiting and at - (start := waiting.pop()) <= LONGEST_ASIDE:
+        elif waiting and at - (start := waiting.pop()) <= MAX_BRACKET_SPAN:
             while pairs and pairs[-1][1] > start:
                 start = min(start, pairs.pop()[0])
             pairs.append((start, at))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
-from extractor.text.headings import is_enclosed, is_figures, mark, names_topic, unmarked
+from extractor.text.headings import is_enclosed, is_figures, marker_kind, names_topic, without_marker
 from extractor.text.split import CLOSING, OPENING, has_open_bracket, is_finished
 
 
@@ -14,16 +14,16 @@ class Line:
 
     text: str
     """Without white space at its ends."""
-    apart: bool = False
+    starts_block: bool = False
     """It cannot continue the line before: it opens a cell, say, or is indented like a new paragraph."""
-    full: bool = False
+    reaches_margin: bool = False
     """It reaches the right margin."""
     heading: bool = False
     in_table: bool = False
     page: int | None = None
 
 
-RunsOn = Callable[[list[Line], Line], bool]
+Continues = Callable[[list[Line], Line], bool]
 
 _NEVER_FIRST = re.compile(
     rf"[、。，,ーぁぃぅぇぉっゃゅょァィゥェォッャュョをんン{re.escape(CLOSING)}]|ま(?:す|した|せん)|です"
@@ -41,10 +41,10 @@ _ENDS_ITEM = re.compile(r"(?:増加|減少|[増減][収益]|計上|こと|場合
 PREDICATE = re.compile(r"(?:ます|ました|ません|です|でした|である|ている|となった|ください)\Z")
 
 
-def paragraphs(lines: Iterable[Line], runs_on: RunsOn) -> Iterator[list[Line]]:
+def paragraphs(lines: Iterable[Line], continues: Continues) -> Iterator[list[Line]]:
     paragraph: list[Line] = []
     for line in lines:
-        if paragraph and (line.heading or paragraph[-1].heading or not runs_on(paragraph, line)):
+        if paragraph and (line.heading or paragraph[-1].heading or not continues(paragraph, line)):
             yield paragraph
             paragraph = []
         paragraph.append(line)
@@ -61,35 +61,39 @@ def join(paragraph: list[Line]) -> str:
     return "".join(parts)
 
 
-def runs_on_in_note(paragraph: list[Line], following: Line) -> bool:
+def continues_in_note(paragraph: list[Line], following: Line) -> bool:
     """A typist ends a thought with Enter, so it takes firm evidence to join two lines."""
     last = paragraph[-1]
-    if following.apart or mark(following.text):
+    if following.starts_block or marker_kind(following.text):
         return False
     if _NEVER_FIRST.match(following.text) or (
         has_open_bracket(last.text) and _CLOSES_FIRST.match(following.text)
     ):
         return True
-    return last.text.endswith(_NEVER_LAST) or (last.full and not is_finished(last.text))
+    return last.text.endswith(_NEVER_LAST) or (last.reaches_margin and not is_finished(last.text))
 
 
-def runs_on_in_filing(paragraph: list[Line], following: Line) -> bool:
+def continues_in_filing(paragraph: list[Line], following: Line) -> bool:
     """A filing ends every sentence with a full stop, so an unfinished one is likely to go on."""
     last, after = paragraph[-1], following.text
-    if following.apart or (is_figures(after) and not is_finished(after) and not following.full):
+    if following.starts_block or (
+        is_figures(after) and not is_finished(after) and not following.reaches_margin
+    ):
         return False
     if _NEVER_FIRST.match(after):
         return True
     if len(paragraph) == 1 and is_figures(last.text):
         return False
     so_far = "".join(line.text for line in paragraph[-4:])
-    if has_open_bracket(so_far) and (last.full or (_CLOSES.search(after) and not mark(after))):
+    if has_open_bracket(so_far) and (
+        last.reaches_margin or (_CLOSES.search(after) and not marker_kind(after))
+    ):
         return True
     if is_enclosed(so_far) or (is_finished(last.text) and last.text[-1] not in CLOSING):
         return False
-    if mark(after):  # Unless it is a reference that happens to open the line: （注３）は、
-        is_reference = _SELDOM_FIRST.match(unmarked(after)) or _NEVER_FIRST.match(unmarked(after))
-        return bool(is_reference) or (last.full and last.text.endswith(_NEVER_LAST))
+    if marker_kind(after):  # Unless it is a reference that happens to open the line: （注３）は、
+        is_reference = _SELDOM_FIRST.match(without_marker(after)) or _NEVER_FIRST.match(without_marker(after))
+        return bool(is_reference) or (last.reaches_margin and last.text.endswith(_NEVER_LAST))
     if last.text.endswith(_NEVER_LAST) or _SELDOM_FIRST.match(after):
         return True
     return _is_cut_short(so_far, last, after)
@@ -101,32 +105,36 @@ def _is_cut_short(so_far: str, last: Line, after: str) -> bool:
     if after.startswith("該当事項") and not inside:
         return False
     if is_enclosed(unfinished) or is_enclosed(after):
-        return last.full and inside and not is_enclosed(unfinished) and not is_finished(last.text)
-    if mark(unfinished) in ("number", "shape") and names_topic(unfinished):
+        return last.reaches_margin and inside and not is_enclosed(unfinished) and not is_finished(last.text)
+    if marker_kind(unfinished) in ("number", "shape") and names_topic(unfinished):
         return (
-            last.full and bool(INSIDE_SENTENCE.search(unfinished)) and "は" in unfinished.replace("又は", "")
+            last.reaches_margin
+            and bool(INSIDE_SENTENCE.search(unfinished))
+            and "は" in unfinished.replace("又は", "")
         )
-    if mark(unfinished) in ("bullet", "note") and (
+    if marker_kind(unfinished) in ("bullet", "note") and (
         _ENDS_ITEM.search(unfinished[-4:]) or names_topic(unfinished)
     ):
         return False
-    return last.full or (bool(_SELDOM_LAST.search(last.text[-4:])) and (inside or len(last.text) > 8))
+    return last.reaches_margin or (
+        bool(_SELDOM_LAST.search(last.text[-4:])) and (inside or len(last.text) > 8)
+    )
 
 
-def guess_full_in_filing(lines: list[Line]) -> None:
+def mark_wrapped_in_filing(lines: list[Line]) -> None:
     """Mark the lines that look broken at a margin, in a format that does not say where its margin is."""
-    after_full = False
+    after_wrapped = False
     for line in lines:
         text = line.text
-        line.full = after_full = (
+        line.reaches_margin = after_wrapped = (
             30 <= len(text) <= 80
             and not is_finished(text)
             and not PREDICATE.search(text[-5:])
-            and ((after_full and not line.apart) or bool(INSIDE_SENTENCE.search(text)))
+            and ((after_wrapped and not line.starts_block) or bool(INSIDE_SENTENCE.search(text)))
         )
 
 
-def guess_full_in_note(lines: list[Line]) -> None:
+def mark_wrapped_in_note(lines: list[Line]) -> None:
     """Mark the lines of a hard-wrapped note: several as wide as the widest, on the way to a full stop."""
     widths = [len(line.text.encode("cp932", "replace")) for line in lines]
     margin = max(widths) - 3
@@ -138,5 +146,5 @@ def guess_full_in_note(lines: list[Line]) -> None:
         return
     reaches_stop = False
     for line, width in zip(lines[::-1], widths[::-1], strict=True):
-        line.full = reaches_stop and width >= margin and not is_finished(line.text)
-        reaches_stop = line.full or "。" in line.text or is_finished(line.text)
+        line.reaches_margin = reaches_stop and width >= margin and not is_finished(line.text)
+        reaches_stop = line.reaches_margin or "。" in line.text or is_finished(line.text)

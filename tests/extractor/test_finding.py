@@ -17,7 +17,7 @@ def test_three_lines_give_a_files_factors(tmp_path):
 
 
 def test_a_long_stream_is_read_and_checked_a_stretch_at_a_time(monkeypatch):
-    monkeypatch.setattr(finding, "_STRETCH", SMALLEST_CORPUS)
+    monkeypatch.setattr(finding, "_SENTENCES_PER_CHECK", SMALLEST_CORPUS)
     sentences, model = corpus(2 * SMALLEST_CORPUS + 100), Dictated(lambda s: s.section == "new")
     for sentence in sentences[-100:]:
         sentence.section = "new"

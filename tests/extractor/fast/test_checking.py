@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from extractor.fast.checking import check
-from extractor.fast.passages import Source
+from extractor.fast.passages import CorpusSampler
 from extractor.fast.shipped import load_shipped
 from extractor.finding import draw_from
 from extractor.progress import silent
@@ -17,20 +17,22 @@ def rare():
 
 
 def checked(model, sentences, seed=0):
-    return check(load_shipped(), model, Source(partial(draw_from, sentences), len(sentences), seed), silent)
+    return check(
+        load_shipped(), model, CorpusSampler(partial(draw_from, sentences), len(sentences), seed), silent
+    )
 
 
 def test_a_faithful_student_passes_on_a_small_sample():
-    verdict = checked(Dictated(), corpus())
-    assert (verdict.reason, verdict.share, verdict.comparison.agreement) == ("passed", 0, 1)
-    assert 1_000 < verdict.checked < 1_400
+    result = checked(Dictated(), corpus())
+    assert (result.reason, result.full_share, result.fidelity.agreement) == ("passed", 0, 1)
+    assert 1_000 < result.checked < 1_400
 
 
 def test_rare_factors_get_a_larger_sample(rare):
-    verdict = checked(Dictated(), rare)
-    assert verdict.reason == "passed"
-    assert verdict.checked > 4_000
-    assert verdict.comparison.factor_share == pytest.approx(0.012, rel=0.25)
+    result = checked(Dictated(), rare)
+    assert result.reason == "passed"
+    assert result.checked > 4_000
+    assert result.fidelity.factor_share == pytest.approx(0.012, rel=0.25)
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -42,7 +44,7 @@ def test_a_blind_spot_fails_though_it_is_one_sentence_in_four_hundred(rare, seed
 def test_the_weighted_sample_estimates_the_agreement_of_the_whole_corpus():
     sentences, model = corpus(), Dictated(lambda s: figure(s) % 10 == 7)
     full, quick = (one.predict(sentences)[:, 0] >= 0.4 for one in (model, Dictated()))
-    estimates = [checked(model, sentences, seed).comparison.agreement for seed in range(4)]
+    estimates = [checked(model, sentences, seed).fidelity.agreement for seed in range(4)]
     assert np.mean(estimates) == pytest.approx(2 * sum(full & quick) / (sum(full) + sum(quick)), abs=0.03)
 
 
@@ -55,14 +57,14 @@ def test_the_same_factors_with_other_probabilities_fail():
         def _predict(self, sentences, progress):
             return super()._predict(sentences, progress)[:, [0, 2, 1]]
 
-    verdict = checked(Swapped(), corpus())
-    assert (verdict.reason, verdict.comparison.agreement) == ("failed", 1)
+    result = checked(Swapped(), corpus())
+    assert (result.reason, result.fidelity.agreement) == ("failed", 1)
 
 
 def test_one_long_document_is_sampled_like_many():
     sentences = corpus()
     for position, sentence in enumerate(sentences):
         sentence.document, sentence.position = "one", position
-    verdict = checked(Dictated(), sentences)
-    assert verdict.reason == "passed"
-    assert verdict.checked < 1_400
+    result = checked(Dictated(), sentences)
+    assert result.reason == "passed"
+    assert result.checked < 1_400

@@ -102,5 +102,5 @@ def test_the_starters_context_is_kept():
 def test_the_recipe_teaches_a_student_from_nothing():
     model, sentences = Dictated(), corpus(30)
     texts = [s.text for s in sentences]
-    student = shipped.build(model, [texts[:20], texts[20:]])
+    student = shipped.build_student(model, [texts[:20], texts[20:]])
     assert model.decide(student.predict(texts, 0.4)) == model.decide(model.predict(texts))

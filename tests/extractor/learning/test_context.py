@@ -58,4 +58,4 @@ def test_the_order_of_the_input_does_not_matter(rows, chance):
 def test_the_filter_runs_after_the_bias_has_read_the_raw_scores():
     members = np.array([[[1, 0, 0], [0, 1, 0]], [[1, 0, 0], [0, 0, 1]]], np.float32)
     raw = RawScores(document(range(2)), members, passes=np.array([False, True]))
-    np.testing.assert_allclose(raw.finish([0.75, 0.25], 1, 0.5), [[0, 0.75, 0.25], [0.5, 0.375, 0.125]])
+    np.testing.assert_allclose(raw.combine([0.75, 0.25], 1, 0.5), [[0, 0.75, 0.25], [0.5, 0.375, 0.125]])

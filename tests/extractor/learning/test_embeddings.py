@@ -6,7 +6,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 import extractor
 from extractor import InputError, Sentence
 from extractor.base.examples import Examples
-from extractor.base.networks import batches_of_like_length
+from extractor.base.networks import batches_by_length
 from extractor.embeddings.elmo import Elmo
 from extractor.embeddings.pretrained import SHIPPED
 from extractor.embeddings.pretraining import pretrain
@@ -82,7 +82,7 @@ def test_neither_direction_of_elmo_sees_the_word_that_it_predicts():
 
 def test_batches_hold_every_row_once_within_the_budget():
     lengths = np.random.default_rng(0).integers(1, 80, 500)
-    batches = batches_of_like_length(lengths, 64, np.random.default_rng(1))
+    batches = batches_by_length(lengths, 64, np.random.default_rng(1))
     assert sorted(np.concatenate(batches)) == list(range(500))
     assert all(len(rows) == 1 or len(rows) * lengths[rows].max() <= 64 for rows in batches)
 

@@ -5,7 +5,7 @@ import pytest
 
 import extractor
 from extractor import InputError, Sentence
-from extractor.models.training import divide
+from extractor.models.training import split_validation
 from extractor.text.analyser import Analyser
 from extractor.tuning import tune
 from tests.extractor.learning.invented import MECAB, Stop, comments, filings, stop_at
@@ -56,8 +56,8 @@ def test_validation_is_never_trained_on():
 
 
 def test_companies_are_held_out_only_when_enough_can_be_spared():
-    assert divide(filings(), [], seed=0) == (filings(), [])
-    kept, held = divide(filings(range(20)), [], seed=0)
+    assert split_validation(filings(), [], seed=0) == (filings(), [])
+    kept, held = split_validation(filings(range(20)), [], seed=0)
     assert (len(kept), len({s.company for s in held})) == (18 * 24, 2)
 
 
@@ -65,7 +65,7 @@ def test_a_rare_class_is_not_held_out_whole():
     sentences = filings(range(20), labels=["factor", "wrong"])
     for row in range(0, len(sentences), 24):
         rare = [replace(s, label="related") if i == row else s for i, s in enumerate(sentences)]
-        assert "related" in {s.label for s in divide(rare, [], seed=0)[0]}
+        assert "related" in {s.label for s in split_validation(rare, [], seed=0)[0]}
 
 
 def test_validation_may_hold_a_label_that_training_lacks():

@@ -33,8 +33,8 @@ SOUND["a.zip"] = zipped({"a.csv": SOUND["a.csv"], "a.txt": SOUND["a.txt"]})
 
 
 def test_a_zip_holds_any_format_and_one_bad_member_stops_nothing(tmp_path):
-    clutter = {"__MACOSX/._a.txt": "x", "folder/": "", "~$a.docx": "x", "Thumbs.db": "x"}
-    path = save(tmp_path, "all.zip", zipped({"bad.pdf": "x", "photo.png": "x", **clutter, **SOUND}))
+    junk_files = {"__MACOSX/._a.txt": "x", "folder/": "", "~$a.docx": "x", "Thumbs.db": "x"}
+    path = save(tmp_path, "all.zip", zipped({"bad.pdf": "x", "photo.png": "x", **junk_files, **SOUND}))
     found, skipped = outcome(path)
     assert texts(found) == [TEXT] * 10
     assert len({document.name for document in found}) == 10

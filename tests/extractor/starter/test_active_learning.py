@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from extractor import LABELS, Sentence, quick
-from extractor.embeddings.characters import character_runs
+from extractor.embeddings.characters import character_ngrams
 from extractor.selection import most_likely, teach
 from tests.extractor.learning.invented import comments, filings
 
@@ -21,9 +21,9 @@ def alike(scores, sentences):
 @settings(derandomize=True, deadline=None, max_examples=50)
 @given(st.lists(st.text(max_size=6), min_size=1, max_size=5))
 def test_runs_of_characters_never_cross_from_one_sentence_to_the_next(texts):
-    together = character_runs(map(Sentence, texts))
+    together = character_ngrams(map(Sentence, texts))
     for row, text in enumerate(texts):
-        assert (together[[row]] != character_runs([Sentence(text)])).nnz == 0
+        assert (together[[row]] != character_ngrams([Sentence(text)])).nnz == 0
 
 
 def test_with_no_labels_the_scores_stand():

@@ -11,7 +11,7 @@ import extractor
 from extractor import Sentence
 from extractor.embeddings.pretrained import SHIPPED
 from extractor.models.storage import load
-from extractor.starter import load_starter, material
+from extractor.starter import datasets, load_starter
 from extractor.starter.__main__ import main
 from extractor.starter.stack import apply_stack, fit_stack
 from tests.extractor.learning.invented import comments, filings, write_rows
@@ -99,8 +99,8 @@ def test_one_command_builds_a_starter(tmp_path, monkeypatch, capsys):
     (tmp_path / "corpus").mkdir()
     write_rows(tmp_path / "labelled" / "train" / "reports.jsonl", filings())
     write_rows(tmp_path / "corpus" / "comments.jsonl", comments(40))
-    notes = material.invented_notes()
-    monkeypatch.setattr(material, "invented_notes", lambda: notes[:20])  # All of them would only be slower.
+    notes = datasets.fictional_notes()
+    monkeypatch.setattr(datasets, "fictional_notes", lambda: notes[:20])  # All of them would only be slower.
     main(["--data", str(tmp_path), "--out", str(tmp_path / "model")])
     assert "reports" in capsys.readouterr().out
     assert extractor.evaluate(load(tmp_path / "model"), filings(range(10, 13)))["strict"]["f1"] >= 0.9

@@ -1,4 +1,4 @@
-"""Sentences as hashed runs of one to three characters, by NumPy over code points and with no analyser."""
+"""Sentences as hashed n-grams of one to three characters, by NumPy over code points and with no analyser."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -9,9 +9,9 @@ import numpy as np
 
 from extractor.text.identity import fold
 
-SLOTS = 1 << 22
-RUNS = 3
-"""Each character ends this many runs."""
+HASH_BUCKETS = 1 << 22
+MAX_N = 3
+"""Each character ends this many n-grams."""
 
 _SHIFT = np.uint32(32 - 22)
 _MULTIPLIER = np.uint32(2_654_435_761)
@@ -19,16 +19,16 @@ _PLANE = 0x10000
 _DROPPED, _START, _END, _COMPOUND = 0, 1, 2, 3
 _ZERO, _COMMA = ord("0"), ord("、")
 _VOICING_MARKS = "\u3099\u309a"
-_IN_A_FIGURE = np.isin(np.arange(_PLANE), [ord(character) for character in "0,.十百千万億兆"])
+_IN_A_NUMBER = np.isin(np.arange(_PLANE), [ord(character) for character in "0,.十百千万億兆"])
 
 
 @dataclass
-class Spelling:
+class CharNgrams:
     """The characters of some sentences, end to end. Each sentence has a mark at both ends."""
 
-    runs: np.ndarray
-    """(characters, RUNS): a number for each run that ends at each character."""
-    opens: np.ndarray
+    ids: np.ndarray
+    """(characters, MAX_N): the id of each n-gram that ends at each character."""
+    opens_phrase: np.ndarray
     """(characters,): whether each opens a phrase, which is roughly a word and the kana after it."""
     starts: np.ndarray
     """(sentences + 1,): where each sentence begins."""
@@ -37,55 +37,60 @@ class Spelling:
         return len(self.starts) - 1
 
     @cached_property
-    def phrases(self) -> np.ndarray:
-        """How many each sentence has."""
-        return np.diff(np.searchsorted(np.flatnonzero(self.opens), self.starts))
+    def phrase_counts(self) -> np.ndarray:
+        """(sentences,)"""
+        return np.diff(np.searchsorted(np.flatnonzero(self.opens_phrase), self.starts))
 
     def select(self, rows: np.ndarray) -> Self:
         lengths = self.starts[rows + 1] - self.starts[rows]
         starts = np.append(0, np.cumsum(lengths))
-        source = np.arange(starts[-1]) + np.repeat(self.starts[rows] - starts[:-1], lengths)
-        return replace(self, runs=self.runs.take(source, axis=0), opens=self.opens[source], starts=starts)
+        positions = np.arange(starts[-1]) + np.repeat(self.starts[rows] - starts[:-1], lengths)
+        return replace(
+            self,
+            ids=self.ids.take(positions, axis=0),
+            opens_phrase=self.opens_phrase[positions],
+            starts=starts,
+        )
 
     def renumbered(self, numbers: np.ndarray) -> Self:
-        return replace(self, runs=numbers.take(self.runs))
+        return replace(self, ids=numbers.take(self.ids))
 
 
-def spell(texts: Sequence[str]) -> Spelling:
-    """Runs are numbered below SLOTS. Width, case, spaces, figures and the final stop make no difference."""
-    codes = _without_figures(_codes(texts))
+def char_ngrams(texts: Sequence[str]) -> CharNgrams:
+    """Ids are below HASH_BUCKETS. Width, case, spaces, numbers and the final stop make no difference."""
+    codes = _fold_numbers(_codes(texts))
     first = codes == _START
-    runs = np.empty((len(codes), RUNS), np.int32)
+    ids = np.empty((len(codes), MAX_N), np.int32)
     hashes = np.zeros(len(codes), np.uint32)
-    for length in range(RUNS):
+    for length in range(MAX_N):
         hashes = np.roll(hashes, 1)
-        hashes[first] = length  # No run reaches back into the sentence before.
+        hashes[first] = length  # No n-gram reaches back into the sentence before.
         hashes = (hashes ^ codes) * _MULTIPLIER
-        runs[:, length] = hashes >> _SHIFT
+        ids[:, length] = hashes >> _SHIFT
     kana = (codes >= ord("ぁ")) & (codes <= ord("ゖ"))
     closing = (codes == _COMMA) | (codes == _END)
-    opens = first | np.roll(kana, 1) & ~kana & ~closing | np.roll(codes == _COMMA, 1)
-    return Spelling(runs, opens, np.append(np.flatnonzero(first), len(codes)))
+    opens_phrase = first | np.roll(kana, 1) & ~kana & ~closing | np.roll(codes == _COMMA, 1)
+    return CharNgrams(ids, opens_phrase, np.append(np.flatnonzero(first), len(codes)))
 
 
 def _codes(texts: Sequence[str]) -> np.ndarray:
     """Folded code points. The table folds one character at a time, and leaves the rare rest to `fold`."""
-    codes, ends = _looked_up(texts)
+    codes, ends = _look_up(texts)
     if rows := set(np.searchsorted(ends, np.flatnonzero(codes == _COMPOUND)).tolist()):
-        codes, _ = _looked_up([fold(text) if row in rows else text for row, text in enumerate(texts)])
+        codes, _ = _look_up([fold(text) if row in rows else text for row, text in enumerate(texts)])
     return codes[codes != _DROPPED]
 
 
-def _looked_up(texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+def _look_up(texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
     ends = np.cumsum(np.fromiter(map(len, texts), np.int64, len(texts)) + 2) - 1
     joined = " " + "  ".join(texts) + " " if texts else ""
-    codes = _folding().take(np.frombuffer(joined.encode("utf-32-le", "replace"), "<u4"), mode="clip")
+    codes = _folding_table().take(np.frombuffer(joined.encode("utf-32-le", "replace"), "<u4"), mode="clip")
     codes[ends], codes[np.append(0, ends + 1)[:-1]] = _END, _START
     return codes, ends
 
 
 @cache
-def _folding() -> np.ndarray:
+def _folding_table() -> np.ndarray:
     def folded(character: str) -> int:
         plain = fold(character)
         if plain < " " or plain == "。":
@@ -100,9 +105,9 @@ def _folding() -> np.ndarray:
     return table
 
 
-def _without_figures(codes: np.ndarray) -> np.ndarray:
-    """Each figure, with its commas and units, becomes a single 0."""
-    places = np.flatnonzero(_IN_A_FIGURE.take(codes))
-    stretch = np.cumsum(np.diff(places, prepend=-2) > 1)
-    last_with_a_digit = np.maximum.accumulate(np.where(codes[places] == _ZERO, stretch, 0))
-    return np.delete(codes, places[1:][last_with_a_digit[:-1] == stretch[1:]])
+def _fold_numbers(codes: np.ndarray) -> np.ndarray:
+    """Each number, with its commas and units, becomes a single 0."""
+    places = np.flatnonzero(_IN_A_NUMBER.take(codes))
+    run = np.cumsum(np.diff(places, prepend=-2) > 1)
+    last_with_a_digit = np.maximum.accumulate(np.where(codes[places] == _ZERO, run, 0))
+    return np.delete(codes, places[1:][last_with_a_digit[:-1] == run[1:]])

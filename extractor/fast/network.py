@@ -1,4 +1,4 @@
-"""The student's network: a BiLSTM over phrases, each the sum of the vectors of its runs of characters.
+"""The student's network: a BiLSTM over phrases, each the sum of the vectors of its character n-grams.
 
 A phrase is about six characters long, so the LSTMs take a quarter of the steps that words would need.
 """
@@ -7,8 +7,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from extractor.base.networks import batches_of_like_length
-from extractor.fast.spelling import RUNS, Spelling
+from extractor.base.networks import batches_by_length
+from extractor.fast.ngrams import MAX_N, CharNgrams
 from extractor.sentences import LABELS
 
 SIZE = 64
@@ -17,9 +17,9 @@ _HIDDEN = 96
 _BATCH_PHRASES = 1_500
 
 
-class Reader(nn.Module):
+class PhraseLstm(nn.Module):
     def __init__(self, vectors: Tensor) -> None:
-        """`vectors` has a row for each run that the student knows."""
+        """`vectors` has a row for each n-gram that the student knows."""
         super().__init__()
         self.vectors = nn.Parameter(vectors)
         self.norm = nn.LayerNorm(SIZE)
@@ -28,29 +28,35 @@ class Reader(nn.Module):
             nn.Linear(2 * _UNITS, _HIDDEN), nn.ReLU(), nn.Linear(_HIDDEN, len(LABELS))
         )
 
-    def forward(self, spelling: Spelling) -> Tensor:
+    def forward(self, ngrams: CharNgrams) -> Tensor:
         """Logits (sentences, 3)."""
-        runs, openings = spelling.runs.ravel(), np.flatnonzero(spelling.opens) * RUNS
+        ids, openings = ngrams.ids.ravel(), np.flatnonzero(ngrams.opens_phrase) * MAX_N
         phrases = self.norm(
-            nn.functional.embedding_bag(self._put(runs), self.vectors, self._put(openings), mode="sum")
+            nn.functional.embedding_bag(
+                self._on_device(ids), self.vectors, self._on_device(openings), mode="sum"
+            )
         )
-        lengths = spelling.phrases
+        lengths = ngrams.phrase_counts
         ends, steps = np.cumsum(lengths), np.minimum(np.arange(lengths.max())[:, None], lengths - 1)
         # Padding comes last in both directions, and is left out of the maximum.
-        padding = self._put(np.where(np.arange(len(steps))[:, None] < lengths, 0, -9).astype(np.float32))
+        padding = self._on_device(
+            np.where(np.arange(len(steps))[:, None] < lengths, 0, -9).astype(np.float32)
+        )
         pooled = [
-            (lstm(nn.functional.embedding(self._put(order), phrases))[0] + padding[:, :, None]).amax(dim=0)
+            (lstm(nn.functional.embedding(self._on_device(order), phrases))[0] + padding[:, :, None]).amax(
+                dim=0
+            )
             for lstm, order in zip(self.lstms, (ends - lengths + steps, ends - 1 - steps), strict=True)
         ]
         return self.output(torch.cat(pooled, dim=1))
 
-    def _put(self, array: np.ndarray) -> Tensor:
+    def _on_device(self, array: np.ndarray) -> Tensor:
         return torch.from_numpy(array).to(self.vectors.device)
 
     @torch.inference_mode()
-    def predict(self, spelling: Spelling, rows: np.ndarray) -> np.ndarray:
+    def predict(self, ngrams: CharNgrams, rows: np.ndarray) -> np.ndarray:
         """Probabilities (rows, 3)."""
         scores = np.empty((len(rows), len(LABELS)), np.float32)
-        for batch in batches_of_like_length(spelling.phrases[rows], _BATCH_PHRASES):
-            scores[batch] = self(spelling.select(rows[batch])).softmax(dim=1).cpu().numpy()
+        for batch in batches_by_length(ngrams.phrase_counts[rows], _BATCH_PHRASES):
+            scores[batch] = self(ngrams.select(rows[batch])).softmax(dim=1).cpu().numpy()
         return scores

@@ -12,12 +12,12 @@ from extractor.text.identity import digest, fold
 _HERE = Path(__file__).parent
 
 
-def by_kind(folder: Path) -> dict[str, list[Sentence]]:
+def read_by_file(folder: Path) -> dict[str, list[Sentence]]:
     """The sentences of each file, by the file's name."""
     return {path.stem: list(read_sentences([path])) for path in find_files([folder])}
 
 
-def labelled_in(corpus: Iterable[Sentence]) -> list[Sentence]:
+def extra_labels(corpus: Iterable[Sentence]) -> list[Sentence]:
     """The sentences that labels.tsv has a label for. It names them by a hash, and holds no text."""
     with (_HERE / "labels.tsv").open(encoding="utf-8", newline="") as file:
         rows = list(csv.DictReader(file, delimiter="\t"))
@@ -31,7 +31,7 @@ def labelled_in(corpus: Iterable[Sentence]) -> list[Sentence]:
     ]
 
 
-def invented_notes() -> list[Sentence]:
+def fictional_notes() -> list[Sentence]:
     """Fictional visit notes. Each line of notes.txt is a label's initial, a space and a sentence."""
     labels = {label[0]: label for label in LABELS}
     lines = (_HERE / "notes.txt").read_text(encoding="utf-8").splitlines()
