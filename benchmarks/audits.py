@@ -3,10 +3,11 @@
 import argparse
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -47,7 +48,8 @@ def run(args: argparse.Namespace) -> int:
     missed = []
     for name, draw in designs(corpus):
         lowest = simulate(name, corpus, map(draw, range(args.seed, args.seed + args.audits)))
-        missed += [name] if lowest < TARGET and "companies" not in name else []
+        if lowest < TARGET and "companies" not in name:
+            missed.append(name)
     print("\nCoverage and median width, strict. The last column takes in lenient and both methods too.")
     time_a_million(corpus)
     print(f"Below {TARGET:.0%}:", "; ".join(missed) or "none")
@@ -86,7 +88,7 @@ def companies(sentences: Sequence[Sentence], folder: Path) -> np.ndarray:
 def true_figures(corpus: Corpus, reading: str, by_company: bool = False) -> list[dict[str, float]]:
     """Each method's, and then their difference."""
     correct = corpus.labels == FACTOR if reading == "strict" else corpus.labels != WRONG
-    drawable = (corpus.company_of >= 0) | (not by_company)
+    drawable = corpus.company_of >= 0 if by_company else np.ones(len(correct), bool)
     found = []
     for method in corpus.methods:
         hits, extracted, true = (
@@ -130,7 +132,9 @@ def simulate(name: str, corpus: Corpus, plans: Iterator[Plan]) -> float:
     return min(print_row(row, sizes[row], outcomes[row]) for row in outcomes)
 
 
-def judge(report: dict, truth: dict[str, list[dict[str, float]]]) -> Iterator[tuple[tuple, tuple]]:
+def judge(
+    report: Mapping[str, Any], truth: dict[str, list[dict[str, float]]]
+) -> Iterator[tuple[tuple, tuple]]:
     """For each interval that is defined: which figure it is, whether it covers, and its width."""
     for subject, table in enumerate(filter(None, [*report["methods"], report["difference"]])):
         for reading, true in truth.items():

@@ -14,7 +14,7 @@ from extractor.fast.checking import check
 from extractor.fast.passages import CorpusSampler
 from extractor.fast.shipped import is_held_out
 from extractor.finding import draw_from, whole_documents
-from extractor.metrics import score
+from extractor.metrics import Criterion, score
 from extractor.models.model import Model
 from extractor.models.storage import load
 from extractor.progress import silent
@@ -34,8 +34,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--only", choices=("speed", "quality"))
 
 
-def _f1(truth: list[str], decided: list[str], way: str = "strict") -> float:
-    return score(truth, decided)[way]["f1"] or 0.0
+def _f1(truth: list[str], decided: list[str], criterion: Criterion = "strict") -> float:
+    return score(truth, decided)[criterion]["f1"] or 0.0
 
 
 def _prepare(name: str, model: Model, corpus: list[Sentence]) -> fast.Scorer:
@@ -68,7 +68,7 @@ def _speed(name: str, model: Model, corpus: list[Sentence], most: int) -> bool:
         result = check(
             scorer.cascade.student, model, CorpusSampler(partial(draw_from, unseen), len(timed), 0), silent
         )
-        scorer = fast.Scorer(model, {"is_fast": result.reason == "passed"}, result.cascade)
+        scorer.report["is_fast"], scorer.cascade = result.reason == "passed", result.cascade
         rate = _timed(scorer, unseen)[1]
         decided = model.decide(full), model.decide(scorer.predict(compared))
         print(

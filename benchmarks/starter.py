@@ -59,7 +59,8 @@ def _report(kind: str, sentences: list[Sentence]) -> list[str]:
     for way, targets in TARGETS.items():
         f1, low, high = _f1(sentences, starter.decide(scores), way)
         print(f"  {way} F1 {f1:.3f} ({low:.3f}-{high:.3f})")
-        missed += [f"{way} F1 on {kind}"] * bool(f1 < targets.get(kind, 0))
+        if f1 < targets.get(kind, 0):
+            missed.append(f"{way} F1 on {kind}")
     truth = one_hot(sentences)
     errors = [
         _calibration_error(scores[:, 0], truth[:, 0]),
@@ -70,7 +71,9 @@ def _report(kind: str, sentences: list[Sentence]) -> list[str]:
         changed = starter.predict(map(disguise, sentences))
         f1 = _f1(sentences, starter.decide(changed), "factor")[0]
         print(f"  {name}: factor F1 {f1:.3f}, largest change of a score {np.abs(changed - scores).max():.3f}")
-    return missed + [f"calibration on {kind}"] * (max(errors) > CALIBRATION_TARGET)
+    if max(errors) > CALIBRATION_TARGET:
+        missed.append(f"calibration on {kind}")
+    return missed
 
 
 def run(args: argparse.Namespace) -> int:

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable
 from itertools import combinations
-from typing import Any
+from typing import Any, TypedDict
 
 from extractor.sentences import LABELS
 
@@ -11,11 +11,33 @@ _Pairs = Counter[tuple[str, str]]
 """How often one person gave the first label where the other gave the second."""
 
 
-def agreement(answers: Iterable[tuple[Hashable, Any, str]]) -> dict[str, Any]:
-    """Agreement among (item, person, label) answers, where people sort. What is undefined is None.
+class PairAgreement(TypedDict):
+    people: tuple[Any, Any]
+    n: int
+    raw: float | None
+    kappa: float | None
+    confusion: list[list[int]]
 
-    A confusion table is in the order of LABELS, with a row for the label of the person who sorts first.
-    """
+
+class PersonAgreement(TypedDict):
+    n: int
+    raw: float | None
+
+
+class Agreement(TypedDict):
+    """`n` counts the items with two or more answers. What is undefined is None."""
+
+    n: int
+    raw: float | None
+    alpha: float | None
+    confusion: list[list[int]]
+    """In the order of LABELS, with a row for the label of the person who sorts first."""
+    pairs: list[PairAgreement]
+    people: dict[Any, PersonAgreement]
+
+
+def agreement(answers: Iterable[tuple[Hashable, Any, str]]) -> Agreement:
+    """Agreement among (item, person, label) answers, where people sort."""
     by_item: dict[Hashable, dict[Any, str]] = defaultdict(dict)
     for item, person, label in answers:
         if label in LABELS:
@@ -25,30 +47,38 @@ def agreement(answers: Iterable[tuple[Hashable, Any, str]]) -> dict[str, Any]:
     by_pair: dict[tuple[Any, Any], _Pairs] = defaultdict(Counter)
     shared: Counter[Any] = Counter()
     for pattern, count in patterns.items():
-        shared.update({person: count * (len(pattern) > 1) for person, _ in pattern})
-        for (one, said), (other, replied) in combinations(pattern, 2):
-            by_pair[one, other][said, replied] += count
+        for person, _ in pattern:
+            shared[person] += count if len(pattern) > 1 else 0
+        for (first, first_label), (second, second_label) in combinations(pattern, 2):
+            by_pair[first, second][first_label, second_label] += count
 
-    def pooled(*people: Any) -> _Pairs:
-        return sum((pairs for pair, pairs in by_pair.items() if set(people) <= set(pair)), Counter())
+    def of_person(person: Any) -> PersonAgreement:
+        own = _pooled(pairs for people, pairs in by_pair.items() if person in people)
+        return {"n": shared[person], "raw": _raw(own)}
 
+    everyone = _pooled(by_pair.values())
     return {
         "n": sum(count for pattern, count in patterns.items() if len(pattern) > 1),
-        "raw": _raw(pooled()),
+        "raw": _raw(everyone),
         "alpha": _alpha(patterns),
-        "confusion": _table(pooled()),
-        "pairs": [
-            {
-                "people": pair,
-                "n": pairs.total(),
-                "raw": _raw(pairs),
-                "kappa": _kappa(pairs),
-                "confusion": _table(pairs),
-            }
-            for pair, pairs in sorted(by_pair.items())
-        ],
-        "people": {person: {"n": shared[person], "raw": _raw(pooled(person))} for person in sorted(shared)},
+        "confusion": _table(everyone),
+        "pairs": [_of_pair(people, pairs) for people, pairs in sorted(by_pair.items())],
+        "people": {person: of_person(person) for person in sorted(shared)},
     }
+
+
+def _of_pair(people: tuple[Any, Any], pairs: _Pairs) -> PairAgreement:
+    return {
+        "people": people,
+        "n": pairs.total(),
+        "raw": _raw(pairs),
+        "kappa": _kappa(pairs),
+        "confusion": _table(pairs),
+    }
+
+
+def _pooled(counts: Iterable[_Pairs]) -> _Pairs:
+    return sum(counts, Counter())
 
 
 def _table(pairs: _Pairs) -> list[list[int]]:
@@ -66,7 +96,9 @@ def _raw(pairs: _Pairs) -> float | None:
 def _kappa(pairs: _Pairs) -> float | None:
     """Cohen's (1960) kappa. It is undefined when both people gave one and the same label throughout."""
     table, total = _table(pairs), pairs.total()
-    chance = sum(sum(row) * sum(column) for row, column in zip(table, zip(*table, strict=True), strict=True))
+    row_totals = [sum(row) for row in table]
+    column_totals = [sum(column) for column in zip(*table, strict=True)]
+    chance = sum(row * column for row, column in zip(row_totals, column_totals, strict=True))
     return (total * _agreed(pairs) - chance) / (total**2 - chance) if chance < total**2 else None
 
 

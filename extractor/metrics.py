@@ -1,13 +1,29 @@
 """Precision, recall and F1, counted the two ways that Kondo et al. count them."""
 
 from collections.abc import Collection, Sequence
-from typing import Any
+from typing import Literal, TypedDict
 
 from extractor.sentences import FACTOR, RELATED
 
+Criterion = Literal["strict", "lenient"]
+"""`strict` is factor against the rest; `lenient` is factor or related against wrong."""
 
-def score(truth: Sequence[str], predicted: Sequence[str]) -> dict[str, Any]:
-    """`strict` is factor against the rest; `lenient` is factor or related against wrong. 0/0 is None."""
+
+class Figures(TypedDict):
+    """0/0 is None."""
+
+    precision: float | None
+    recall: float | None
+    f1: float | None
+
+
+class Metrics(TypedDict):
+    n: int
+    strict: Figures
+    lenient: Figures
+
+
+def score(truth: Sequence[str], predicted: Sequence[str]) -> Metrics:
     return {
         "n": len(truth),
         "strict": figures(truth, predicted, {FACTOR}),
@@ -15,9 +31,7 @@ def score(truth: Sequence[str], predicted: Sequence[str]) -> dict[str, Any]:
     }
 
 
-def figures(
-    truth: Sequence[str], predicted: Sequence[str], positive: Collection[str]
-) -> dict[str, float | None]:
+def figures(truth: Sequence[str], predicted: Sequence[str], positive: Collection[str]) -> Figures:
     hits = sum(real in positive and said in positive for real, said in zip(truth, predicted, strict=True))
     present = sum(label in positive for label in truth)
     claimed = sum(label in positive for label in predicted)

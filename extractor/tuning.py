@@ -91,7 +91,7 @@ def _cross_validate(splits: list[Split], progress: Progress, **options: Any) -> 
         model = train(trained, progress=portion(report, 0, 0.9), **options)
         truth += labels_of(tested)
         predicted += model.decide(model.predict(tested, portion(report, 0.9, 1)))
-    return score(truth, predicted)["strict" if FACTOR in truth else "lenient"]["f1"]
+    return score(truth, predicted)["strict" if FACTOR in truth else "lenient"]["f1"] or 0.0
 
 
 def _grid_search(

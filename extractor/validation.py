@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, Literal
+from typing import Any, Literal, TypedDict
 
 import numpy as np
 
@@ -17,6 +17,7 @@ from extractor.starter import load_starter
 from extractor.starter.stack import apply_stack, mean_logits
 
 Comparison = Literal["better", "level", "worse", "unchecked"]
+CurveVerdict = Literal["improving", "levelled", "too-few"]
 
 _DRAWS = 4_000
 _SIGNIFICANCE = 0.05
@@ -24,7 +25,7 @@ _MIN_PER_CLASS = 10
 _THRESHOLDS = np.arange(1, 50) / 50
 _SMALLEST_STEP, _MAX_STEPS = 20, 8
 _WORTHWHILE_GAIN = 0.03
-_MIN_TO_LEVEL_OFF = {"labels": 300, "factors": 30}
+_MIN_LABELS_TO_LEVEL_OFF, _MIN_FACTORS_TO_LEVEL_OFF = 300, 30
 _FOLDS = 5
 _CONFIDENCE = (0.7, 0.9)
 """A dispute needs at least the first, and never more than the second."""
@@ -32,14 +33,33 @@ _MAX_CACHED = 300_000
 _logit_cache: dict[int, np.ndarray] = {}
 
 
+class PrecisionRecallPoint(TypedDict):
+    threshold: float
+    precision: float
+    recall: float
+    f1: float
+
+
+class LearningCurvePoint(TypedDict):
+    labels: int
+    f1: float
+    low: float
+    high: float
+
+
+class LearningCurve(TypedDict):
+    points: list[LearningCurvePoint]
+    verdict: CurveVerdict
+
+
 def _starter_scores(sentences: Sequence[Sentence], progress: Progress) -> np.ndarray:
     """The same labels are measured again and again, so the starter reads each only the first time."""
-    starter, keys = load_starter(), [hash((sentence.company, sentence.text)) for sentence in sentences]
+    starter = load_starter()
+    keys = [hash((sentence.company, sentence.text)) for sentence in sentences]
     if len(_logit_cache) > _MAX_CACHED:
         _logit_cache.clear()
-    if new := {
-        key: sentence for key, sentence in zip(keys, sentences, strict=True) if key not in _logit_cache
-    }:
+    new = {key: sentence for key, sentence in zip(keys, sentences, strict=True) if key not in _logit_cache}
+    if new:
         votes = starter.score_alone(list(new.values()), progress).by_member
         _logit_cache.update(zip(new, mean_logits(votes, starter.shares), strict=True))
     return apply_stack(starter.stack, np.array([_logit_cache[key] for key in keys]), sentences)
@@ -62,13 +82,18 @@ def _contingency(factors: np.ndarray, new: np.ndarray, old: np.ndarray) -> np.nd
     return np.bincount(4 * factors + 2 * new + old, minlength=8).reshape(2, 2, 2)
 
 
-def _f1_of_both(cells: np.ndarray) -> tuple[Any, Any]:
-    """The new model's F1 and the old one's, from cells (..., 2, 2, 2)."""
-    new, old = (
-        _f1(table[..., 1, 1], table[..., 1].sum(axis=-1), table[..., 1, :].sum(axis=-1))
-        for table in (cells.sum(axis=-1), cells.sum(axis=-2))
-    )
-    return new, old
+def _f1_of_table(table: np.ndarray) -> Any:
+    """From counts [..., is a factor, the model says so]."""
+    return _f1(table[..., 1, 1], table[..., 1].sum(axis=-1), table[..., 1, :].sum(axis=-1))
+
+
+def _new_f1(cells: np.ndarray) -> Any:
+    return _f1_of_table(cells.sum(axis=-1))
+
+
+def _f1_gain(cells: np.ndarray) -> Any:
+    """The new model's F1 less the old one's, from cells (..., 2, 2, 2)."""
+    return _new_f1(cells) - _f1_of_table(cells.sum(axis=-2))
 
 
 def compare(truth: Sequence[str], new: Sequence[str], old: Sequence[str]) -> Comparison:
@@ -80,32 +105,41 @@ def compare(truth: Sequence[str], new: Sequence[str], old: Sequence[str]) -> Com
     if _too_few(factors):
         return "unchecked"
     cells = _contingency(factors, _is_factor(new), _is_factor(old))
-    swapped, disputed = np.tile(cells, (_DRAWS, 1, 1, 1)), cells[:, 1, 0] + cells[:, 0, 1]
-    swapped[:, :, 1, 0] = np.random.default_rng(0).binomial(disputed, 0.5, (_DRAWS, 2))
-    swapped[:, :, 0, 1] = disputed - swapped[:, :, 1, 0]
-    gain, by_chance = np.subtract(*_f1_of_both(cells)), np.subtract(*_f1_of_both(swapped))
+    disagreements = cells[:, 1, 0] + cells[:, 0, 1]
+    swapped = np.tile(cells, (_DRAWS, 1, 1, 1))
+    swapped[:, :, 1, 0] = np.random.default_rng(0).binomial(disagreements, 0.5, (_DRAWS, 2))
+    swapped[:, :, 0, 1] = disagreements - swapped[:, :, 1, 0]
+    gain, by_chance = _f1_gain(cells), _f1_gain(swapped)
     if np.mean(by_chance >= gain) < _SIGNIFICANCE:
         return "better"
     return "worse" if np.mean(by_chance <= gain) < _SIGNIFICANCE else "level"
 
 
-def precision_recall(truth: Sequence[str], p_factor: Sequence[float] | np.ndarray) -> list[dict[str, float]]:
+def precision_recall(
+    truth: Sequence[str], p_factor: Sequence[float] | np.ndarray
+) -> list[PrecisionRecallPoint]:
     """A point for each threshold from 0.02 to 0.98 that extracts anything. With no factors, there are none."""
     factors, scores = _is_factor(truth), np.asarray(p_factor)
-    actual, points = int(factors.sum()), []
+    actual = int(factors.sum())
+    points: list[PrecisionRecallPoint] = []
     for threshold in _THRESHOLDS.tolist():
         taken = scores >= threshold
         hits, predicted = int((taken & factors).sum()), int(taken.sum())
         if predicted and actual:
-            figures = {"precision": hits / predicted, "recall": hits / actual}
-            points.append({"threshold": threshold, **figures, "f1": float(_f1(hits, predicted, actual))})
+            points.append(
+                {
+                    "threshold": threshold,
+                    "precision": hits / predicted,
+                    "recall": hits / actual,
+                    "f1": float(_f1(hits, predicted, actual)),
+                }
+            )
     return points
 
 
-def _bootstrap_f1(factors: np.ndarray, new: np.ndarray, old: np.ndarray, seed: int) -> tuple[Any, Any]:
-    """Both F1s in each draw of a paired Bayesian bootstrap, whose prior keeps a perfect score uncertain."""
-    counts = _contingency(factors, new, old) + 0.25
-    return _f1_of_both(np.random.default_rng(seed).gamma(counts, size=(_DRAWS, 2, 2, 2)))
+def _bootstrap(cells: np.ndarray, seed: int) -> np.ndarray:
+    """The cells of each draw of a paired Bayesian bootstrap, whose prior keeps a perfect score uncertain."""
+    return np.random.default_rng(seed).gamma(cells + 0.25, size=(_DRAWS, 2, 2, 2))
 
 
 def learning_curve(
@@ -114,7 +148,7 @@ def learning_curve(
     *,
     seed: int = 0,
     progress: Progress = silent,
-) -> dict[str, Any]:
+) -> LearningCurve:
     """Factor F1, with 95% intervals, as the quick learner corrects the starter by ever more of `training`.
 
     Each point has twice the labels of the one before, and the verdict is about the last doubling.
@@ -126,28 +160,33 @@ def learning_curve(
     corrector = Corrector(sentences, _starter_scores(sentences, portion(progress, 0, 0.6)))
     halves = (math.ceil(len(training) / 2**step) for step in range(1, _MAX_STEPS))
     sizes = sorted({0, len(training), *(size for size in halves if size >= _SMALLEST_STEP)})
-    points, found = [], []
+    points: list[LearningCurvePoint] = []
+    predictions = []
     for size in sizes:
         scores = corrector.scores(range(size), range(len(training), len(sentences)))
-        found.append(scores[:, 0] >= starter.threshold)
-        f1 = float(_f1_of_both(_contingency(factors, found[-1], found[-1]))[0])
-        low, high = np.quantile(
-            _bootstrap_f1(factors, found[-1], found[-1], seed)[0], [0.025, 0.975]
-        ).tolist()
+        predicted = scores[:, 0] >= starter.threshold
+        predictions.append(predicted)
+        cells = _contingency(factors, predicted, predicted)
+        f1 = float(_new_f1(cells))
+        low, high = np.quantile(_new_f1(_bootstrap(cells, seed)), [0.025, 0.975]).tolist()
         points.append({"labels": size, "f1": f1, "low": min(low, f1), "high": max(high, f1)})
         progress(0.6 + 0.4 * len(points) / len(sizes))
-    return {"points": points, "verdict": _curve_verdict(factors, found, len(training), seed)}
+    return {"points": points, "verdict": _curve_verdict(factors, predictions, len(training), seed)}
 
 
-def _curve_verdict(factors: np.ndarray, found: list[np.ndarray], labels: int, seed: int) -> str:
+def _curve_verdict(
+    factors: np.ndarray, predictions: list[np.ndarray], labels: int, seed: int
+) -> CurveVerdict:
     """`levelled` needs evidence that the gain is small, not merely a lack of evidence that there is one."""
     if not labels:
         return "too-few"
-    over_half, over_none = (np.subtract(*_bootstrap_f1(factors, found[-1], found[n], seed)) for n in (-2, 0))
+    with_none, with_half, with_all = predictions[0], predictions[-2], predictions[-1]
+    over_half = _f1_gain(_bootstrap(_contingency(factors, with_all, with_half), seed))
+    over_none = _f1_gain(_bootstrap(_contingency(factors, with_all, with_none), seed))
     low, high = np.quantile(over_half, [_SIGNIFICANCE, 1 - _SIGNIFICANCE])
     if low > 0 and np.quantile(over_none, _SIGNIFICANCE) > 0:  # Climbing out of a dip is no improvement.
         return "improving"
-    enough = labels >= _MIN_TO_LEVEL_OFF["labels"] and factors.sum() >= _MIN_TO_LEVEL_OFF["factors"]
+    enough = labels >= _MIN_LABELS_TO_LEVEL_OFF and factors.sum() >= _MIN_FACTORS_TO_LEVEL_OFF
     return "levelled" if enough and high < _WORTHWHILE_GAIN else "too-few"
 
 
@@ -165,9 +204,10 @@ def disputed(
     corrector = Corrector(sentences, _starter_scores(sentences, portion(progress, 0, 0.5)))
     numbered = [replace(sentence, position=row) for row, sentence in enumerate(sentences)]
     scores = np.zeros(given.shape)
-    for done, split in enumerate(folds(numbered, _FOLDS, seed), 1):
-        taught, asked = ([sentence.position for sentence in part] for part in split)
-        scores[asked] = corrector.scores(taught, asked)
+    for done, (training, test) in enumerate(folds(numbered, _FOLDS, seed), 1):
+        train_rows = [sentence.position for sentence in training]
+        test_rows = [sentence.position for sentence in test]
+        scores[test_rows] = corrector.scores(train_rows, test_rows)
         progress(0.5 + 0.5 * done / _FOLDS)
     usual = (scores * given).sum(axis=0) / np.maximum(given.sum(axis=0), 1)
     suggested, confidence = scores.argmax(axis=1), scores.max(axis=1)

@@ -6,10 +6,11 @@ from pathlib import Path
 
 from annotator.commands import options
 from annotator.commands.console import progress_bar
+from extractor.metrics import Criterion
 from extractor.models.model import evaluate
 from extractor.models.storage import load
 
-_ROWS = {"strict": "factor", "lenient": "factor or related"}
+_ROWS: dict[Criterion, str] = {"strict": "factor", "lenient": "factor or related"}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -27,6 +28,6 @@ def run(args: argparse.Namespace) -> None:
         return
     print(f"{model.method} on {result['n']:,} labelled sentences")
     print(f"{'':17}{'precision':>11}{'recall':>11}{'F1':>11}")
-    for key, name in _ROWS.items():
-        cells = ["-" if figure is None else f"{figure:.3f}" for figure in result[key].values()]
+    for criterion, name in _ROWS.items():
+        cells = ["-" if figure is None else f"{figure:.3f}" for figure in result[criterion].values()]
         print(f"{name:17}" + "".join(cell.rjust(11) for cell in cells))

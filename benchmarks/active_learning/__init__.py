@@ -48,7 +48,7 @@ class Simulation:
         return model
 
     def f1(self, model: Model, kind: str) -> float:
-        return evaluate(model, self.test[kind])["strict"]["f1"]
+        return evaluate(model, self.test[kind])["strict"]["f1"] or 0.0
 
     def mean(self, name: str, measure: Callable[[int], list[float]]) -> list[float]:
         """The mean of some figures over the seeds."""
@@ -66,9 +66,8 @@ class Simulation:
                 self.f1(model, kind) for model in _STRATEGIES[strategy](self.train[kind], base, stops, seed)
             ]
 
-        return dict(
-            zip(stops, self.mean(f"{kind}-{strategy}-{'-'.join(map(str, stops))}", measure), strict=True)
-        )
+        name = "-".join([kind, strategy, *map(str, stops)])
+        return dict(zip(stops, self.mean(name, measure), strict=True))
 
     def cold(self) -> tuple[dict[str, Curve], list[str]]:
         """The curves with no starter, and the targets missed."""
@@ -93,9 +92,8 @@ class Simulation:
         labels = max(curves["teach"])
         closed = (curves["teach"][labels] - start) / (ceiling - start)
         print(f"{kind}: from {start:.3f}, {labels} labels close {closed:.0%} of the gap")
-        return curves | {"all labels": {0: ceiling, labels: ceiling}}, [f"the gap on {kind}"] * (
-            closed < GAP_CLOSED
-        )
+        curves["all labels"] = {0: ceiling, labels: ceiling}
+        return curves, [f"the gap on {kind}"] if closed < GAP_CLOSED else []
 
     def time_refit(self) -> None:
         self.mean("seconds", partial(timing.refit_seconds, self.train["filings"]))

@@ -2,13 +2,12 @@
 
 import random
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 import numpy as np
 
 from extractor.audits.drawing import Extractions, draw_groups
 from extractor.audits.intervals import Interval, difference
-from extractor.audits.plans import Intervals, Plan, Sample
+from extractor.audits.plans import MEASURES, Design, Intervals, Measure, Plan, Sample
 from extractor.audits.ratios import Ratio, clustered, correlation
 
 ENOUGH_COMPANIES = 30
@@ -33,22 +32,19 @@ def draw_companies(
     drawn = draw_groups(
         methods, lambda block: np.isin(block[0].ids, owned)[None], [len(owned)], np.random.default_rng(seed)
     )
-    return drawn.plan(
-        "companies",
-        {pk: company_of[pk] for pk in drawn.samples[0]},
-        seed=seed,
-        companies=list(map(int, chosen)),
-        without_company=without_company,
-    )
+    plan = drawn.plan("companies", {pk: company_of[pk] for pk in drawn.samples[0]}, seed)
+    plan.design["companies"] = [int(company) for company in chosen]
+    plan.design["without_company"] = without_company
+    return plan
 
 
-def estimate_intervals(design: dict[str, Any], sample: Sample, correct: np.ndarray) -> Intervals:
+def estimate_intervals(design: Design, sample: Sample, correct: np.ndarray) -> Intervals:
     _, company = np.unique(sample.group, return_inverse=True)
 
     def count(which: np.ndarray) -> np.ndarray:
         return np.bincount(company, which & sample.in_domain)
 
-    ratios = [
+    ratios: list[dict[Measure, Ratio]] = [
         {
             "precision": Ratio(count(extracted & correct), count(extracted)),
             "recall": Ratio(count(extracted & correct), count(correct)),
@@ -59,8 +55,16 @@ def estimate_intervals(design: dict[str, Any], sample: Sample, correct: np.ndarr
     ]
     found = [{measure: clustered(ratio) for measure, ratio in own.items()} for own in ratios]
     for own in found:
-        own["f1"] = Interval(*(jaccard and 2 * jaccard / (1 + jaccard) for jaccard in own["f1"]))
+        own["f1"] = _f1_from_jaccard(own["f1"])
     if len(found) == 2:
-        together = {measure: correlation(ratio, ratios[1][measure]) for measure, ratio in ratios[0].items()}
-        found.append({m: difference(found[0][m], found[1][m], together[m]) for m in together})
+        first, second = found
+        differences = {}
+        for measure in MEASURES:
+            together = correlation(ratios[0][measure], ratios[1][measure])
+            differences[measure] = difference(first[measure], second[measure], together)
+        found.append(differences)
     return found
+
+
+def _f1_from_jaccard(interval: Interval) -> Interval:
+    return Interval(*(None if jaccard is None else 2 * jaccard / (1 + jaccard) for jaccard in interval))

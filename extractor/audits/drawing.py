@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,6 +16,12 @@ def blocks(methods: Extractions) -> Iterable[Sequence[Scored]]:
     return methods() if callable(methods) else [methods]
 
 
+class _Candidate(NamedTuple):
+    sort_key: float
+    id: int
+    extracted: tuple[bool, ...]
+
+
 @dataclass
 class Drawn:
     """A sample of each group, in random order, and what was counted on the way."""
@@ -25,15 +31,16 @@ class Drawn:
     population: int
     totals: list[int]
 
-    def plan(self, kind: str, groups: dict[int, int], is_by_method: bool = False, **design: Any) -> Plan:
+    def plan(self, kind: str, groups: dict[int, int], seed: int, is_by_method: bool = False) -> Plan:
         """The plan that reviews the ids of `groups`, in that order. `is_by_method`: a sample is a method's own."""
         check_drawable(len(groups))
-        own = list(map(set, self.samples)) if is_by_method else [groups.keys()] * len(self.totals)
-        items = [
-            Item(pk, group, self.extracted[pk], tuple(pk in sample for sample in own))
-            for pk, group in groups.items()
-        ]
-        return Plan(kind, items, {"population": self.population, "extracted": self.totals} | design)
+        own_samples = [set(sample) for sample in self.samples] if is_by_method else []
+        counts_for_all = (True,) * len(self.totals)
+        items = []
+        for pk, group in groups.items():
+            counts_for = tuple(pk in sample for sample in own_samples) if is_by_method else counts_for_all
+            items.append(Item(pk, group, self.extracted[pk], counts_for))
+        return Plan(kind, items, {"population": self.population, "extracted": self.totals, "seed": seed})
 
 
 def draw_groups(
@@ -46,23 +53,26 @@ def draw_groups(
 
     Each sentence gets a random key, and a group's sample is its lowest keys. So groups that overlap share many.
     """
-    best: list[list[tuple[float, int, tuple[bool, ...]]]] = [[] for _ in sizes]
+    best: list[list[_Candidate]] = [[] for _ in sizes]
     population, totals = 0, np.zeros(1, int)
     for block in blocks(methods):
-        flags = extraction_flags(block)
-        sort_keys = rng.random(len(block[0].ids))
-        population, totals = population + len(sort_keys), totals + flags.sum(axis=1)
-        for kept, size, in_domain in zip(best, sizes, members(block), strict=False):
-            to_beat = kept[-1][0] if kept and len(kept) == size else 1
-            places = np.flatnonzero(in_domain & (sort_keys < to_beat))
+        ids, flags = block[0].ids, extraction_flags(block)
+        sort_keys = rng.random(len(ids))
+        population += len(ids)
+        totals = totals + flags.sum(axis=1)
+        for kept, size, in_group in zip(best, sizes, members(block), strict=False):
+            to_beat = kept[-1].sort_key if kept and len(kept) == size else 1
+            places = np.flatnonzero(in_group & (sort_keys < to_beat))
             if len(places) > size:
                 places = places[np.argpartition(sort_keys[places], size)[:size]]
-            columns = sort_keys[places].tolist(), block[0].ids[places].tolist(), flags[:, places].T.tolist()
-            kept += ((sort_key, pk, tuple(who)) for sort_key, pk, who in zip(*columns, strict=True))
-            kept[:] = sorted(kept)[:size]
+            columns = sort_keys[places].tolist(), ids[places].tolist(), flags[:, places].T.tolist()
+            for sort_key, pk, extracted in zip(*columns, strict=True):
+                kept.append(_Candidate(sort_key, pk, tuple(extracted)))
+            kept.sort()
+            del kept[size:]
     return Drawn(
-        [[pk for _, pk, _ in kept] for kept in best],
-        {pk: who for kept in best for _, pk, who in kept},
-        population,
-        totals.tolist(),
+        samples=[[candidate.id for candidate in kept] for kept in best],
+        extracted={candidate.id: candidate.extracted for kept in best for candidate in kept},
+        population=population,
+        totals=totals.tolist(),
     )

@@ -33,7 +33,8 @@ def difference(first: Interval, second: Interval, correlation: float) -> Interva
     """First minus second, from their own intervals (Newcombe 1998; Zou and Donner's MOVER)."""
     if None in first or None in second:
         return UNDEFINED
-    (a, a_low, a_high), (b, b_low, b_high) = cast(tuple[tuple[float, ...], ...], (first, second))
+    a, a_low, a_high = cast(tuple[float, float, float], first)
+    b, b_low, b_high = cast(tuple[float, float, float], second)
 
     def reach(one: float, other: float) -> float:
         return math.sqrt(max(one**2 + other**2 - 2 * correlation * one * other, 0))

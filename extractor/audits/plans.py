@@ -2,16 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Literal, NotRequired, TypedDict
 
 import numpy as np
 
 from extractor.audits.intervals import Interval
 from extractor.errors import InputError
 
-MEASURES = ("precision", "recall", "f1")
+Measure = Literal["precision", "recall", "f1"]
+MEASURES: tuple[Measure, ...] = ("precision", "recall", "f1")
 
-Intervals = list[dict[str, Interval]]
+Intervals = list[dict[Measure, Interval]]
 """Each method's measures. Two methods are followed by their difference."""
 
 
@@ -38,13 +39,39 @@ class Item:
     """Whether it is in the method's sample. Drawn for the other method alone, it would bias this one."""
 
 
+class Stratum(TypedDict):
+    extracted: list[bool]
+    """By each method."""
+    filtered: bool
+    low: float
+    high: float
+    """With `low`, the range of its scores."""
+    population: int
+    size: int
+    """How many of its sentences are drawn."""
+
+
+class Design(TypedDict):
+    """How an audit was drawn, as JSON."""
+
+    population: int
+    extracted: list[int]
+    """How many sentences each method extracted."""
+    seed: int
+    sizes: NotRequired[list[int]]
+    """Of each method's precision sample."""
+    strata: NotRequired[list[Stratum]]
+    companies: NotRequired[list[int]]
+    without_company: NotRequired[int]
+    """The sentences that a company audit can never draw."""
+
+
 @dataclass
 class Plan:
     kind: str
     items: list[Item]
     """In the order of review. Any first part of them is a valid smaller sample."""
-    design: dict[str, Any]
-    """JSON: the seed, the `population`, how many each method `extracted`, and what else the kind needs."""
+    design: Design
 
 
 @dataclass

@@ -1,13 +1,12 @@
 """The precision sample (Kondo et al., section 4.1): extracted sentences drawn at random."""
 
 import math
-from typing import Any
 
 import numpy as np
 
 from extractor.audits.drawing import Extractions, draw_groups
 from extractor.audits.intervals import Z_95, difference, wilson
-from extractor.audits.plans import Intervals, Plan, Sample, extraction_flags
+from extractor.audits.plans import Design, Intervals, Plan, Sample, extraction_flags
 from extractor.audits.ratios import Ratio, correlation
 
 
@@ -15,10 +14,12 @@ def draw_precision(methods: Extractions, size: int, seed: int) -> Plan:
     """`size` of each method's extracted sentences. Both take them from one shuffle, and so share many."""
     rng = np.random.default_rng(seed)
     drawn = draw_groups(methods, extraction_flags, [size, size], rng)
-    del drawn.samples[len(drawn.totals) :]
+    del drawn.samples[len(drawn.totals) :]  # There may be one method only.
     # Shuffled again, or the method that extracts less would have the end of the review to itself.
     order = dict.fromkeys(rng.permutation(sorted(drawn.extracted)).tolist(), 0)
-    return drawn.plan("precision", order, is_by_method=True, seed=seed, sizes=list(map(len, drawn.samples)))
+    plan = drawn.plan("precision", order, seed, is_by_method=True)
+    plan.design["sizes"] = [len(sample) for sample in drawn.samples]
+    return plan
 
 
 def margin(size: int, population: int | None = None) -> float:
@@ -27,7 +28,7 @@ def margin(size: int, population: int | None = None) -> float:
     return Z_95 / (2 * math.sqrt(drawn + Z_95**2))
 
 
-def estimate_intervals(design: dict[str, Any], sample: Sample, correct: np.ndarray) -> Intervals:
+def estimate_intervals(design: Design, sample: Sample, correct: np.ndarray) -> Intervals:
     ratios = [Ratio(counted & correct, counted) for counted in sample.counts_for & sample.in_domain]
     intervals = [wilson(int(ratio.hits.sum()), int(ratio.trials.sum())) for ratio in ratios]
     if len(ratios) == 2:

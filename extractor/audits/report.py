@@ -2,13 +2,13 @@
 
 from collections.abc import Collection, Mapping
 from itertools import chain
-from typing import Any
+from typing import TypedDict
 
 import numpy as np
 
 from extractor.audits import companies, precision, stratified
 from extractor.audits.intervals import UNDEFINED, Interval
-from extractor.audits.plans import MEASURES, Intervals, Item, Plan, Sample
+from extractor.audits.plans import Intervals, Item, Measure, Plan, Sample
 from extractor.sentences import FACTOR, LABELS, RELATED
 
 _ESTIMATORS = {
@@ -16,32 +16,65 @@ _ESTIMATORS = {
     "stratified": stratified.estimate_intervals,
     "companies": companies.estimate_intervals,
 }
-_ACCEPTED_LABELS = {"strict": [FACTOR], "lenient": [FACTOR, RELATED]}
 
 
-def estimate(
-    plan: Plan, verdicts: Mapping[int, str], *, only: Collection[int] | None = None
-) -> dict[str, Any]:
+class Bounds(TypedDict):
+    """An `Interval` as JSON."""
+
+    estimate: float | None
+    low: float | None
+    high: float | None
+
+
+class Measures(TypedDict):
+    """A measure that this kind of audit cannot give is None."""
+
+    precision: Bounds | None
+    recall: Bounds | None
+    f1: Bounds | None
+
+
+class StrictAndLenient(TypedDict):
+    strict: Measures
+    lenient: Measures
+
+
+class MethodReport(StrictAndLenient):
+    reviewed: int
+    counts: dict[str, int]
+    """The verdicts on what the method extracted, by label."""
+    shares: dict[str, float | None]
+    """The same, as shares of all that those sentences stand for."""
+
+
+class Report(TypedDict):
+    reviewed: int
+    skipped: int
+    size: int
+    is_partial: bool
+    is_approximate: bool
+    methods: list[MethodReport]
+    difference: StrictAndLenient | None
+    """The first method less the second, where there are two."""
+
+
+def estimate(plan: Plan, verdicts: Mapping[int, str], *, only: Collection[int] | None = None) -> Report:
     """The report as JSON. `only` restricts it to some of the items, and to the sentences they stand for.
 
     An item with no verdict is one that the review has not reached. A verdict that is not a label is a skip.
     """
     domain = {item.id for item in plan.items}
-    domain = domain if only is None else domain.intersection(only)
+    if only is not None:
+        domain.intersection_update(only)
     methods = len(plan.design["extracted"])
     answered = [item for item in plan.items if item.id in verdicts]
     labels = np.array([verdicts[item.id] for item in answered], dtype=str)
-    everything, judged = _sample(answered, domain, methods), np.isin(labels, LABELS)
+    everything = _sample(answered, domain, methods)
+    judged = np.isin(labels, LABELS)
     sample = _part(everything, judged)
 
-    figures = {
-        criterion: _figures(plan, everything, judged, np.isin(labels, accepted))
-        for criterion, accepted in _ACCEPTED_LABELS.items()
-    }
-    tables = [
-        {criterion: _as_json(figures[criterion][row]) for criterion in figures}
-        for row in range(2 * methods - 1)
-    ]
+    strict = _intervals(plan, everything, judged, np.isin(labels, [FACTOR]))
+    lenient = _intervals(plan, everything, judged, np.isin(labels, [FACTOR, RELATED]))
     reviewed = int(sample.in_domain.sum())
     few = len(np.unique(sample.group[sample.in_domain])) < companies.ENOUGH_COMPANIES
     return {
@@ -51,10 +84,10 @@ def estimate(
         "is_partial": reviewed < len(domain),
         "is_approximate": plan.kind == "companies" and few,
         "methods": [
-            _tally(sample, labels[judged], method, tables[method]) | tables[method]
+            _method_report(sample, labels[judged], method, strict[method], lenient[method])
             for method in range(methods)
         ],
-        "difference": tables[2] if methods == 2 else None,
+        "difference": _as_json(strict[-1], lenient[-1]) if methods == 2 else None,
     }
 
 
@@ -71,10 +104,12 @@ def _sample(items: list[Item], domain: set[int], methods: int) -> Sample:
 
 
 def _part(sample: Sample, which: np.ndarray) -> Sample:
-    return Sample(*(values[..., which] for values in vars(sample).values()))
+    return Sample(
+        sample.group[which], sample.extracted[:, which], sample.counts_for[:, which], sample.in_domain[which]
+    )
 
 
-def _figures(plan: Plan, everything: Sample, judged: np.ndarray, correct: np.ndarray) -> Intervals:
+def _intervals(plan: Plan, everything: Sample, judged: np.ndarray, correct: np.ndarray) -> Intervals:
     """Reviewers skip the hard sentences, not random ones, so an interval allows for any truth about them."""
     estimator = _ESTIMATORS[plan.kind]
     # Whether a skipped item is in the domain is known, so one from outside it still counts towards weights.
@@ -98,19 +133,36 @@ def _widened(interval: Interval, other: Interval) -> Interval:
     return Interval(interval.estimate, min(ends), max(ends))
 
 
-def _as_json(figures: dict[str, Interval]) -> dict[str, Any]:
-    """A measure that this kind of audit cannot give is None."""
-    return {measure: figures[measure]._asdict() if measure in figures else None for measure in MEASURES}
+def _as_json(strict: dict[Measure, Interval], lenient: dict[Measure, Interval]) -> StrictAndLenient:
+    return {"strict": _measures(strict), "lenient": _measures(lenient)}
 
 
-def _tally(sample: Sample, labels: np.ndarray, method: int, table: dict) -> dict[str, Any]:
-    """The verdicts on what a method extracted: as counted, and as shares of all that they stand for."""
+def _measures(intervals: dict[Measure, Interval]) -> Measures:
+    def bounds(measure: Measure) -> Bounds | None:
+        if measure not in intervals:
+            return None
+        interval = intervals[measure]
+        return {"estimate": interval.estimate, "low": interval.low, "high": interval.high}
+
+    return {"precision": bounds("precision"), "recall": bounds("recall"), "f1": bounds("f1")}
+
+
+def _method_report(
+    sample: Sample,
+    labels: np.ndarray,
+    method: int,
+    strict: dict[Measure, Interval],
+    lenient: dict[Measure, Interval],
+) -> MethodReport:
     counted = sample.counts_for[method] & sample.in_domain
     own = counted & sample.extracted[method]
-    strict, lenient = (table[criterion]["precision"]["estimate"] for criterion in _ACCEPTED_LABELS)
-    shares = [None] * len(LABELS) if strict is None else np.diff([0, strict, lenient, 1]).round(12).tolist()
+    factor, factor_or_related = strict["precision"].estimate, lenient["precision"].estimate
+    shares: list[float | None] = [None] * len(LABELS)
+    if factor is not None and factor_or_related is not None:
+        shares = np.diff([0, factor, factor_or_related, 1]).round(12).tolist()
     return {
         "reviewed": int(counted.sum()),
         "counts": {label: int((labels[own] == label).sum()) for label in LABELS},
         "shares": dict(zip(LABELS, shares, strict=True)),
+        **_as_json(strict, lenient),
     }

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from extractor.audits.drawing import Extractions, blocks
-from extractor.audits.plans import Scored, check_drawable, extraction_flags
+from extractor.audits.plans import Scored, Stratum, check_drawable, extraction_flags
 
 _FILTERED = 4
 """The cell of what every method's filters dropped. In cells 0 to 3, a bit says which method extracted."""
@@ -25,7 +25,9 @@ def _keys(methods: Sequence[Scored]) -> np.ndarray:
     return cell * _STEPS + np.minimum((score * _STEPS).astype(int), _STEPS - 1)
 
 
-def stratify(methods: Extractions, size: int) -> tuple[Callable[[Sequence[Scored]], np.ndarray], list[dict]]:
+def stratify(
+    methods: Extractions, size: int
+) -> tuple[Callable[[Sequence[Scored]], np.ndarray], list[Stratum]]:
     """What gives each sentence's stratum, and for each stratum what it holds and how many to draw. None is empty."""
     counts = np.zeros((_FILTERED + 1) * _STEPS, int)
     for block in blocks(methods):
@@ -43,17 +45,24 @@ def stratify(methods: Extractions, size: int) -> tuple[Callable[[Sequence[Scored
     own_cells = cells[np.unique(bands, return_index=True)[1]]
     means = np.bincount(bands, counts * scores) / sizes
     drawn = _allocate(sizes, _weights(sizes, own_cells, means), size)
-    return lambda block: stratum_at[_keys(block)], [
-        {
-            "extracted": [bool(own >> method & 1) for method in range(method_count)],
-            "filtered": bool(own == _FILTERED),
-            "low": int(keys[bands == band][0] % _STEPS) / _STEPS,
-            "high": int(keys[bands == band][-1] % _STEPS + 1) / _STEPS,
-            "population": int(sizes[band]),
-            "size": int(drawn[band]),
-        }
-        for band, own in enumerate(own_cells)
-    ]
+    strata: list[Stratum] = []
+    for band, cell in enumerate(own_cells):
+        steps = keys[bands == band] % _STEPS
+        strata.append(
+            {
+                "extracted": [bool(cell >> method & 1) for method in range(method_count)],
+                "filtered": bool(cell == _FILTERED),
+                "low": int(steps[0]) / _STEPS,
+                "high": int(steps[-1] + 1) / _STEPS,
+                "population": int(sizes[band]),
+                "size": int(drawn[band]),
+            }
+        )
+
+    def stratum_of(block: Sequence[Scored]) -> np.ndarray:
+        return stratum_at[_keys(block)]
+
+    return stratum_of, strata
 
 
 def _weights(counts: np.ndarray, cells: np.ndarray, scores: np.ndarray) -> np.ndarray:
@@ -63,7 +72,8 @@ def _weights(counts: np.ndarray, cells: np.ndarray, scores: np.ndarray) -> np.nd
     weights = counts * np.sqrt(guess * (1 - guess))
     extracted = (cells > 0) & (cells < _FILTERED)
     # Where little is extracted, Neyman's rule would leave too few labels to say anything of precision.
-    if 0 < (share := weights[extracted].sum() / weights.sum()) < _EXTRACTED_SHARE:
+    share = weights[extracted].sum() / weights.sum()
+    if 0 < share < _EXTRACTED_SHARE:
         weights[extracted] *= _EXTRACTED_SHARE / (1 - _EXTRACTED_SHARE) * (1 - share) / share
     return weights / weights.sum()
 
@@ -73,7 +83,8 @@ def _bands(cells: np.ndarray, weights: np.ndarray, wanted: int) -> np.ndarray:
     bands = cells * _MAX_STRATA
     for cell in range(_FILTERED):
         own = weights[cells == cell]
-        if (count := round(wanted * own.sum())) > 1:
+        count = round(wanted * own.sum())
+        if count > 1:
             bands[cells == cell] += ((own.cumsum() - own / 2) / own.sum() * count).astype(int)
     return np.unique(bands, return_inverse=True)[1]
 

@@ -1,12 +1,10 @@
 """The stratified audit: precision and recall for a whole corpus from a few hundred labels."""
 
-from typing import Any
-
 import numpy as np
 
 from extractor.audits.drawing import Extractions, draw_groups
 from extractor.audits.intervals import UNDEFINED, Interval
-from extractor.audits.plans import MEASURES, Intervals, Plan, Sample
+from extractor.audits.plans import MEASURES, Design, Intervals, Plan, Sample
 from extractor.audits.strata import stratify
 
 _DRAWS = 1000
@@ -27,10 +25,12 @@ def draw_stratified(methods: Extractions, size: int, seed: int) -> Plan:
         for stratum, sample in enumerate(drawn.samples)
         for place, pk in enumerate(sample)
     )
-    return drawn.plan("stratified", {pk: stratum for _, pk, stratum in timed}, seed=seed, strata=strata)
+    plan = drawn.plan("stratified", {pk: stratum for _, pk, stratum in timed}, seed)
+    plan.design["strata"] = strata
+    return plan
 
 
-def estimate_intervals(design: dict[str, Any], sample: Sample, correct: np.ndarray) -> Intervals:
+def estimate_intervals(design: Design, sample: Sample, correct: np.ndarray) -> Intervals:
     sentences, factors = _totals(design, sample, correct)
     found = []
     for extracted in np.array([stratum["extracted"] for stratum in design["strata"]]).T:
@@ -43,18 +43,22 @@ def estimate_intervals(design: dict[str, Any], sample: Sample, correct: np.ndarr
     return [dict(zip(MEASURES, map(_interval, measures), strict=True)) for measures in found]
 
 
-def _totals(design: dict[str, Any], sample: Sample, correct: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _totals(design: Design, sample: Sample, correct: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """How many of each stratum's sentences are in the domain, and how many of those are correct.
 
     Both have shape (strata, 1 + all draws): the estimate, which is NaN for a stratum with no verdict, and then
     draws from the posterior under each prior. Only the sentences that nobody has read are uncertain.
     """
     populations = np.array([[stratum["population"]] for stratum in design["strata"]])
-    read, in_domain, hits = (
-        np.bincount(sample.group[which], minlength=len(populations))[:, None]
-        for which in (slice(None), sample.in_domain, sample.in_domain & correct)
-    )
-    rng, shape = np.random.default_rng(0), (len(populations), len(_PRIORS) * _DRAWS)
+
+    def per_stratum(groups: np.ndarray) -> np.ndarray:
+        return np.bincount(groups, minlength=len(populations))[:, None]
+
+    read = per_stratum(sample.group)
+    in_domain = per_stratum(sample.group[sample.in_domain])
+    hits = per_stratum(sample.group[sample.in_domain & correct])
+    rng = np.random.default_rng(0)
+    shape = (len(populations), len(_PRIORS) * _DRAWS)
     prior = np.repeat(_PRIORS, _DRAWS)
     unread = np.broadcast_to(populations - read, shape)
     if not sample.in_domain.all():
@@ -65,7 +69,8 @@ def _totals(design: dict[str, Any], sample: Sample, correct: np.ndarray) -> tupl
 
 
 def _interval(values: np.ndarray) -> Interval:
-    if np.isnan(estimate := float(values[0])):
+    estimate = float(values[0])
+    if np.isnan(estimate):
         return UNDEFINED
     ends = np.nanquantile(values[1:].reshape(len(_PRIORS), -1), [0.025, 0.975], axis=1)
     return Interval(estimate, min(float(ends.min()), estimate), max(float(ends.max()), estimate))

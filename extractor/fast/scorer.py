@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, NotRequired, TypedDict
 
 import numpy as np
 
@@ -20,11 +20,22 @@ SMALLEST_CORPUS = 10_000
 """Below this, the check would cost much of what the fast path saves."""
 
 
+class FastPathReport(TypedDict):
+    """docs/fast-path.md describes the keys. The last three are absent where nothing was checked."""
+
+    is_fast: bool
+    reason: str
+    checked: int
+    agreement: float | None
+    loss: NotRequired[float]
+    full_share: NotRequired[float]
+    taught: NotRequired[int]
+
+
 @dataclass(eq=False)
 class Scorer:
     model: Model
-    report: dict[str, Any]
-    """JSON values, which docs/fast-path.md lists."""
+    report: FastPathReport
     cascade: "Cascade | None" = None
     """After a failed check it scores nothing, and is only where the next `prepare` starts from."""
 
@@ -66,7 +77,7 @@ def prepare(
     student = known.cascade.student if known and known.cascade else load_shipped()
     result, taught = check_and_fine_tune(student, model, CorpusSampler(draw, total, seed), progress)
     figures = result.fidelity
-    report = {
+    report: FastPathReport = {
         "is_fast": result.reason == "passed",
         "reason": result.reason,
         "checked": result.checked,

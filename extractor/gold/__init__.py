@@ -4,8 +4,17 @@ A row is `Sentence.as_row()` with the sentence's `id`, the text `before` and `af
 `decided_by`, its `votes`, the `strategy` that chose it, its `split`, and perhaps its `annotators`.
 """
 
-from extractor.gold.card import data_card
+from extractor.gold.card import CardFacts, data_card
 from extractor.gold.dataset import write_dataset
-from extractor.gold.versions import SPLITS, assign_splits, difference, leaks
+from extractor.gold.versions import SPLITS, Difference, assign_splits, difference, leaks
 
-__all__ = ["SPLITS", "assign_splits", "data_card", "difference", "leaks", "write_dataset"]
+__all__ = [
+    "SPLITS",
+    "CardFacts",
+    "Difference",
+    "assign_splits",
+    "data_card",
+    "difference",
+    "leaks",
+    "write_dataset",
+]

@@ -3,8 +3,9 @@
 import json
 import re
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import NotRequired, TypedDict
 
+from extractor.agreement import Agreement
 from extractor.gold.versions import SPLITS
 from extractor.sentences import LABELS
 
@@ -75,10 +76,31 @@ do not estimate precision or recall on the corpus.
 _MARKUP = re.compile(r"[\\`*_\[\]<>|#&]")
 
 
-def data_card(facts: Mapping[str, Any]) -> str:
+class CardFacts(TypedDict):
+    name: str
+    number: int
+    project: str
+    created_at: str
+    sha256: str
+    counts: Mapping[str, Mapping[str, int]]
+    """Rows, by split and then by label."""
+    conflicts: int
+    awaiting: NotRequired[int]
+    leaks: int
+    decided_by: Mapping[str, int]
+    strategies: Mapping[str, int]
+    people: int
+    agreement: Agreement | None
+    guideline: str
+
+
+def data_card(facts: CardFacts) -> str:
     """Markdown, with the front matter that Hugging Face reads."""
-    counts = {split: [facts["counts"].get(split, {}).get(label, 0) for label in LABELS] for split in SPLITS}
-    agreement = facts["agreement"] or {}
+    counts = {}
+    for split in SPLITS:
+        by_label = facts["counts"].get(split, {})
+        counts[split] = [by_label.get(label, 0) for label in LABELS]
+    agreement = facts["agreement"]
     title = _one_line(f"{facts['name']}, version {facts['number']}")
     shown = {
         "pretty_name": json.dumps(title, ensure_ascii=False),  # A JSON string is a YAML string.
@@ -88,9 +110,9 @@ def data_card(facts: Mapping[str, Any]) -> str:
         "splits": _table(["split", *LABELS, "all"], ((s, *row, sum(row)) for s, row in counts.items())),
         "decided_by": _table(["decided by", "rows"], sorted(facts["decided_by"].items())),
         "strategies": _table(["strategy", "rows"], sorted(facts["strategies"].items())),
-        "overlap": agreement.get("n", 0),
-        "raw": _coefficient(agreement.get("raw"), ".1%"),
-        "alpha": _coefficient(agreement.get("alpha"), ".3f"),
+        "overlap": agreement["n"] if agreement else 0,
+        "raw": _coefficient(agreement["raw"] if agreement else None, ".1%"),
+        "alpha": _coefficient(agreement["alpha"] if agreement else None, ".3f"),
         "guideline": facts["guideline"].strip() or "None was written.",
     }
     return _CARD.format_map({"awaiting": 0, **facts, **shown})
@@ -98,7 +120,8 @@ def data_card(facts: Mapping[str, Any]) -> str:
 
 def _table(header: list[str], rows: Iterable[tuple]) -> str:
     lines = [header, ["---", *["---:"] * (len(header) - 1)]]
-    lines += [[_plain(name or "not recorded"), *(f"{n:,}" for n in numbers)] for name, *numbers in rows]
+    for name, *numbers in rows:
+        lines.append([_plain(name or "not recorded"), *(f"{number:,}" for number in numbers)])
     return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
 
 

@@ -3,7 +3,7 @@
 import random
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping
-from typing import Any, TypeVar
+from typing import Any, TypedDict, TypeVar
 
 Row = dict[str, Any]
 Group = TypeVar("Group", bound=Hashable)
@@ -12,6 +12,14 @@ Key = TypeVar("Key", bound=Hashable)
 _SHARES = {"train": 0.7, "test": 0.15, "validation": 0.15}
 SPLITS = ("train", "validation", "test")
 _LARGE_SHARE = 0.05
+
+
+class Difference(TypedDict):
+    added: list[Row]
+    removed: list[Row]
+    changed: list[tuple[Row, Row]]
+    """The old row and the new one, where any field differs."""
+    same: int
 
 
 def assign_splits(sizes: Mapping[Group, int], earlier: Mapping[Group, str], seed: int) -> dict[Group, str]:
@@ -25,13 +33,11 @@ def assign_splits(sizes: Mapping[Group, int], earlier: Mapping[Group, str], seed
     # A group large enough to upset the shares goes first. The rest stay shuffled, so size picks no split.
     large = _LARGE_SHARE * sum(sizes.values())
     new.sort(key=lambda group: -max(sizes[group], large))
-    for left, group in zip(range(len(new), 0, -1), new, strict=True):
+    for done, group in enumerate(new):
         empty = [split for split in _SHARES if not rows[split]]
-        fullness = {
-            split: (rows[split] + sizes[group] / 2) / _SHARES[split]
-            for split in (empty if left <= len(empty) else _SHARES)
-        }
-        assigned[group] = min(fullness, key=fullness.__getitem__)
+        allowed = empty if len(new) - done <= len(empty) else list(_SHARES)
+        fullness = {split: (rows[split] + sizes[group] / 2) / _SHARES[split] for split in allowed}
+        assigned[group] = min(fullness, key=lambda split: fullness[split])
         rows[assigned[group]] += sizes[group]
     return assigned
 
@@ -42,9 +48,10 @@ def leaks(splits: Mapping[Key, str], texts: Mapping[Key, Hashable]) -> list[Key]
     return [key for key, split in splits.items() if split != "train" and texts[key] in seen]
 
 
-def difference(old_rows: Iterable[Row], new_rows: Iterable[Row]) -> dict[str, Any]:
-    """The rows `added` and `removed`, the (old, new) pairs `changed` in any field, and the number `same`."""
-    old, new = ({row["id"]: row for row in rows} for rows in (old_rows, new_rows))
+def difference(old_rows: Iterable[Row], new_rows: Iterable[Row]) -> Difference:
+    """Rows are matched by their ids."""
+    old = {row["id"]: row for row in old_rows}
+    new = {row["id"]: row for row in new_rows}
     both = [(old[key], row) for key, row in new.items() if key in old]
     changed = [(before, after) for before, after in both if before != after]
     return {

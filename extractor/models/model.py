@@ -12,7 +12,7 @@ from extractor.base.examples import Examples, labels_of
 from extractor.base.settings import Settings
 from extractor.base.tensors import State
 from extractor.methods import METHODS
-from extractor.metrics import score
+from extractor.metrics import Metrics, score
 from extractor.models.decision import RawScores
 from extractor.models.storage import write_model
 from extractor.parts import Filter, Member, part_class
@@ -124,7 +124,7 @@ class Model:
         )
 
 
-def evaluate(model: Model, sentences: Iterable[Sentence], progress: Progress = silent) -> dict[str, Any]:
+def evaluate(model: Model, sentences: Iterable[Sentence], progress: Progress = silent) -> Metrics:
     """The figures of `metrics.score`. Sentences with no label serve as context, and are not counted."""
     sentences = list(sentences)
     counted = [row for row, sentence in enumerate(sentences) if sentence.label is not None]

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from typing import TypedDict
 
 from extractor.errors import InputError
 from extractor.progress import Progress, portion, silent
@@ -17,12 +18,21 @@ from extractor.sentences import FACTOR, WRONG, Sentence
 from extractor.text.analyser import Analyser
 
 
+class StepCounts(TypedDict):
+    sentences: int
+    rule: int
+    extended: int
+    positives: int
+    no_keyword_or_clue: int
+    negatives: int
+
+
 @dataclass(frozen=True, slots=True)
 class AutomaticLabels:
     """Labelled copies, in their original order, and how many sentences survived each step."""
 
     sentences: list[Sentence]
-    counts: dict[str, int]
+    counts: StepCounts
 
     def for_training(self) -> list[Sentence]:
         if not (self.counts["positives"] and self.counts["negatives"]):

@@ -28,7 +28,7 @@ def main(arguments: Sequence[str]) -> None:
     decided = iter(starter.decide(out_of_fold))
     for kind, sentences in kinds.items():
         figures = score(labels_of(sentences), list(islice(decided, len(sentences))))
-        strict, lenient = (figures[way]["f1"] or 0 for way in ("strict", "lenient"))
+        strict, lenient = figures["strict"]["f1"] or 0, figures["lenient"]["f1"] or 0
         print(f"{kind}: factor {strict:.3f}, factor or related {lenient:.3f}")
 
 
