@@ -23,11 +23,10 @@ _CHUNK_SENTENCES = 5_000
 def extract(*paths: str | Path, model: Model | None = None, full_model: bool = False) -> Iterator[Sentence]:
     """The factor sentences of these files and folders, by the starter unless a model is given."""
     model = model or load_starter()
-    for batch, scores, _ in scored(read_sentences(list(map(Path, paths))), model, full_model):
-        labels = model.decide(scores)
-        yield from (
-            replace(s, label=FACTOR) for s, label in zip(batch, labels, strict=True) if label == FACTOR
-        )
+    for batch, scores, _ in scored(read_sentences(paths), model, full_model):
+        for sentence, label in zip(batch, model.decide(scores), strict=True):
+            if label == FACTOR:
+                yield replace(sentence, label=FACTOR)
 
 
 def scored(
@@ -38,7 +37,8 @@ def scored(
     A stream cannot be sampled in advance, so the fast path is checked anew on each block of it.
     """
     if full_model:
-        yield from ((b, model.predict(b), False) for b in whole_documents(sentences, _CHUNK_SENTENCES))
+        for batch in whole_documents(sentences, _CHUNK_SENTENCES):
+            yield batch, model.predict(batch), False
         return
     scorer = None
     for block in whole_documents(sentences, _SENTENCES_PER_CHECK):

@@ -29,12 +29,11 @@ class Method:
 
 
 _EVERY_PAPER = {"threshold": 0.5, "window": 0, "context_weight": 0.5, "ngrams": 1, "equal_shares": True}
-_TFIDF_LR, _CNN, _BILSTM, _SWEM_LR = _KONDOS_FOUR = (
-    ("tfidf", "logistic"),
-    ("word2vec", "cnn"),
-    ("word2vec", "bilstm"),
-    ("swem", "logistic"),
-)
+_TFIDF_LR = ("tfidf", "logistic")
+_CNN = ("word2vec", "cnn")
+_BILSTM = ("word2vec", "bilstm")
+_SWEM_LR = ("swem", "logistic")
+_KONDOS_FOUR = (_TFIDF_LR, _CNN, _BILSTM, _SWEM_LR)
 
 METHODS = {
     "clue-keyword": Method(

@@ -79,11 +79,11 @@ class Member:
 
     @classmethod
     def fit(cls, names: tuple[str, str], data: TrainingData, progress: Progress) -> Self:
-        features = part_class(names[0]).fit(data, portion(progress, 0, 0.1))
-        inputs = features.transform(data.training), features.transform(data.validation)
-        return cls(
-            names, features, part_class(names[1]).fit(*inputs, data, portion(progress, 0.1, 1)), data.classes
-        )
+        features_name, classifier_name = names
+        features = part_class(features_name).fit(data, portion(progress, 0, 0.1))
+        training, validation = features.transform(data.training), features.transform(data.validation)
+        classifier = part_class(classifier_name).fit(training, validation, data, portion(progress, 0.1, 1))
+        return cls(names, features, classifier, data.classes)
 
     def predict(self, examples: Examples) -> np.ndarray:
         """Probabilities, (sentences, 3). A label that training never saw has none."""
@@ -93,14 +93,18 @@ class Member:
         return scores
 
     def state(self) -> State:
-        parts = {"features": self.features.state(), "classifier": self.classifier.state()}
-        return {"names": self.names, "classes": self.classes} | parts
+        return {
+            "names": self.names,
+            "classes": self.classes,
+            "features": self.features.state(),
+            "classifier": self.classifier.state(),
+        }
 
     @classmethod
     def restore(cls, state: State) -> Self:
-        features, classifier = names = tuple(state["names"])
+        features, classifier = state["names"]
         return cls(
-            names,
+            (features, classifier),
             part_class(features).restore(state["features"]),
             part_class(classifier).restore(state["classifier"]),
             state["classes"],

@@ -13,3 +13,8 @@ def silent(share: float) -> None:
 def portion(progress: Progress, start: float, end: float) -> Progress:
     """Let one step report 0 to 1 while it fills only `start` to `end` of the whole."""
     return lambda share: progress(start + (end - start) * share)
+
+
+def nth_portion(progress: Progress, index: int, count: int) -> Progress:
+    """The portion of step `index`, from 0, among `count` equal steps."""
+    return portion(progress, index / count, (index + 1) / count)

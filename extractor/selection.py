@@ -32,15 +32,19 @@ def teach(
     if not sentences:
         return np.zeros(0, np.intp)
     vectors = character_vectors(sentences)
-    documents = np.unique([s.document or str(row) for row, s in enumerate(sentences)], return_inverse=True)[1]
-    value = _uncertainty(probabilities) * np.minimum([(len(s.text) + 1) / _FULL_LENGTH for s in sentences], 1)
+    names = [sentence.document or str(row) for row, sentence in enumerate(sentences)]
+    _, documents = np.unique(names, return_inverse=True)
+    lengths = np.array([len(sentence.text) + 1 for sentence in sentences])
+    value = _uncertainty(probabilities) * np.minimum(lengths / _FULL_LENGTH, 1)
     value *= np.random.default_rng(seed).uniform(1 - _JITTER, 1, len(value))
-    transposed, similarity = vectors.T.tocsr(), np.zeros(len(value))
+    transposed = vectors.T.tocsr()
+    similarity = np.zeros(len(value))  # To the nearest sentence chosen so far.
     chosen: list[int] = []
     for _ in range(min(count, len(value))):
         priority = value * np.maximum(1 - similarity / _NEAR_DUPLICATE, 1e-9)
         priority[chosen] = -1
-        chosen.append(row := int(priority.argmax()))
+        row = int(priority.argmax())
+        chosen.append(row)
         similarity = np.maximum(similarity, (vectors[[row]] @ transposed).toarray()[0])
         value[documents == documents[row]] *= _SAME_DOCUMENT
     return np.array(chosen, np.intp)

@@ -11,12 +11,14 @@ from extractor.errors import InputError
 from extractor.methods import method_named
 from extractor.metrics import score
 from extractor.models.training import excluding, train
-from extractor.progress import Progress, portion, silent
+from extractor.progress import Progress, nth_portion, portion, silent
 from extractor.sentences import FACTOR, Sentence
 
 TRIALS = 20
 
 Params = dict[str, Any]
+_Objective = Callable[[Params, int, int], float]
+"""From some settings, the number of their trial and the number of trials, to the F1 that they give."""
 
 _FOLDS = 3
 _NETWORK = ("units", "dropout", "learning_rate")
@@ -61,18 +63,17 @@ def tune(
     splits = _checked_folds(excluding(sentences, options["validation"]), seed)
 
     def objective(params: Params, done: int, total: int) -> float:
-        report = portion(progress, done / total, (done + 1) / total)
-        return _cross_validate(splits, report, method=method, settings=params | fixed, **options)
+        step_progress = nth_portion(progress, done, total)
+        return _cross_validate(splits, step_progress, method=method, settings=params | fixed, **options)
 
     if "elmo" in parts:
-        return (
-            _grid_search({n: values for n, values in _ELMO_GRID.items() if n not in fixed}, objective, trials)
-            | fixed
-        )
-    start = {
-        name: getattr(defaults, name) for p in parts for name in _SEARCHED.get(p, ()) if name not in fixed
-    }
-    return _bayesian_search(start, objective, trials, seed) | fixed if start else fixed
+        grid = {name: values for name, values in _ELMO_GRID.items() if name not in fixed}
+        return _grid_search(grid, objective, trials) | fixed
+    searched = [name for part in parts for name in _SEARCHED.get(part, ()) if name not in fixed]
+    if not searched:
+        return fixed
+    start = {name: getattr(defaults, name) for name in searched}
+    return _bayesian_search(start, objective, trials, seed) | fixed
 
 
 def _checked_folds(sentences: list[Sentence], seed: int) -> list[Split]:
@@ -87,24 +88,20 @@ def _cross_validate(splits: list[Split], progress: Progress, **options: Any) -> 
     truth: list[str] = []
     predicted: list[str] = []
     for done, (trained, tested) in enumerate(splits):
-        report = portion(progress, done / len(splits), (done + 1) / len(splits))
-        model = train(trained, progress=portion(report, 0, 0.9), **options)
+        step_progress = nth_portion(progress, done, len(splits))
+        model = train(trained, progress=portion(step_progress, 0, 0.9), **options)
         truth += labels_of(tested)
-        predicted += model.decide(model.predict(tested, portion(report, 0.9, 1)))
+        predicted += model.decide(model.predict(tested, portion(step_progress, 0.9, 1)))
     return score(truth, predicted)["strict" if FACTOR in truth else "lenient"]["f1"] or 0.0
 
 
-def _grid_search(
-    grid: Mapping[str, Iterable[float]], objective: Callable[[Params, int, int], float], trials: int
-) -> Params:
+def _grid_search(grid: Mapping[str, Iterable[float]], objective: _Objective, trials: int) -> Params:
     candidates = [dict(zip(grid, values, strict=True)) for values in product(*grid.values())][:trials]
     results = [objective(params, done, len(candidates)) for done, params in enumerate(candidates)]
     return candidates[results.index(max(results))]
 
 
-def _bayesian_search(
-    start: Params, objective: Callable[[Params, int, int], float], trials: int, seed: int
-) -> Params:
+def _bayesian_search(start: Params, objective: _Objective, trials: int, seed: int) -> Params:
     import optuna
 
     optuna.logging.set_verbosity(optuna.logging.WARNING)
@@ -114,7 +111,9 @@ def _bayesian_search(
     study.enqueue_trial(start)
     for done in range(trials):
         trial = study.ask()
-        suggest: dict[type, Any] = {int: trial.suggest_int, float: trial.suggest_float}
-        params = {name: suggest[type(value)](name, *_RANGES[name], log=True) for name, value in start.items()}
+        params: Params = {}
+        for name, default in start.items():
+            suggest: Any = trial.suggest_int if isinstance(default, int) else trial.suggest_float
+            params[name] = suggest(name, *_RANGES[name], log=True)
         study.tell(trial, objective(params, done, trials))
     return study.best_params

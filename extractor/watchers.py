@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,17 +13,22 @@ from extractor.methods import PAPER
 from extractor.models.decision import best_threshold
 from extractor.models.model import Model
 from extractor.models.training import split_validation, train, train_on_split
-from extractor.progress import Progress, portion, silent
+from extractor.progress import Progress, nth_portion, portion, silent
 from extractor.sentences import FACTOR, WRONG, Sentence
 from extractor.text.analyser import Analyser
 
-Mix = tuple[float, float]
-"""Survey and corpus sentences to add, for each labelled one."""
 
-PAPER_MIX = (15_875 / 24_056, 24_390 / 24_056)
+class Mix(NamedTuple):
+    """The sentences to add, for each labelled one."""
+
+    survey: float
+    corpus: float
+
+
+PAPER_MIX = Mix(15_875 / 24_056, 24_390 / 24_056)
 """Table 1."""
 
-_MIXES = [(0.0, 0.0), (0.0, 0.25), (0.1, 0.25), (0.25, 0.5), PAPER_MIX]
+_MIXES = [Mix(0.0, 0.0), Mix(0.0, 0.25), Mix(0.1, 0.25), Mix(0.25, 0.5), PAPER_MIX]
 _MIN_GAIN = 0.01
 _MIN_SAMPLED = 2
 
@@ -69,19 +75,24 @@ def train_final(
     labelled, validation, analyser = list(labelled), list(validation), analyser or Analyser()
     known = {sentence.text for sentence in labelled + validation}
     kept, held = split_validation(labelled, validation, seed)
-    pools = [
-        _labelled_as(label, sample((s for s in source if s.text not in known), round(most * len(kept)), seed))
-        for label, source, most in zip((FACTOR, WRONG), (survey, corpus), PAPER_MIX, strict=True)
-    ]
 
-    def additions(mix: Mix) -> list[list[Sentence]]:
-        return [pool[: round(share * len(kept))] for pool, share in zip(pools, mix, strict=True)]
+    def pool(label: str, sentences: Iterable[Sentence], share: float) -> list[Sentence]:
+        new = (sentence for sentence in sentences if sentence.text not in known)
+        return _labelled_as(label, sample(new, round(share * len(kept)), seed))
 
-    def fit(mix: Mix, method: str, report: Progress) -> Model:
+    survey_pool = pool(FACTOR, survey, PAPER_MIX.survey)
+    corpus_pool = pool(WRONG, corpus, PAPER_MIX.corpus)
+
+    def additions(mix: Mix) -> tuple[list[Sentence], list[Sentence]]:
+        return survey_pool[: round(mix.survey * len(kept))], corpus_pool[: round(mix.corpus * len(kept))]
+
+    def fit(mix: Mix, method: str, step_progress: Progress) -> Model:
         from_survey, from_corpus = additions(mix)
         # The added sentences have no true labels, so none of them may be held out to validate on.
         split = kept + from_survey + from_corpus, held
-        return train_on_split(split, method, analyser=analyser, seed=seed, preset=preset, progress=report)
+        return train_on_split(
+            split, method, analyser=analyser, seed=seed, preset=preset, progress=step_progress
+        )
 
     mix = PAPER_MIX if preset == PAPER else _best_mix(fit, held, portion(progress, 0, 0.3))
     model = fit(mix, "ensemble", portion(progress, 0.3, 1))
@@ -97,11 +108,15 @@ def _best_mix(fit: Callable[[Mix, str, Progress], Model], held: list[Sentence], 
     factors = np.equal(labels_of(held), FACTOR)
     f1_of = {}
     for done, mix in enumerate(_MIXES):
-        report = portion(progress, done / len(_MIXES), (done + 1) / len(_MIXES))
-        models = fit(mix, "tfidf-lr", portion(report, 0, 0.7)), fit(mix, "swem-lr", portion(report, 0.7, 1))
+        step_progress = nth_portion(progress, done, len(_MIXES))
+        models = (
+            fit(mix, "tfidf-lr", portion(step_progress, 0, 0.7)),
+            fit(mix, "swem-lr", portion(step_progress, 0.7, 1)),
+        )
         scores = np.mean([model.predict(held)[:, 0] for model in models], axis=0)
-        f1_of[mix] = best_threshold(scores, factors)[1] - _MIN_GAIN * any(mix)
-    return max(f1_of, key=f1_of.__getitem__)
+        _, f1 = best_threshold(scores, factors)
+        f1_of[mix] = f1 - _MIN_GAIN if any(mix) else f1
+    return max(f1_of, key=lambda mix: f1_of[mix])
 
 
 def _labelled_as(label: str, sentences: Iterable[Sentence]) -> list[Sentence]:

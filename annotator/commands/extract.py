@@ -60,7 +60,9 @@ def run(args: argparse.Namespace) -> int:
     for batch, scores, is_fast in scored(_read(args.paths, complain), model, args.full_model):
         kept = passes(batch, model.analyser, clues=clues, drop_short=args.short_filter)
         shown = list(_rows(model, batch, scores, kept, args.all, counts))
-        counts.update(sentences=len(batch), fast=len(batch) * is_fast)
+        counts["sentences"] += len(batch)
+        if is_fast:
+            counts["fast"] += len(batch)
         if args.format == "jsonl":
             sys.stdout.write("".join([orjson.dumps(row).decode() + "\n" for row in shown]))
         elif shown:
@@ -111,7 +113,9 @@ def _rows(
         sentences, rounded, labels, fallbacks, kept, strict=True
     ):
         if not keep:
-            counts.update(filtered=1, lost=label == FACTOR)
+            counts["filtered"] += 1
+            if label == FACTOR:
+                counts["lost"] += 1
         elif label == FACTOR:
             counts["factors"] += 1
         if everything or (keep and label == FACTOR):

@@ -90,9 +90,8 @@ def _setting(text: str) -> tuple[str, Any]:
 
 
 def run(args: argparse.Namespace) -> None:
-    settings = dict(args.set) | {
-        name: value for name in _NAMED_SETTINGS if (value := vars(args)[name]) is not None
-    }
+    named = {name: getattr(args, name) for name in _NAMED_SETTINGS}
+    settings = dict(args.set) | {name: value for name, value in named.items() if value is not None}
     # Refuse what can be refused before the long part.
     method_named(args.method).settings(args.preset, settings)
     check_destination(args.out)

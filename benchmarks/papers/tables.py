@@ -100,7 +100,8 @@ def kondo(results: Results) -> Iterator[Row]:
             said = [FACTOR if taken else WRONG for _, taken in result["filtered"]]
             extracted = Counter(label for label, taken in result["filtered"] if taken)
             # As in the paper, the lenient figures judge the same extracted sentences as the strict ones.
-            judged = [figures(truth, said, positive).values() for positive in ({FACTOR}, {FACTOR, RELATED})]
+            both = figures(truth, said, {FACTOR}), figures(truth, said, {FACTOR, RELATED})
+            judged = [(found["precision"], found["recall"], found["f1"]) for found in both]
             shares = [extracted[label] / max(1, extracted.total()) for label in LABELS]
             groups = shares, *judged, [extracted[FACTOR] / result["factors"]]
             yield name, *(_joined(group, 2) for group in groups)

@@ -29,7 +29,10 @@ def hold_out(sentences: Sequence[Sentence], share: float, seed: int = 0) -> Spli
         held: list[Sentence] = []
         for group in groups:
             fits = len(held) < wanted and len(held) + len(group) <= 3 * wanted
-            (held if fits else kept).extend(group)
+            if fits:
+                held += group
+            else:
+                kept += group
         if len(held) >= wanted / 2:
             break
     return kept, held
@@ -43,7 +46,11 @@ def folds(sentences: Sequence[Sentence], count: int, seed: int = 0) -> list[Spli
     parts: list[list[Sentence]] = [[] for _ in range(count)]
     for group in groups:
         min(parts, key=len).extend(group)
-    return [([s for other in parts if other is not part for s in other], part) for part in parts]
+    splits = []
+    for test in parts:
+        training = [sentence for part in parts if part is not test for sentence in part]
+        splits.append((training, test))
+    return splits
 
 
 def sample(items: Iterable[T], size: int, seed: int = 0) -> list[T]:
@@ -51,7 +58,8 @@ def sample(items: Iterable[T], size: int, seed: int = 0) -> list[T]:
     rng, stream = random.Random(seed), iter(items)
     chosen = list(islice(stream, size))
     for seen, item in enumerate(stream, size + 1):
-        if (place := rng.randrange(seen)) < size:
+        place = rng.randrange(seen)
+        if place < size:
             chosen[place] = item
     rng.shuffle(chosen)
     return chosen

@@ -33,10 +33,8 @@ class Logistic:
                 if solver.fit(training, targets).n_iter_[0] < solver.max_iter:
                     break
         missing = len(data.classes) - len(solver.coef_)  # With two classes, the first one's logit is zero.
-        weights, bias = (
-            np.pad(solver.coef_.T, ((0, 0), (missing, 0))),
-            np.pad(solver.intercept_, (missing, 0)),
-        )
+        weights = np.pad(solver.coef_.T, ((0, 0), (missing, 0)))
+        bias = np.pad(solver.intercept_, (missing, 0))
         return cls(weights.astype(np.float32), bias.astype(np.float32))
 
     def predict(self, inputs: Any) -> np.ndarray:

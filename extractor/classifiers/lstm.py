@@ -23,10 +23,10 @@ class ForwardLstm(Network):
         )
 
     def classify(self, words: Tensor, lengths: Tensor) -> Tensor:
-        pooled = [
-            max_over_time(lstm(reverse(words, lengths) if backwards else words)[0], lengths)
-            for backwards, lstm in enumerate(self.lstms)
-        ]
+        pooled = []
+        for direction, lstm in enumerate(self.lstms):
+            states, _ = lstm(words if direction == 0 else reverse(words, lengths))
+            pooled.append(max_over_time(states, lengths))
         return self.output(torch.cat(pooled, dim=1))
 
 

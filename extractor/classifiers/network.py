@@ -44,7 +44,10 @@ class ScalarMix(nn.Module):
 
     def forward(self, layers: Tensor) -> Tensor:
         shares = self.gamma * self.weights.softmax(dim=0)
-        return sum((layers[:, :, j] * shares[j] for j in range(1, len(shares))), layers[:, :, 0] * shares[0])
+        mixed = layers[:, :, 0] * shares[0]
+        for layer in range(1, len(shares)):
+            mixed = mixed + layers[:, :, layer] * shares[layer]
+        return mixed
 
 
 class Network(nn.Module):
@@ -105,4 +108,5 @@ def perceptron(inputs: int, shape: Shape) -> nn.Module:
 
 def max_over_time(states: Tensor, lengths: Tensor) -> Tensor:
     """(rows, width, size) to (rows, size). Padding is left out, or a score would depend on its batch."""
-    return states.masked_fill(~token_mask(lengths, states.shape[1])[:, :, None], -torch.inf).max(dim=1).values
+    padding = ~token_mask(lengths, states.shape[1])
+    return states.masked_fill(padding[:, :, None], -torch.inf).max(dim=1).values

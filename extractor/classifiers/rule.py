@@ -90,7 +90,9 @@ class RuleClassifier:
         cls, training: np.ndarray, validation: np.ndarray, data: TrainingData, progress: Progress
     ) -> Self:
         certain = np.eye(len(data.classes), dtype=np.float32)
-        return cls(certain[[-1, 0 if FACTOR in data.classes else -1]])
+        on_miss = certain[-1]
+        on_hit = certain[0] if FACTOR in data.classes else on_miss
+        return cls(np.array([on_miss, on_hit]))
 
     def predict(self, inputs: np.ndarray) -> np.ndarray:
         return self.outcomes[inputs[:, 0]]

@@ -27,9 +27,8 @@ _CACHE_BYTES = 1 << 30
 
 def read_batch(sequences: Sequences, rows: np.ndarray) -> tuple[Tensor, Tensor]:
     device = best_device()
-    return torch.from_numpy(sequences.fetch(rows)).to(device), torch.from_numpy(sequences.lengths[rows]).to(
-        device
-    )
+    layers, lengths = torch.from_numpy(sequences.fetch(rows)), torch.from_numpy(sequences.lengths[rows])
+    return layers.to(device), lengths.to(device)
 
 
 class Batches:
@@ -73,7 +72,8 @@ def train_network(
         network.parameters(), data.settings.learning_rate, weight_decay=0.05, fused=True
     )
     average = copy.deepcopy(network).eval().requires_grad_(False)
-    best, best_loss, checks_without_gain = average.state_dict(), math.inf, 0
+    best = average.state_dict()  # Until the first check, this follows the average as it moves.
+    best_loss, checks_without_gain = math.inf, 0
     for step, number in enumerate(order, 1):
         optimiser.zero_grad()
         (batches.loss(network, number) / size).backward()

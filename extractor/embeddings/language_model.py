@@ -44,7 +44,7 @@ class LanguageModel(nn.Module):
         super().__init__()
         self.elmo = Elmo(alphabet, size)
         self.character_ids: Tensor
-        self.register_buffer("spellings", self.elmo.encode_characters(vocabulary), persistent=False)
+        self.register_buffer("character_ids", self.elmo.encode_characters(vocabulary), persistent=False)
         self.norm = nn.LayerNorm(size)
         self.classes = min(len(vocabulary), PREDICTED_WORDS)
         cutoffs = [cutoff for cutoff in _CLUSTERS if cutoff < self.classes] or [self.classes - 1]
@@ -76,7 +76,7 @@ class LanguageModelTrainer:
         # The characters of words seen once stay unknown, so that the unknown character is trained too.
         alphabet = "".join(sorted({c for word, count in counts.items() if count > 1 for c in word}))
         numbers = {word: number for number, word in enumerate(vocabulary)}
-        rows = [np.array([0, *map(numbers.__getitem__, words), 0], np.int32) for words in sentences]
+        rows = [np.array([0, *(numbers[word] for word in words), 0], np.int32) for words in sentences]
         every = max(20, len(rows) // 2_000)
         self.held_out = rows[::every]
         self.rows = [row for place, row in enumerate(rows) if place % every]
@@ -101,7 +101,8 @@ class LanguageModelTrainer:
                 raise InputError(
                     "%(path)s is damaged. Delete it to start anew.", path=str(checkpoint)
                 ) from error
-        rng, lengths = np.random.default_rng(self.seed), [len(row) for row in self.rows]
+        rng = np.random.default_rng(self.seed)
+        lengths = [len(row) for row in self.rows]
         batches = [rows for _ in range(epochs) for rows in batches_by_length(lengths, _BATCH_WORDS, rng)]
         saved = time.monotonic()
         while self.step < len(batches):
@@ -120,11 +121,13 @@ class LanguageModelTrainer:
     def perplexity(self) -> float:
         """On the held-out sentences, over both directions."""
         batches = batches_by_length([len(row) for row in self.held_out], _BATCH_WORDS)
-        return math.exp(-torch.cat([self.model([self.held_out[i] for i in rows]) for rows in batches]).mean())
+        log_probabilities = [self.model([self.held_out[row] for row in rows]) for rows in batches]
+        return math.exp(-torch.cat(log_probabilities).mean())
 
     def _train_step(self, rows: np.ndarray, rate: float) -> None:
         self.model.zero_grad()
-        (-self.model([self.rows[i] for i in rows]).mean()).backward()
+        loss = -self.model([self.rows[row] for row in rows]).mean()
+        loss.backward()
         nn.utils.clip_grad_norm_(self.model.parameters(), 1.0)
         for optimiser in self.optimisers:
             optimiser.param_groups[0]["lr"] = rate

@@ -82,9 +82,10 @@ def _checkpoint(folder: Path, sentences: list[tuple[str, ...]], run: tuple[int, 
     for words in sentences:
         digest.update(" ".join(words).encode() + b"\n")
     checkpoint = folder / f"checkpoint-{digest.hexdigest()[:16]}.safetensors"
-    for other in set(folder.glob("checkpoint-*.safetensors")) - {checkpoint}:
+    others = set(folder.glob("checkpoint-*.safetensors")) - {checkpoint}
+    if others:
         raise InputError(
             "%(path)s is from a run with other text or options. Repeat that run, or delete the file.",
-            path=str(other),
+            path=str(others.pop()),
         )
     return checkpoint

@@ -58,9 +58,8 @@ class Scdv:
         vectors, sentences = WordVectors.fit(data, portion(progress, 0, 0.5)), data.training.words
         distinct = np.concatenate([np.unique(vectors.rows(words)) for words in sentences])
         frequencies = np.bincount(distinct, minlength=len(vectors.table))
-        commonest = np.argsort(-frequencies, kind="stable")[
-            : np.clip(np.count_nonzero(frequencies), 2, _WORDS_CLUSTERED)
-        ]
+        clustered = np.clip(np.count_nonzero(frequencies), 2, _WORDS_CLUSTERED)
+        commonest = np.argsort(-frequencies, kind="stable")[:clustered]
         topics = _memberships(vectors.table, commonest, data, portion(progress, 0.5, 1))
         scdv = cls(
             vectors, (topics * inverse_frequency(frequencies, len(sentences))[:, None]).astype(np.float16)

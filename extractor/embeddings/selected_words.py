@@ -19,9 +19,11 @@ class SelectedWords:
     @classmethod
     def fit(cls, data: TrainingData, progress: Progress) -> Self:
         pairs = list(zip(data.training.tokens, data.targets(data.training), strict=True))
-        first, rest = [t for t, target in pairs if target == 0], [t for t, target in pairs if target > 0]
-        # A word of one sentence weighs nothing, so a handful of labels may select none at all.
-        selected = select_features(first, rest) or sorted({w for t, _ in pairs for w in content_words(t)})
+        positives = [tokens for tokens, target in pairs if target == 0]
+        negatives = [tokens for tokens, target in pairs if target > 0]
+        selected = select_features(positives, negatives)
+        if not selected:  # A word of one sentence weighs nothing, so a handful of labels may select none.
+            selected = sorted({word for tokens in data.training.tokens for word in content_words(tokens)})
         return cls(selected or [""])
 
     def transform(self, examples: Examples) -> sparse.csr_array:

@@ -16,7 +16,8 @@ def pool(vectors: WordVectors, examples: Examples) -> np.ndarray:
     pooled = np.zeros((len(examples.words), 2, vectors.table.shape[1]), np.float32)
     for place, words in zip(pooled, examples.words, strict=True):
         rows = vectors.rows(words)
-        if len(known := vectors.table[rows[rows > 0]]):
+        known = vectors.table[rows[rows > 0]]
+        if len(known):
             place[:] = known.mean(axis=0), known.max(axis=0)
     return pooled.reshape(len(pooled), 2 * pooled.shape[2])
 

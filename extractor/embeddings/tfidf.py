@@ -24,9 +24,8 @@ def weighted_counts(
     starts = np.cumsum([0, *map(len, rows)], dtype=np.int32)
     matrix = sparse.csr_array((np.ones(len(found), np.float32), found, starts), (len(rows), len(columns)))
     matrix.sum_duplicates()
-    matrix.data = (1 + np.log(matrix.data)) * np.broadcast_to(np.float32(weights), len(columns))[
-        matrix.indices
-    ]
+    by_column = np.broadcast_to(np.float32(weights), len(columns))
+    matrix.data = (1 + np.log(matrix.data)) * by_column[matrix.indices]
     matrix.data /= np.repeat(np.sqrt(matrix.power(2).sum(axis=1)), np.diff(matrix.indptr))
     return matrix
 
@@ -37,8 +36,11 @@ def inverse_frequency(frequencies: np.ndarray, sentences: int) -> np.ndarray:
 
 
 def _terms(words: list[str], ngrams: int) -> list[str]:
-    runs = (zip(*(words[i:] for i in range(n)), strict=False) for n in range(2, ngrams + 1))
-    return [*words, *map(" ".join, chain.from_iterable(runs))]
+    terms = list(words)
+    for n in range(2, ngrams + 1):
+        shifted = [words[start:] for start in range(n)]
+        terms += map(" ".join, zip(*shifted, strict=False))
+    return terms
 
 
 class TfIdf:

@@ -71,9 +71,9 @@ class WordVectors:
         for word, tokens in zip(new, Analyser(analyser.name).analyse(new, progress), strict=True):
             if known := [row - 1 for row in self.rows(words_of(tokens)) if row]:
                 added[word] = self._stored[known].mean(axis=0)
-        return (
-            WordVectors([*self.words, *added], np.vstack([self._stored, *added.values()])) if added else self
-        )
+        if not added:
+            return self
+        return WordVectors([*self.words, *added], np.vstack([self._stored, *added.values()]))
 
 
 def train_word2vec(sentences: Sequence[Sequence[str]], seed: int, progress: Progress) -> WordVectors:

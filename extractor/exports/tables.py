@@ -19,5 +19,6 @@ def write(
     if extension == "csv":
         return exports.write_csv(rows, columns)
     table = (columns, ([row.get(column) for column in columns] for row in rows))
-    exports.write_xlsx({"rows": table, **more_sheets}, file := io.BytesIO())
+    file = io.BytesIO()
+    exports.write_xlsx({"rows": table, **more_sheets}, file)
     return [file.getvalue()]

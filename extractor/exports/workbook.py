@@ -37,10 +37,12 @@ def write_xlsx(sheets: Mapping[str, Sheet], file: IO[bytes] | Path) -> None:
     from xlsxwriter import Workbook
 
     bodies = {}
-    with Workbook(empty := io.BytesIO(), {"in_memory": True}) as workbook:
+    empty = io.BytesIO()
+    with Workbook(empty, {"in_memory": True}) as workbook:
         bold = workbook.add_format({"bold": True, "bottom": 1})
         for number, (name, (header, rows)) in enumerate(sheets.items(), 1):
-            top = list(islice(rest := iter(rows), _MEASURED_ROWS))
+            rest = iter(rows)
+            top = list(islice(rest, _MEASURED_ROWS))
             _lay_out(workbook.add_worksheet(name), header, top, bold)
             bodies[f"xl/worksheets/sheet{number}.xml"] = _body(chain(top, rest))
 
@@ -77,7 +79,8 @@ def _body(rows: Iterable[Sequence[object]]) -> Iterator[bytes]:
             for number, row in chunk
         ).encode()
         size += len(block)
-        if chunk[-1][0] > MAX_ROWS:
+        last_number, _ = chunk[-1]
+        if last_number > MAX_ROWS:
             raise InputError("Excel holds %(limit)s rows at most. Download CSV or JSONL.", limit=MAX_ROWS)
         if size > _MAX_SHEET_BYTES:
             raise InputError("This is too much text for Excel. Download CSV or JSONL.")

@@ -67,7 +67,8 @@ def check(student: Student, model: Model, sampler: CorpusSampler, progress: Prog
     size = min(max(MIN_CHECKED, sampler.total // 200), most)
     result = _check_once(student, model, sampler, size, portion(progress, 0, 0.7))
     factors = result.fidelity.factor_share * size
-    larger = 4 * size if (result.full_share - result.best_case_share) * sampler.total > 4 * size else 0
+    possible_saving = (result.full_share - result.best_case_share) * sampler.total
+    larger = 4 * size if possible_saving > 4 * size else 0
     if factors < _ENOUGH_FACTORS:
         larger = max(larger, math.ceil(1.2 * size * _ENOUGH_FACTORS / max(factors, 1)))
     if min(larger, most) > size:
@@ -92,15 +93,15 @@ def _check_once(
         # The full model's scores are known, so a band that cannot pass costs nothing to rule out.
         close = distances[sample.rows, None] < band
         fidelity = sample.compare(np.where(close, sample.full, pool_scores[sample.rows]))
-        best_case_share = min(best_case_share, share) if fidelity.may_pass() else best_case_share
+        if fidelity.may_pass():
+            best_case_share = min(best_case_share, share)
         if band and fidelity.passes():
             cascade = replace(cascade, band=band)
             fidelity = sample.compare(cascade.predict(model, sample.sentences, portion(progress, 0.9, 0.9)))
         if fidelity.passes():
             return CheckResult("passed", cascade, fidelity, len(sample.sentences), share, best_case_share)
-    return CheckResult(
-        "failed", cascade, sample.compare(pool_scores[sample.rows]), len(sample.sentences), 1, best_case_share
-    )
+    fidelity = sample.compare(pool_scores[sample.rows])
+    return CheckResult("failed", cascade, fidelity, len(sample.sentences), 1, best_case_share)
 
 
 class _WeightedSample:
@@ -112,12 +113,9 @@ class _WeightedSample:
         self._threshold = model.threshold
         passage_of = np.repeat(np.arange(len(pool)), [len(passage) for passage in pool])
         factors = scores[:, 0] >= model.threshold
+        weights = np.maximum(sampling_weights(scores, model.threshold), _FACTOR_WEIGHT * factors)
         chances = np.zeros(len(pool))
-        np.maximum.at(
-            chances,
-            passage_of,
-            np.maximum(sampling_weights(scores, model.threshold), _FACTOR_WEIGHT * factors),
-        )
+        np.maximum.at(chances, passage_of, weights)  # A passage weighs as much as its heaviest sentence.
         chances = np.minimum(chances * size / max(chances[passage_of].sum(), 1), 1)
         chosen = np.random.default_rng(seed).random(len(pool)) < chances
         self.rows = chosen[passage_of]

@@ -30,8 +30,10 @@ def check_and_fine_tune(
     for size, start, end in ((first, 0.1, 0.5), (_GROWTH * first, 0.5, 1)):
         if best.reason == "rare" or best.full_share * sampler.total < _MIN_PAYOFF * (size + MIN_CHECKED):
             break
-        report = portion(progress, start, end)
-        new_texts, new_targets = _teacher_scores(student, model, sampler, size, portion(report, 0, 0.6))
+        step_progress = portion(progress, start, end)
+        new_texts, new_targets = _teacher_scores(
+            student, model, sampler, size, portion(step_progress, 0, 0.6)
+        )
         texts, targets = texts + new_texts, np.vstack([targets, new_targets])
         student = distil(
             student,
@@ -40,9 +42,11 @@ def check_and_fine_tune(
             np.ones(len(texts)),
             config=_CONFIG,
             seed=sampler.seed(),
-            progress=portion(report, 0.6, 0.9),
+            progress=portion(step_progress, 0.6, 0.9),
         )
-        best = min(check(student, model, sampler, portion(report, 0.9, 1)), best, key=lambda v: v.full_share)
+        result = check(student, model, sampler, portion(step_progress, 0.9, 1))
+        if result.full_share <= best.full_share:
+            best = result
     return best, len(texts)
 
 
@@ -50,7 +54,8 @@ def _teacher_scores(
     student: Student, model: Model, sampler: CorpusSampler, size: int, progress: Progress
 ) -> tuple[list[str], np.ndarray]:
     """Up to `size` distinct texts, leaning to those that the student is unsure of, and the model's scores."""
-    drawn = list({s.text: s for passage in sampler.take(_OVERSAMPLING * size) for s in passage}.values())
+    passages = sampler.take(_OVERSAMPLING * size)
+    drawn = list({s.text: s for passage in passages for s in passage}.values())
     chances = sampling_weights(student.predict([s.text for s in drawn], model.threshold), model.threshold)
     rows = np.argsort(np.random.default_rng(sampler.seed()).exponential(1 / chances))[:size]
     chosen = isolated([drawn[row]] for row in np.sort(rows))

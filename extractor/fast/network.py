@@ -30,24 +30,20 @@ class PhraseLstm(nn.Module):
 
     def forward(self, ngrams: CharNgrams) -> Tensor:
         """Logits (sentences, 3)."""
-        ids, openings = ngrams.ids.ravel(), np.flatnonzero(ngrams.opens_phrase) * MAX_N
-        phrases = self.norm(
-            nn.functional.embedding_bag(
-                self._on_device(ids), self.vectors, self._on_device(openings), mode="sum"
-            )
-        )
+        ids = self._on_device(ngrams.ids.ravel())
+        phrase_starts = self._on_device(np.flatnonzero(ngrams.opens_phrase) * MAX_N)
+        phrases = self.norm(nn.functional.embedding_bag(ids, self.vectors, phrase_starts, mode="sum"))
         lengths = ngrams.phrase_counts
-        ends, steps = np.cumsum(lengths), np.minimum(np.arange(lengths.max())[:, None], lengths - 1)
+        ends = np.cumsum(lengths)
+        times = np.arange(lengths.max())[:, None]
+        steps = np.minimum(times, lengths - 1)
+        forwards, backwards = ends - lengths + steps, ends - 1 - steps
         # Padding comes last in both directions, and is left out of the maximum.
-        padding = self._on_device(
-            np.where(np.arange(len(steps))[:, None] < lengths, 0, -9).astype(np.float32)
-        )
-        pooled = [
-            (lstm(nn.functional.embedding(self._on_device(order), phrases))[0] + padding[:, :, None]).amax(
-                dim=0
-            )
-            for lstm, order in zip(self.lstms, (ends - lengths + steps, ends - 1 - steps), strict=True)
-        ]
+        padding = self._on_device(np.where(times < lengths, 0, -9).astype(np.float32))
+        pooled = []
+        for lstm, order in zip(self.lstms, (forwards, backwards), strict=True):
+            states, _ = lstm(nn.functional.embedding(self._on_device(order), phrases))
+            pooled.append((states + padding[:, :, None]).amax(dim=0))
         return self.output(torch.cat(pooled, dim=1))
 
     def _on_device(self, array: np.ndarray) -> Tensor:

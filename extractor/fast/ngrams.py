@@ -69,14 +69,16 @@ def char_ngrams(texts: Sequence[str]) -> CharNgrams:
         ids[:, length] = hashes >> _SHIFT
     kana = (codes >= ord("ぁ")) & (codes <= ord("ゖ"))
     closing = (codes == _COMMA) | (codes == _END)
-    opens_phrase = first | np.roll(kana, 1) & ~kana & ~closing | np.roll(codes == _COMMA, 1)
+    after_kana, after_comma = np.roll(kana, 1), np.roll(codes == _COMMA, 1)
+    opens_phrase = first | after_comma | (after_kana & ~kana & ~closing)
     return CharNgrams(ids, opens_phrase, np.append(np.flatnonzero(first), len(codes)))
 
 
 def _codes(texts: Sequence[str]) -> np.ndarray:
     """Folded code points. The table folds one character at a time, and leaves the rare rest to `fold`."""
     codes, ends = _look_up(texts)
-    if rows := set(np.searchsorted(ends, np.flatnonzero(codes == _COMPOUND)).tolist()):
+    rows = set(np.searchsorted(ends, np.flatnonzero(codes == _COMPOUND)).tolist())
+    if rows:
         codes, _ = _look_up([fold(text) if row in rows else text for row, text in enumerate(texts)])
     return codes[codes != _DROPPED]
 
@@ -85,7 +87,8 @@ def _look_up(texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
     ends = np.cumsum(np.fromiter(map(len, texts), np.int64, len(texts)) + 2) - 1
     joined = " " + "  ".join(texts) + " " if texts else ""
     codes = _folding_table().take(np.frombuffer(joined.encode("utf-32-le", "replace"), "<u4"), mode="clip")
-    codes[ends], codes[np.append(0, ends + 1)[:-1]] = _END, _START
+    starts = np.append(0, ends + 1)[:-1]
+    codes[ends], codes[starts] = _END, _START
     return codes, ends
 
 

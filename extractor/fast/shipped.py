@@ -88,4 +88,6 @@ def _splices(kinds: list[list[str]], p_factor: list[np.ndarray], rng: random.Ran
     for kind, texts in enumerate(kinds):
         for _ in range(min(_ENOUGH_OF_A_KIND - len(texts), _SPLICES_PER_SENTENCE * len(texts), _MAX_SPLICES)):
             other = rng.randrange(len(kinds)) if rng.random() < _FOREIGN_ENDINGS else kind
-            yield cut(kind)[0] + cut(other)[1]
+            beginning, _ = cut(kind)
+            _, ending = cut(other)
+            yield beginning + ending

@@ -71,8 +71,9 @@ def choose_decision(
     """The threshold and the context weight, where `settings` leaves them open."""
     factors = np.array([label == FACTOR for label in labels])
     choices = {}
-    for weight in _WEIGHTS if settings.context_weight is None else [settings.context_weight]:
+    weights = _WEIGHTS if settings.context_weight is None else [settings.context_weight]
+    for weight in weights:
         scores = raw.combine(shares, settings.window, weight)[: len(labels), 0]
         threshold, f1 = best_threshold(scores, factors, settings.threshold)
-        choices[threshold, weight] = f1 - _MIN_GAIN * (weight > 0)
-    return max(choices, key=choices.__getitem__)
+        choices[threshold, weight] = f1 - _MIN_GAIN if weight > 0 else f1
+    return max(choices, key=lambda choice: choices[choice])

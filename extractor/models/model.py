@@ -58,13 +58,13 @@ class Model:
         by_length = np.argsort([len(sentence.text) for sentence in sentences])  # Less padding in each batch.
         for start in range(0, count, _CHUNK_SENTENCES):
             rows = by_length[start : start + _CHUNK_SENTENCES]
-            report = portion(progress, start / count, (start + len(rows)) / count)
+            step_progress = portion(progress, start / count, (start + len(rows)) / count)
             chunk = [sentences[row] for row in rows]
-            examples = Examples.analyse(chunk, self.analyser, portion(report, 0, 0.7))
+            examples = Examples.analyse(chunk, self.analyser, portion(step_progress, 0, 0.7))
             raw.by_member[:, rows] = [member.predict(examples) for member in self.members]
             if self.filter:
                 raw.passes[rows] = self.filter.passes(examples)
-            report(1)
+            step_progress(1)
         return raw
 
     def in_context(self, alone: np.ndarray, sentences: Sequence[Sentence]) -> np.ndarray:

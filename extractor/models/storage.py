@@ -93,5 +93,8 @@ def load(folder: str | Path | None = None) -> "Model":
     if folder is None:
         return copy.copy(load_starter())  # The caller may set its threshold.
     with open_model(Path(folder)) as (manifest, state):
-        kind = Starter if manifest["method"] == STARTER else Adapted if "base" in manifest else Model
-        return kind.restore(manifest, state)
+        if manifest["method"] == STARTER:
+            return Starter.restore(manifest, state)
+        if "base" in manifest:
+            return Adapted.restore(manifest, state)
+        return Model.restore(manifest, state)

@@ -12,7 +12,7 @@ from extractor.methods import method_named
 from extractor.models.decision import choose_decision, member_shares, unvalidated_threshold
 from extractor.models.model import Model
 from extractor.parts import Member, part_class
-from extractor.progress import Progress, portion, silent
+from extractor.progress import Progress, nth_portion, portion, silent
 from extractor.rules.clues import default_clues
 from extractor.sentences import FACTOR, Sentence
 from extractor.text.analyser import Analyser
@@ -62,28 +62,29 @@ def train_on_split(
     progress: Progress,
 ) -> Model:
     """`train`, for a caller that has already decided what is trained on and what validates."""
-    definition, (training, validation) = method_named(method), split
+    definition = method_named(method)
+    training, validation = split
     chosen = definition.settings(preset, settings)
     check_number("seed", seed)
     data = TrainingData(
-        Examples.analyse(deduplicate(training), analyser, portion(progress, 0, 0.15)),
-        Examples.analyse(validation, analyser, portion(progress, 0.15, 0.17)),
-        excluding(corpus, [*training, *validation]),
-        analyser,
-        default_clues() if clues is None else list(clues),
-        chosen,
-        seed,
+        training=Examples.analyse(deduplicate(training), analyser, portion(progress, 0, 0.15)),
+        validation=Examples.analyse(validation, analyser, portion(progress, 0.15, 0.17)),
+        corpus=excluding(corpus, [*training, *validation]),
+        analyser=analyser,
+        clues=default_clues() if clues is None else list(clues),
+        settings=chosen,
+        seed=seed,
     )
     if not any(data.training.words):
         raise InputError("The labelled sentences hold no words. Check that the text column is the right one.")
     fitting, count = portion(progress, 0.17, 0.95), len(definition.members)
     members = [
-        Member.fit(names, data, portion(fitting, done / count, (done + 1) / count))
+        Member.fit(names, data, nth_portion(fitting, done, count))
         for done, names in enumerate(definition.members)
     ]
-    sentence_filter = (
-        part_class(definition.filter).fit(data, portion(progress, 0.95, 0.97)) if definition.filter else None
-    )
+    sentence_filter = None
+    if definition.filter:
+        sentence_filter = part_class(definition.filter).fit(data, portion(progress, 0.95, 0.97))
     model = Model(
         method,
         members,

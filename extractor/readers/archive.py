@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 
 from extractor.errors import InputError
-from extractor.progress import Progress, portion
+from extractor.progress import Progress, nth_portion, portion
 from extractor.readers import edinet, fields, formats, limits, packages, tdnet, zips
 from extractor.readers.documents import Document, Skipped, Source, with_unique_names
 
@@ -58,7 +58,7 @@ def _read(source: Source, budget: _Budget, depth: int) -> _Items:
         entries = _entries(archive, source.name)
         budget.spend([member for entry in entries for member in entry.members.values()])
         for index, entry in enumerate(entries):
-            progress = portion(source.progress, index / len(entries), (index + 1) / len(entries))
+            progress = nth_portion(source.progress, index, len(entries))
             progress(0)
             try:
                 yield from _read_entry(

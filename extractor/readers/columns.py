@@ -43,18 +43,22 @@ _JAPANESE = re.compile(f"[{JAPANESE}]")
 _PROSE = re.compile(f"[。｡]|[{JAPANESE}][はがをでにの、].{{3}}")
 _LEGAL_FORM = re.compile(r"(?:株式|有限|合同)会社|[(（][株有][)）]|[㈱㈲]")
 
+POSSIBLE, CERTAIN = 1, 2
+
 Cells = Sequence[str]
 
 
 def header_rank(field: str, header: str) -> int:
-    """2 where a header means the field for certain, 1 where it may, and otherwise 0."""
+    """How sure it is that a header means the field: CERTAIN, POSSIBLE or 0."""
     if len(header) > 40:
         return 0
     whole = normalise(header).casefold()
     upper, _, lower = whole.rpartition(" / ")  # The two rows of a header.
     names = [_DECORATION.sub("", name) for name in (whole, lower, "" if _NUMBERED.search(lower) else upper)]
     certain, possible = _PATTERNS[field]
-    return 2 if any(map(certain.fullmatch, names)) else int(any(map(possible.fullmatch, names)))
+    if any(map(certain.fullmatch, names)):
+        return CERTAIN
+    return POSSIBLE if any(map(possible.fullmatch, names)) else 0
 
 
 def is_header(cell: str) -> bool:
@@ -88,7 +92,7 @@ def propose(headers: Cells, rows: Sequence[Cells]) -> dict[str, int]:
     for field in [field for field in _PATTERNS if field not in chosen]:
         scores = {index: _score(field, headers[index], cells) for index, cells in free.items()}
         if any(scores.values()):
-            chosen[field] = max(scores, key=scores.__getitem__)
+            chosen[field] = max(scores, key=lambda index: scores[index])
             del free[chosen[field]]
     return chosen
 
@@ -115,7 +119,7 @@ def _score(field: str, header: str, cells: Cells) -> float:
     rank = header_rank(field, header)
     if field == "text":
         return _text_score(rank, cells)
-    if rank == 2:
+    if rank == CERTAIN:
         return 3
     if field == "date":
         return 0 if _OTHER_DATES.search(header.casefold()) else _date_score(rank, cells)
@@ -151,7 +155,7 @@ def _date_score(rank: int, cells: Cells) -> float:
 
 def _text_score(rank: int, cells: Cells) -> float:
     """How much prose a column holds. A header that suggests text counts for a lot, but not for everything."""
-    if rank == 2:
+    if rank == CERTAIN:
         return 1e9 + len(cells)
     prose = sum(min(len(cell), 300) for cell in cells if _PROSE.search(cell))
     if rank:

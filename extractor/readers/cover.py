@@ -40,8 +40,10 @@ def read_cover(lines: Sequence[str]) -> Cover:
     cover = Cover()
     if named := _COMPANY.search(top):
         cover.company = named[1]
-        cover.code = securities_code(code[1]) if (code := _CODE_NUMBER.search(top)) else ""
-        cover.date = date_or_none(filed[1]) if (filed := _FILED.search(top)) else None
+        if code := _CODE_NUMBER.search(top):
+            cover.code = securities_code(code[1])
+        if filed := _FILED.search(top):
+            cover.date = date_or_none(filed[1])
     if period := _PERIOD.search(top):
         cover.details["period"] = period[1] or period[2]
     for line in lines:

@@ -33,9 +33,9 @@ def read(source: Source) -> Iterator[Document | Skipped]:
 
 def preview(source: Source) -> list[TablePreview]:
     table = _open(TextFile(source.path), source.name)
-    return (
-        [] if table.is_empty or watchers.recognises(table) or edinet.recognises(table) else [table.preview()]
-    )
+    if table.is_empty or watchers.recognises(table) or edinet.recognises(table):
+        return []
+    return [table.preview()]
 
 
 def has_header(head: str) -> bool:
@@ -43,9 +43,8 @@ def has_header(head: str) -> bool:
     for delimiter in "\t,":
         rows = [line.split(delimiter) for line in head.splitlines()[:10] if delimiter in line]
         titles = [cell.strip('"') for cell in rows[0]] if rows and _regular_rows(head, delimiter) else []
-        if any(columns.header_rank("text", title) for title in titles) and not any(
-            map(columns.is_value, titles)
-        ):
+        names_text = any(columns.header_rank("text", title) for title in titles)
+        if names_text and not any(map(columns.is_value, titles)):
             return True
     return False
 
@@ -53,7 +52,7 @@ def has_header(head: str) -> bool:
 def _open(file: TextFile, name: str) -> Table:
     usual = "," if name.lower().endswith(".csv") else "\t"
     votes = {delimiter: _regular_rows(file.head, delimiter) for delimiter in (usual, "\t", ",", ";", "|")}
-    return Table("", partial(_records, file, max(votes, key=votes.__getitem__)))
+    return Table("", partial(_records, file, max(votes, key=lambda delimiter: votes[delimiter])))
 
 
 def _regular_rows(head: str, delimiter: str) -> float:

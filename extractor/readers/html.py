@@ -86,18 +86,21 @@ class _LineCollector:
     def _enter_or_leave(self, tag: str, step: int) -> None:
         self._end_line()
         self.starts_block |= tag in _CONTAINERS
-        self.cells += step * (tag in _CELLS)
-        self.headings += step * (tag in _HEADINGS)
-        self.preformatted += step * (tag == "pre")
+        if tag in _CELLS:
+            self.cells += step
+        elif tag in _HEADINGS:
+            self.headings += step
+        elif tag == "pre":
+            self.preformatted += step
 
     def _end_line(self) -> None:
         block = "".join(self.parts)
         self.parts.clear()
         if not block or block.isspace():
             return
-        for raw in (
-            clean(block).split("\n") if self.preformatted else [_SOURCE_SPACE.sub(_collapse, clean(block))]
-        ):
+        block = clean(block)
+        raw_lines = block.split("\n") if self.preformatted else [_SOURCE_SPACE.sub(_collapse, block)]
+        for raw in raw_lines:
             if text := raw.strip():
                 heading = self.headings > 0 and "。" not in text and len(text) < 35
                 starts_block = self.starts_block or opens_paragraph(raw.lstrip(" "))

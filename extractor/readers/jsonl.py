@@ -29,10 +29,11 @@ def read(source: Source) -> Iterator[Document | Skipped]:
     objects: Callable[[Progress], Iterable[_Object]]
     objects = partial(_items, _array(file)) if _ONE_VALUE.match(file.head) else partial(_lines, file)
     keys = _keys(list(islice(filter(None, objects(silent)), _SAMPLE_ROWS)))
+    document_key = keys[rows.DOCUMENT]
     return rows.documents(
         source.name,
         lambda progress: _rows(objects(progress), keys),
-        lambda: (row.get(keys[1]) if isinstance(row, dict) else None for row in objects(silent)),
+        lambda: (row.get(document_key) if isinstance(row, dict) else None for row in objects(silent)),
         source.progress,
     )
 
@@ -84,9 +85,9 @@ def _flatten(value: Any) -> _Object:
         return value
     if not isinstance(value, dict):
         return InputError('The row is not a JSON object such as {"text": "…"}.')
-    return (
-        label_studio.as_row(value) if isinstance(value.get("data"), dict) and "text" not in value else value
-    )
+    if isinstance(value.get("data"), dict) and "text" not in value:
+        return label_studio.as_row(value)
+    return value
 
 
 def _keys(sample: list[_Object]) -> list[str]:
@@ -105,13 +106,13 @@ def _keys(sample: list[_Object]) -> list[str]:
 
 
 def _rows(objects: Iterable[_Object], keys: list[str]) -> Iterator[rows.Row]:
-    text = keys[0]
+    text = keys[rows.TEXT]
     places = {key: index for index, key in enumerate(keys)}
     blanks = [""] * len(keys)
     for number, row in enumerate(objects, 1):
         if isinstance(row, InputError):
             yield number, row
-        elif type(row.get(text, row)) is not dict:
+        elif text in row and type(row[text]) is not dict:
             values = blanks.copy()
             for key, value in row.items():
                 if key in places:

@@ -28,8 +28,10 @@ def read(source: Source) -> Iterator[Document | Skipped]:
 
 def documents(name: str, lines: Iterable[Line]) -> Iterator[Document | Skipped]:
     for number, (cover, part) in enumerate(_notes(lines), 1):
-        if not cover.company and (filing := read_cover([line.text for line in part])).company:
-            cover = filing
+        if not cover.company:
+            filing = read_cover([line.text for line in part])
+            if filing.company:
+                cover = filing
         yield from build_document(
             name if number == 1 else f"{name} ({number})", plain_text_sentences(part), cover
         )
@@ -40,7 +42,10 @@ def caption_field(caption: str) -> str:
     caption = "".join(caption.split())
     if _DATE_CAPTION.fullmatch(caption):
         return "date"
-    return next((field for field in ("company", "code") if columns.header_rank(field, caption) == 2), "")
+    for field in ("company", "code"):
+        if columns.header_rank(field, caption) == columns.CERTAIN:
+            return field
+    return ""
 
 
 def _notes(lines: Iterable[Line]) -> Iterator[tuple[Cover, list[Line]]]:
@@ -57,7 +62,8 @@ def _notes(lines: Iterable[Line]) -> Iterator[tuple[Cover, list[Line]]]:
             yield cover, part
             # One customer's diary names the company once, and one day's report the date.
             cover, part = Cover(cover.company, cover.code, cover.date), []
-            given = given if too_long else set()
+            if not too_long:
+                given = set()
         if not field:
             part.append(line)
             continue

@@ -1,6 +1,5 @@
 """From the glyphs of a PDF page to strips of text with a place: a line, or one cell's share of a line."""
 
-from collections import Counter
 from dataclasses import dataclass, field
 from itertools import pairwise
 
@@ -57,7 +56,8 @@ def strips(page: pdfium.PdfPage) -> list[Strip]:
         strip.text += character
         strip.lefts.append(left)
         strip.right = max(strip.right, right)
-        if (em := (right - left) * (1.7 if character < "\u2000" else 1)) > strip.em:
+        em = (right - left) * (1.7 if character < "\u2000" else 1)  # Latin letters are narrower than kanji.
+        if em > strip.em:
             strip.em = min(em, lower - upper) or em
             strip.top, strip.bottom = upper, lower
     for strip in found:
@@ -91,24 +91,27 @@ def _glyphs(page: pdfium.PdfPage) -> list[_Glyph]:
 
 def _upright(glyphs: list[_Glyph], page: tuple[float, ...]) -> tuple[list[_Glyph], tuple[float, float]]:
     """Turn a page that is rotated or written vertically, and give the top and bottom of the result."""
-    steps = Counter(
-        (abs(x := b[1] - a[1]) >= abs(y := b[3] - a[3]), (x if abs(x) >= abs(y) else y) >= 0)
-        for a, b in pairwise(glyph for glyph in glyphs[:400] if not glyph[0].isspace())
-    )
+    corners = [(left, top) for character, left, _, top, _ in glyphs[:400] if not character.isspace()]
+    across = down = up = 0
+    for (x, y), (next_x, next_y) in pairwise(corners):
+        if abs(next_x - x) >= abs(next_y - y):
+            across += 1
+        elif next_y - y >= 0:
+            down += 1
+        else:
+            up += 1
     left, bottom, right, top = page
-    level = steps[True, True] + steps[True, False]
-    if steps[False, True] > 3 * level + 3:
-        return [(c, t, b, -r, -x) for c, x, r, t, b in glyphs], (-right, -left)
-    if steps[False, False] > 3 * level + 3:
-        return [(c, -b, -t, x, r) for c, x, r, t, b in glyphs], (left, right)
+    if down > 3 * across + 3:
+        return [(char, y1, y2, -x2, -x1) for char, x1, x2, y1, y2 in glyphs], (-right, -left)
+    if up > 3 * across + 3:
+        return [(char, -y2, -y1, x1, x2) for char, x1, x2, y1, y2 in glyphs], (left, right)
     return glyphs, (-top, -bottom)
 
 
 def _on_line(strip: Strip, top: float, bottom: float) -> bool:
     """Enough overlap to take in a superscript."""
-    return min(strip.bottom, bottom) - max(strip.top, top) >= 0.45 * min(
-        bottom - top, strip.bottom - strip.top
-    )
+    overlap = min(strip.bottom, bottom) - max(strip.top, top)
+    return overlap >= 0.45 * min(bottom - top, strip.bottom - strip.top)
 
 
 def _is_overprint(strip: Strip, character: str, left: float) -> bool:
@@ -119,9 +122,9 @@ def _is_overprint(strip: Strip, character: str, left: float) -> bool:
 
 def _opens_cell(strip: Strip, left: float) -> bool:
     """A wide gap parts two cells, unless it only lines up a figure: 売上高は　　120百万円となりました。"""
-    return left - strip.right > strip.em * _CELL_GAP and not (
-        strip.text[-1] in "はがを、自至" and len(strip.text) > 1
-    )
+    if left - strip.right > strip.em * _CELL_GAP:
+        return len(strip.text) == 1 or strip.text[-1] not in "はがを、自至"
+    return False
 
 
 def _add_space(strip: Strip, spaces: str, following: str, left: float) -> None:

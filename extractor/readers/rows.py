@@ -19,6 +19,7 @@ from extractor.text.normalise import clean
 from extractor.text.prose import text_sentences
 
 FIELDS = ("text", "document", "position", "company", "code", "date", "label", "section", "page")
+TEXT, DOCUMENT = FIELDS.index("text"), FIELDS.index("document")
 
 Row = tuple[int, Sequence[str] | InputError]
 """A row's number, and either its values in the order of FIELDS or what is wrong with it."""
@@ -41,8 +42,9 @@ def documents(
         if isinstance(values, InputError):
             yield Skipped(source, values, number)
             continue
-        if values[1] != as_written:
-            as_written, identifier = values[1], fields.short(values[1])
+        if values[DOCUMENT] != as_written:
+            as_written = values[DOCUMENT]
+            identifier = fields.short(as_written)
             lookahead = lookahead or _Lookahead(identifiers(), lambda: progress(0))
         try:
             sentence, placed = _sentence(values, identifier)
@@ -83,7 +85,7 @@ class _Lookahead:
         while batch := list(islice(unread, 10_000)):
             texts = [value if type(value) is str else as_text(value) for value in batch]
             hashed = {text: hash(fields.short(text)) for text in set(texts)}
-            hashes.extend(map(hashed.__getitem__, texts))
+            hashes.extend([hashed[text] for text in texts])
             heartbeat()
         _, from_end, counts = np.unique(np.asarray(hashes)[::-1], return_index=True, return_counts=True)
         is_last, is_only = np.zeros((2, len(hashes)), dtype=bool)
@@ -139,9 +141,11 @@ def _split_row(row: Sentence, name: str) -> Document:
 
 def _placed_documents(source: str, rows: list[_Numbered]) -> Iterator[Document | Skipped]:
     """The document of some sentence rows, or the several where companies or days share an identifier."""
-    identifier = rows[0][1].document
+    _, first = rows[0]
+    identifier = first.document
     uniform = len({(sentence.company, sentence.code, sentence.date) for _, sentence in rows}) == 1
-    for group in [rows] if uniform else _by_company_and_date(rows):
+    groups = [rows] if uniform else _by_company_and_date(rows)
+    for group in groups:
         by_position: dict[int, Sentence] = {}
         for number, sentence in group:
             if by_position.setdefault(sentence.position, sentence) is not sentence:
@@ -151,7 +155,7 @@ def _placed_documents(source: str, rows: list[_Numbered]) -> Iterator[Document |
                     position=sentence.position,
                 )
                 yield Skipped(source, error, number)
-        first = group[0][1]
+        _, first = group[0]
         sentences = [by_position[position] for position in sorted(by_position)]
         yield Document(first.document, sentences, first.company, first.code, first.date, identifier)
 

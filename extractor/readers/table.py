@@ -130,9 +130,8 @@ class Table:
                     InputError("The row has more cells than the table. Put its text in double quotes."),
                 )
             elif any(cells) and cells not in header_rows:  # Printed reports repeat the header.
-                cells += [""] * (
-                    max(width - len(cells), 0) + 1
-                )  # The last stands in for each missing column.
+                cells += [""] * (width - len(cells))
+                cells.append("")  # It stands in for each missing column.
                 for index, merged, ditto in repeatable:
                     if cells[index] in ditto or number in merged:
                         cells[index] = above[index]
@@ -165,7 +164,7 @@ def _best_header(top: list[list[str]]) -> int | None:
             candidates[index] = (0, _filled(row))
         elif sum(len(cell) > 15 for cell in row) and _filled(row) >= usual and candidates:
             break
-    return max(candidates, key=candidates.__getitem__, default=None)
+    return max(candidates, key=lambda index: candidates[index], default=None)
 
 
 def _heads_values(row: list[str], below: list[list[str]]) -> bool:

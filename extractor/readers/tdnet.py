@@ -32,7 +32,8 @@ def read_package(files: Mapping[str, Path], name: str) -> Iterator[Document | Sk
     facts: list[Fact] = []
     for file in statements:
         facts += _facts(_text(files[file]))
-        if (cover := cover_of(_plain(facts))).company and cover.details["period"]:
+        cover = cover_of(_plain(facts))
+        if cover.company and cover.details["period"]:
             break
     narrative = next((path for file, path in files.items() if file.lower().endswith(NARRATIVE)), None)
     lines = html.lines(_text(narrative)) if narrative else _reasons(facts)
@@ -41,8 +42,9 @@ def read_package(files: Mapping[str, Path], name: str) -> Iterator[Document | Sk
             "The TDnet package has figures but no narrative text. Import the PDF of the filing instead."
         )
     cover = cover_of(_plain(facts)) if facts else read_cover([line.text for line in lines])
-    if not cover.date and (dated := next(filter(None, map(_FILED_IN_NAME.search, statements)), None)):
-        cover.date = date_or_none(dated[1])
+    dates_in_names = [match[1] for match in map(_FILED_IN_NAME.search, statements) if match]
+    if not cover.date and dates_in_names:
+        cover.date = date_or_none(dates_in_names[0])
     return build_document(name, sentences, cover)
 
 

@@ -23,7 +23,10 @@ def recognises(table: Table) -> bool:
 
 def read(table: Table, source: Source) -> Iterator[Document | Skipped]:
     months = _MONTH.findall(normalise(source.name))
-    date = datetime.date(int(months[-1][0]), int(months[-1][1]), 1) if months else None
+    date = None
+    if months:
+        year, month = months[-1]
+        date = datetime.date(int(year), int(month), 1)
     details = {"month": f"{date:%Y-%m}" if date else "", "question": "", "field": "", "region": ""}
     has_reasons = False
     for number, row in enumerate(table.records(source.progress), 1):

@@ -11,7 +11,7 @@ from functools import partial
 from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError, SheetTypeEnum
 
 from extractor.errors import InputError
-from extractor.progress import Progress, portion
+from extractor.progress import Progress, nth_portion
 from extractor.readers import limits, zips
 from extractor.readers.documents import Document, Skipped, Source, TablePreview, with_unique_names
 from extractor.readers.table import Table
@@ -34,7 +34,7 @@ def _sheets(source: Source) -> Iterator[Document | Skipped]:
             if chosen and chosen.text is None:
                 continue
             place = f"{source.name}/{name}"
-            progress = portion(source.progress, index / len(names), (index + 1) / len(names))
+            progress = nth_portion(source.progress, index, len(names))
             table = _table(workbook, name)
             try:
                 items = () if table.is_empty else table.read(place, chosen, progress)
@@ -81,7 +81,8 @@ def _open(source: Source, *, whole: bool) -> CalamineWorkbook:
             limits.check_size(
                 sum(member.file_size for member in archive.infolist()), limits.MAX_WORKBOOK_BYTES
             )
-            data = data if whole else _tops_of_sheets(archive)
+            if not whole:
+                data = _tops_of_sheets(archive)
     with _as_input_errors():
         return CalamineWorkbook.from_filelike(io.BytesIO(data))
 
@@ -93,11 +94,14 @@ def _tops_of_sheets(archive: zipfile.ZipFile) -> bytes:
         for member in {member.filename: member for member in archive.infolist()}.values():
             blocks = zips.blocks(archive, member)
             data = next(blocks, b"")
-            top = (
-                len(data) < member.file_size and "/worksheets/" in member.filename and _SHEET_TOP.match(data)
-            )
-            ending = b"</%bsheetData></%bworksheet>" % (top[1], top[1]) if top else b"".join(blocks)
-            shortened.writestr(member.filename or "_", (top[0] if top else data) + ending)
+            is_long_sheet = len(data) < member.file_size and "/worksheets/" in member.filename
+            top = _SHEET_TOP.match(data) if is_long_sheet else None
+            if top:
+                prefix = top[1]
+                data = top[0] + b"</%bsheetData></%bworksheet>" % (prefix, prefix)
+            else:
+                data += b"".join(blocks)
+            shortened.writestr(member.filename or "_", data)
     return copy.getvalue()
 
 

@@ -78,9 +78,12 @@ def member_names(archive: zipfile.ZipFile) -> list[str]:
         member.orig_filename.encode("cp437") for member in members if not member.flag_bits & _UTF8_NAME
     ]
     try:
-        decoded = decode(b"\n".join(name.replace(b"\n", b" ") for name in unmarked)).split("\n")[::-1]
+        decoded = decode(b"\n".join(name.replace(b"\n", b" ") for name in unmarked)).split("\n")
     except InputError:
         decoded = []
-    legible = len(decoded) == len(unmarked)
-    names = [decoded.pop() if legible and not m.flag_bits & _UTF8_NAME else m.filename for m in members]
+    names = [member.filename for member in members]
+    if len(decoded) == len(unmarked):
+        places = [place for place, member in enumerate(members) if not member.flag_bits & _UTF8_NAME]
+        for place, name in zip(places, decoded, strict=True):
+            names[place] = name
     return [name.replace("\\", "/") for name in names]

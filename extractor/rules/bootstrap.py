@@ -110,9 +110,10 @@ def _high_entropy(links: Links, known: set[str], alpha: float) -> set[str]:
 
     In a small corpus nothing reaches the threshold, so the best few are kept in any case.
     """
-    scores = {}
+    entropies, totals = {}, {}
     for key, partners in links.items():
         if counts := [count for partner, count in partners.items() if partner in known]:
-            scores[key] = entropy(counts), sum(counts)
-    ranked = sorted(scores, key=scores.__getitem__, reverse=True)
-    return {*ranked[:_MIN_KEPT], *(key for key in ranked if scores[key][0] > alpha * log2(len(known)))}
+            entropies[key], totals[key] = entropy(counts), sum(counts)
+    ranked = sorted(entropies, key=lambda key: (entropies[key], totals[key]), reverse=True)
+    above_threshold = {key for key in ranked if entropies[key] > alpha * log2(len(known))}
+    return above_threshold.union(ranked[:_MIN_KEPT])

@@ -25,9 +25,10 @@ def select_features(
     Weights grow with the size of a class, so the larger class is thinned evenly to the size of the smaller.
     """
     size = min(len(positives), len(negatives))
-    for_, against = (
-        word_weights(sentences[step * len(sentences) // size] for step in range(size))
-        for sentences in (positives, negatives)
-    )
-    weights = {word: (for_.get(word, 0.0), against.get(word, 0.0)) for word in for_ | against}
+
+    def thinned(sentences: Sequence[Sequence[Token]]) -> list[Sequence[Token]]:
+        return [sentences[step * len(sentences) // size] for step in range(size)]
+
+    positive, negative = word_weights(thinned(positives)), word_weights(thinned(negatives))
+    weights = {word: (positive.get(word, 0.0), negative.get(word, 0.0)) for word in positive | negative}
     return sorted(word for word, pair in weights.items() if max(pair) > ratio * min(pair))

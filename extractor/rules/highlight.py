@@ -48,7 +48,8 @@ def highlight(text: str, clues: tuple[str, ...], keywords: Iterable[str]) -> lis
     for start, end, kind in spans:
         first, last = bisect_right(ends, start), bisect_left(ends, end) + 1
         kinds[first:last] = [_KINDS.index(kind)] * (last - first)
-    return [("".join(units[run.start() : run.end()]), _KINDS[run[0][0]]) for run in _RUN.finditer(kinds)]
+    runs = (run.span() for run in _RUN.finditer(kinds))
+    return [("".join(units[start:end]), _KINDS[kinds[start]]) for start, end in runs]
 
 
 @lru_cache(maxsize=100_000)

@@ -104,7 +104,8 @@ def _keywords(reports: list[Counter[str]], background: Background) -> Keywords:
     weights = {}
     for term, counts in spread.items():
         evenness = entropy(counts) if len(reports) > 1 else 1.0  # Over one report it is always 0.
-        if weight := (0.5 + 0.5 * sum(counts) / most) * evenness * background.idf(term):
+        weight = (0.5 + 0.5 * sum(counts) / most) * evenness * background.idf(term)
+        if weight:
             weights[term] = weight
     return {term: weights[term] for term in sorted(above_mean(weights), key=lambda t: (-weights[t], t))}
 

@@ -58,11 +58,17 @@ def _is_predicate(parse: Parse, start: int, end: int, particles: tuple[str, ...]
 
 def match_keys(predicate: str, analyser: Analyser) -> set[str]:
     """A predicate's stems, and itself as typed: out of context a noun (落ち込み) may pass for a verb."""
-    return {"".join(_stems(Parse(analyser.analyse([predicate])[0]))), predicate} - {""}
+    [tokens] = analyser.analyse([predicate])
+    return {"".join(_stems(Parse(tokens))), predicate} - {""}
 
 
 def _stems(parse: Parse) -> list[str]:
-    return [
-        "" if letter in _INFLECTION else "ない" if letter == "N" else token.lemma
-        for token, letter in zip(parse.tokens, parse.shape, strict=True)
-    ]
+    stems = []
+    for token, letter in zip(parse.tokens, parse.shape, strict=True):
+        if letter in _INFLECTION:
+            stems.append("")
+        elif letter == "N":
+            stems.append("ない")
+        else:
+            stems.append(token.lemma)
+    return stems

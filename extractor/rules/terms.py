@@ -41,4 +41,4 @@ def _parts(tokens: tuple[Token, ...], shape: str) -> list[tuple[int, int, str]]:
         for start, end in dict.fromkeys(spans)
         if shape[start] != "x" and shape[end - 1] != "p"
     ]
-    return [part for part in parts if len(part[2]) > 1]
+    return [(start, end, term) for start, end, term in parts if len(term) > 1]

@@ -22,9 +22,8 @@ class Adapted(Model):
 
     def _predict(self, sentences: Sequence[Sentence], progress: Progress) -> np.ndarray:
         own = super()._predict(sentences, portion(progress, 0, 0.7))
-        return own + np.float32(self.base_share) * (
-            self.base.predict(sentences, portion(progress, 0.7, 1)) - own
-        )
+        base = self.base.predict(sentences, portion(progress, 0.7, 1))
+        return own + np.float32(self.base_share) * (base - own)
 
     def in_context(self, alone: np.ndarray, sentences: Sequence[Sentence]) -> np.ndarray:
         own = super().in_context(alone, sentences)

@@ -42,12 +42,13 @@ def adapt(
 ) -> Model:
     """`train`, on top of `base`, for labels that a queue may have chosen. `options` go to `train`."""
     labelled, validation = list(sentences), list(validation)
-    training, held_out = split = split_validation(labelled, validation, seed)
+    training, held_out = split_validation(labelled, validation, seed)
     if not (validation or preset):
         # Chosen labels are all hard cases, and few have neighbours: they mislead any choice made on them.
         settings = {"context_weight": 0, **(settings or {})}
         if len(labelled) < _MIN_TO_HOLD_OUT:
-            training, held_out = split = labelled, []
+            training, held_out = labelled, []
+    split = training, held_out
     own = train_on_split(
         split,
         method,

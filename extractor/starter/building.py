@@ -12,7 +12,7 @@ from extractor.classifiers.logistic import Logistic
 from extractor.embeddings.characters import CharTfIdf
 from extractor.models.training import deduplicate
 from extractor.parts import Member
-from extractor.progress import Progress, portion, silent
+from extractor.progress import Progress, nth_portion, portion, silent
 from extractor.sentences import LABELS, Sentence
 from extractor.starter.model import STARTER, Starter
 from extractor.starter.stack import WINDOW, apply_stack, fit_stack, mean_logits
@@ -59,11 +59,9 @@ def _out_of_fold(
     rows = {id(sentence): row for row, sentence in enumerate(labelled)}
     logits = np.zeros((len(labelled), len(LABELS)), np.float32)
     for done, (training, held_out) in enumerate(folds(labelled, count, seed)):
-        report = portion(progress, done / count, (done + 1) / count)
-        members, examples = (
-            _train_members([*training, *extra], 1, seed + done, report),
-            Examples.analyse(held_out, _ANALYSER),
-        )
+        step_progress = nth_portion(progress, done, count)
+        members = _train_members([*training, *extra], 1, seed + done, step_progress)
+        examples = Examples.analyse(held_out, _ANALYSER)
         votes = np.array([member.predict(examples) for member in members])
         logits[[rows[id(sentence)] for sentence in held_out]] = mean_logits(votes, _shares(1))
     return logits
@@ -72,13 +70,16 @@ def _out_of_fold(
 def _train_members(
     sentences: Iterable[Sentence], networks: int, seed: int, progress: Progress
 ) -> list[Member]:
-    training, nothing = Examples.analyse(deduplicate(sentences), _ANALYSER), Examples.analyse([], _ANALYSER)
-    data = TrainingData(training, nothing, [], _ANALYSER, [], _SETTINGS, seed)
+    training = Examples.analyse(deduplicate(sentences), _ANALYSER)
+    validation = Examples.analyse([], _ANALYSER)
+    data = TrainingData(
+        training, validation, corpus=[], analyser=_ANALYSER, clues=[], settings=_SETTINGS, seed=seed
+    )
     members = [_train_linear(data)]
     for done in range(networks):
         data.seed = seed + done
-        report = portion(progress, done / networks, (done + 1) / networks)
-        members.append(Member.fit(("word2vec", "bilstm"), data, report))
+        step_progress = nth_portion(progress, done, networks)
+        members.append(Member.fit(("word2vec", "bilstm"), data, step_progress))
     return members
 
 

@@ -23,12 +23,13 @@ def extra_labels(corpus: Iterable[Sentence]) -> list[Sentence]:
         rows = list(csv.DictReader(file, delimiter="\t"))
     documents = {row["document"] for row in rows}
     labels = {(row["document"], int(row["digest"])): row["label"] for row in rows}
-    return [
-        replace(sentence, label=label)
-        for sentence in corpus
-        if sentence.document in documents
-        and (label := labels.get((sentence.document, digest(fold(sentence.text)))))
-    ]
+    found = []
+    for sentence in corpus:
+        if sentence.document in documents:
+            label = labels.get((sentence.document, digest(fold(sentence.text))))
+            if label:
+                found.append(replace(sentence, label=label))
+    return found
 
 
 def fictional_notes() -> list[Sentence]:

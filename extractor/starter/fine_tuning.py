@@ -12,7 +12,7 @@ from extractor.base.settings import Settings
 from extractor.base.splits import Split, sample
 from extractor.classifiers.logistic import Logistic
 from extractor.parts import Member
-from extractor.progress import Progress, portion
+from extractor.progress import Progress, nth_portion
 from extractor.sentences import LABELS, Sentence
 from extractor.starter.model import Starter
 
@@ -43,15 +43,17 @@ def fine_tune(
     training, validation = (Examples.analyse(sentences, starter.analyser) for sentences in split)
     epochs = min(_EPOCHS, math.ceil(_MAX_SENTENCES_READ / len(training.sentences)))
     settings = Settings(epochs=epochs, learning_rate=_LEARNING_RATE)
-    data = TrainingData(training, validation, [], starter.analyser, [], settings, seed)
+    data = TrainingData(
+        training, validation, corpus=[], analyser=starter.analyser, clues=[], settings=settings, seed=seed
+    )
     data.classes = list(LABELS)  # Even those that nobody has used yet.
     members, count = [], len(starter.members)
     for done, member in enumerate(starter.members):
         if isinstance(member.classifier, Logistic):
             classifier = _fine_tune_linear(member, data)
         else:
-            report = portion(progress, done / count, (done + 1) / count)
-            classifier = _fine_tune_network(member, data, effective_labels, report)
+            step_progress = nth_portion(progress, done, count)
+            classifier = _fine_tune_network(member, data, effective_labels, step_progress)
         members.append(replace(member, classifier=classifier))
     return replace(starter, members=members)
 

@@ -59,7 +59,7 @@ class Analyser:
         analysed: list[tuple[Token, ...]] = []
         cached = _token_cache(self.name, self.words)
         for start in range(0, len(texts), _REPORT_EVERY):
-            analysed += map(cached.__getitem__, texts[start : start + _REPORT_EVERY])
+            analysed += [cached[text] for text in texts[start : start + _REPORT_EVERY]]
             progress(len(analysed) / len(texts))
         return analysed
 
@@ -88,7 +88,8 @@ class _TokenCache(OrderedDict[str, tuple[Token, ...]]):
         self._settings = name, words
 
     def __missing__(self, text: str) -> tuple[Token, ...]:
-        self.add(text, tokens := _tokeniser(*self._settings)(text))
+        tokens = _tokeniser(*self._settings)(text)
+        self.add(text, tokens)
         return tokens
 
     def add(self, text: str, tokens: tuple[Token, ...]) -> None:
@@ -113,8 +114,11 @@ def _tokeniser(name: str, words: tuple[str, ...]) -> Callable[[str], tuple[Token
     def tokenise(text: str) -> tuple[Token, ...]:
         text = _readable(text)
         text, swapped = user_words.swap_out(text) if words else (text, [])
-        lines = chain.from_iterable(map(parse, _PIECE.findall(_PUNCTUATION.sub(_widen, text))))
-        return tuple(filter(None, map(_token, _swap_back(lines, iter(swapped)) if swapped else lines)))
+        pieces = _PIECE.findall(_PUNCTUATION.sub(_widen, text))
+        lines: Iterable[str] = chain.from_iterable(map(parse, pieces))
+        if swapped:
+            lines = _swap_back(lines, iter(swapped))
+        return tuple(filter(None, map(_token, lines)))  # No Python code runs for a token seen before.
 
     return tokenise
 

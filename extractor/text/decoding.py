@@ -39,9 +39,8 @@ class TextFile:
         with self.path.open("rb") as raw, io.TextIOWrapper(raw, self.encoding, newline="") as file:
             try:
                 while block := file.read(_BATCH_CHARACTERS):
-                    batch = io.StringIO(
-                        block + file.readline(MAX_LINE_CHARACTERS + 2), newline=""
-                    ).readlines()
+                    block += file.readline(MAX_LINE_CHARACTERS + 2)
+                    batch = io.StringIO(block, newline="").readlines()
                     done += len(batch)
                     if len(batch[-1].rstrip("\r\n")) > MAX_LINE_CHARACTERS:
                         raise InputError(

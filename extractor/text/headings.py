@@ -42,7 +42,7 @@ LONGEST_HEADING = 80
 def marker_kind(line: str) -> str:
     """What opens a line: "number", "shape", "bullet", "note", or "" for nothing of the kind."""
     match = _MARK.match(line)
-    return match.lastgroup or "" if match else ""
+    return (match.lastgroup or "") if match else ""
 
 
 def without_marker(line: str) -> str:

@@ -33,7 +33,10 @@ class UserWords:
         kept, swapped, copied, searched = [], [], 0, 0
         for first in self._first.finditer(text):
             start = first.start()
-            if start < searched or not (word := self._word_at(text, start)):
+            if start < searched:
+                continue
+            word = self._word_at(text, start)
+            if not word:
                 continue
             searched = start + len(word)
             if STAND_IN in word or not self._knows(word):
