@@ -12,7 +12,7 @@ from annotator.cli import main
 from extractor import Sentence
 from extractor.methods import METHODS
 from tests.extractor.fast.corpora import corpus
-from tests.extractor.learning.invented import MECAB, comments, filings, write_rows
+from tests.extractor.invented import MECAB, comments, filings, write_rows
 
 QUICK = ["--method", "tfidf-lr", "--analyser", "mecab"]
 

@@ -7,7 +7,7 @@ import extractor
 from extractor import finding
 from extractor.fast.scorer import SMALLEST_CORPUS
 from tests.extractor.fast.corpora import Dictated, corpus
-from tests.extractor.learning.invented import write_rows
+from tests.extractor.invented import write_rows
 
 
 def test_three_lines_give_a_files_factors(tmp_path):

@@ -10,7 +10,7 @@ from extractor import Model, Sentence, fast
 from extractor.base.settings import Settings
 from extractor.fast.shipped import load_shipped
 from extractor.finding import draw_from
-from tests.extractor.learning.invented import MECAB, PRODUCTS, TEMPLATES
+from tests.extractor.invented import MECAB, PRODUCTS, TEMPLATES
 
 FACTOR_SCORES = (0.98, 0.01, 0.01)
 

@@ -9,7 +9,7 @@ from extractor import fast
 from extractor.fast import shipped
 from extractor.fast.cascade import Cascade
 from tests.extractor.fast.corpora import Dictated, corpus, figure, prepared
-from tests.extractor.learning.invented import MECAB, Stop, comments, filings, stop_at
+from tests.extractor.invented import MECAB, Stop, comments, filings, stop_at
 
 
 @pytest.fixture(scope="module")
@@ -59,9 +59,9 @@ def test_what_cannot_be_learnt_is_left_to_the_full_model():
     model, sentences = Dictated(lambda s: figure(s) % 7 == 3), corpus()
     scorer = prepared(model, sentences)
     assert (scorer.report["is_fast"], scorer.report["reason"]) == (False, "failed")
-    _, lesson, last_check = ({s.text for s in call if figure(s)} for call in model.calls)
-    assert len(lesson) > 1_000
-    assert not lesson & last_check
+    _, fine_tuned_on, last_check = ({s.text for s in call if figure(s)} for call in model.calls)
+    assert len(fine_tuned_on) > 1_000
+    assert not fine_tuned_on & last_check
     np.testing.assert_array_equal(scorer.predict(sentences[:200]), model.predict(sentences[:200]))
 
 

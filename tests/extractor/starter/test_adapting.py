@@ -8,20 +8,13 @@ import extractor
 from extractor import load, starter
 from extractor.starter import adapting, load_starter
 from extractor.starter.adapting import adapt, labels_between_retrains
-from tests.extractor.learning.invented import MECAB, Stop, filings, stop_at
-from tests.extractor.starter.test_starter import PLAIN_CASES
+from tests.extractor.invented import MECAB, PLAIN_CASES, Stop, another_guideline, filings, stop_at
 
 UNSEEN = filings(range(10, 13), size=12)
 
 
 def fit(sentences, method="tfidf-lr", **options):
     return adapt(sentences, method, analyser=MECAB, **options)
-
-
-def another_guideline(sentences):
-    """A team that wants results and forecasts extracted, and has no use for causes."""
-    swapped = {"factor": "related", "related": "factor", "wrong": "wrong"}
-    return [replace(sentence, label=swapped[sentence.label]) for sentence in sentences]
 
 
 @cache

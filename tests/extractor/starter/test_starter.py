@@ -14,18 +14,7 @@ from extractor.models.storage import load
 from extractor.starter import datasets, load_starter
 from extractor.starter.__main__ import main
 from extractor.starter.stack import apply_stack, fit_stack
-from tests.extractor.learning.invented import comments, filings, write_rows
-
-PLAIN_CASES = {
-    "原材料価格の高騰により、営業利益は前期比12％減となりました。": "factor",
-    "産業用ロボット向け減速機の受注が好調に推移しました。": "factor",
-    "長雨で夏物が売れず、先月の売上は2割落ちたとのこと。": "factor",
-    "この結果、売上高は538億円（前期比2.6％減）となりました。": "related",
-    "来客数は前年を下回っている。": "related",
-    "わが国経済は、緩やかな回復基調で推移しました。": "wrong",
-    "流動資産の増加は、主に売掛金の増加によるものです。": "wrong",
-    "次回は来月10日に訪問予定。": "wrong",
-}
+from tests.extractor.invented import PLAIN_CASES, comments, filings, write_rows
 
 
 def test_it_labels_plain_sentences_that_have_no_document():

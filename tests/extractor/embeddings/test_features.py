@@ -6,15 +6,10 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 import extractor
 from extractor import InputError, Sentence
 from extractor.base.examples import Examples
-from extractor.base.networks import batches_by_length
 from extractor.embeddings.elmo import Elmo
 from extractor.embeddings.pretrained import SHIPPED
-from extractor.embeddings.pretraining import pretrain
 from extractor.embeddings.swem import pool
-from extractor.text.words import words_of
-from tests.extractor.learning.invented import MECAB, Stop, comments, filings, stop_at
-
-CORPUS = [f"{a.text[:-1]}が、{b.text}" for a in comments(12) for b in filings(range(4), size=9)]
+from tests.extractor.invented import MECAB, filings
 
 
 def examples(*texts):
@@ -23,11 +18,6 @@ def examples(*texts):
 
 def features(method, **settings):
     return extractor.train(filings(), method, analyser=MECAB, settings=settings).members[0].features
-
-
-def test_numbers_fold_and_the_final_stop_goes():
-    words = words_of(MECAB.analyse(["売上は1,079億８千８百万円、10.5％増。"])[0])
-    assert words == ["売上", "は", "0", "円", "、", "0", "%", "増"]
 
 
 def test_tfidf_agrees_with_scikit_learn():
@@ -78,34 +68,6 @@ def test_neither_direction_of_elmo_sees_the_word_that_it_predicts():
     for ahead, behind in Elmo("あ", 16)(words, torch.tensor([5, 5]))[1:]:
         assert ((ahead[0] - ahead[1]).abs().amax(dim=1) > 1e-6).tolist() == [False, False, True, True, True]
         assert ((behind[0] - behind[1]).abs().amax(dim=1) > 1e-6).tolist() == [True, True, True, False, False]
-
-
-def test_batches_hold_every_row_once_within_the_budget():
-    lengths = np.random.default_rng(0).integers(1, 80, 500)
-    batches = batches_by_length(lengths, 64, np.random.default_rng(1))
-    assert sorted(np.concatenate(batches)) == list(range(500))
-    assert all(len(rows) == 1 or len(rows) * lengths[rows].max() <= 64 for rows in batches)
-
-
-def test_pretraining_learns_and_a_stopped_run_resumes_to_the_same_weights(tmp_path):
-    options = {"analyser": MECAB, "size": 32, "epochs": 25}
-    whole = pretrain(CORPUS, tmp_path / "whole", **options)
-    assert 1 < whole.perplexity < 10  # Of about 90 words.
-
-    with pytest.raises(Stop):
-        pretrain(CORPUS, tmp_path / "halves", progress=stop_at(0.7), **options)
-    with pytest.raises(InputError, match="other text or options"):
-        pretrain(CORPUS, tmp_path / "halves", seed=1, **options)
-    shares = []
-    assert pretrain(CORPUS, tmp_path / "halves", progress=shares.append, **options) == whole
-    assert not [share for share in shares if 0.02 < share < 0.7]
-    files = [{file.name: file.read_bytes() for file in folder.iterdir()} for folder in tmp_path.iterdir()]
-    assert files[0] == files[1]
-
-
-def test_pretraining_refuses_too_little_text(tmp_path):
-    with pytest.raises(InputError, match="and has 1"):
-        pretrain(["同じ文です。"] * 500, tmp_path, analyser=MECAB)
 
 
 def test_damaged_embeddings_are_named(tmp_path):

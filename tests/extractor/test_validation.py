@@ -7,8 +7,7 @@ import pytest
 from extractor import metrics
 from extractor.starter.model import Starter
 from extractor.validation import compare, disputed, learning_curve, precision_recall
-from tests.extractor.learning.invented import filings
-from tests.extractor.starter.test_adapting import another_guideline
+from tests.extractor.invented import another_guideline, filings
 
 TRUTH = ["factor"] * 40 + ["wrong"] * 160
 

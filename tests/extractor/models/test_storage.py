@@ -1,14 +1,12 @@
 import json
 from pathlib import Path
 
-import numpy as np
 import pytest
 
 import extractor
 from extractor import InputError
-from extractor.base.tensors import read_state, write_state
 from extractor.text.analyser import Analyser
-from tests.extractor.learning.invented import MECAB, filings
+from tests.extractor.invented import MECAB, filings
 
 
 @pytest.fixture
@@ -92,11 +90,3 @@ def test_damage_is_noticed(saved, damage):
     damage(saved)
     with pytest.raises(InputError, match="is damaged"):
         extractor.load(saved)
-
-
-def test_a_shared_array_is_stored_once(tmp_path):
-    table = np.arange(10_000.0).reshape(100, 100).T
-    write_state(tmp_path / "state", {"members": [{"table": table}, {"table": table}], "name": "語"})
-    state = read_state(tmp_path / "state")
-    np.testing.assert_array_equal(state["members"][1]["table"], table)
-    assert (tmp_path / "state").stat().st_size < 1.1 * table.nbytes

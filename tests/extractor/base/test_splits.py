@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from extractor.base.splits import folds, hold_out, sample
-from tests.extractor.learning.invented import filings
+from tests.extractor.invented import filings
 
 
 def companies(sentences):

@@ -10,7 +10,7 @@ import pytest
 
 import extractor
 from extractor.models.storage import MANIFEST, open_model, write_model
-from tests.extractor.learning.invented import MECAB, filings
+from tests.extractor.invented import MECAB, filings
 
 
 class Trap:

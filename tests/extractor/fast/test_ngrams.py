@@ -32,7 +32,7 @@ def test_a_phrase_is_a_word_and_the_kana_after_it():
 
 @settings(derandomize=True, deadline=None)
 @given(TEXTS)
-def test_any_text_is_spelt_the_same_alone_and_among_others(texts):
+def test_any_text_has_the_same_ngrams_alone_and_among_others(texts):
     together = char_ngrams(texts)
     assert len(together) == len(texts)
     for row, text in enumerate(texts):

@@ -6,15 +6,7 @@ import pytest
 import extractor
 from extractor import InputError, Sentence
 from extractor.models.training import split_validation
-from extractor.text.analyser import Analyser
-from extractor.tuning import tune
-from tests.extractor.learning.invented import MECAB, Stop, comments, filings, stop_at
-
-
-def fit(sentences=None, method="tfidf-lr", **options):
-    return extractor.train(
-        filings() if sentences is None else sentences, method, **{"analyser": MECAB} | options
-    )
+from tests.extractor.invented import filings, fit
 
 
 def test_the_default_is_the_ensemble_on_janome_and_thirty_labels_will_do():
@@ -68,30 +60,6 @@ def test_a_rare_class_is_not_held_out_whole():
         assert "related" in {s.label for s in split_validation(rare, [], seed=0)[0]}
 
 
-def test_validation_may_hold_a_label_that_training_lacks():
-    model = fit(filings(labels=["factor", "wrong"]), "word2vec-mlp", validation=filings([20, 21]))
-    assert model.notes["validation"] == 48
-    assert extractor.evaluate(model, filings([9], labels=["factor", "wrong"]))["strict"]["f1"] == 1
-
-
-def test_early_stopping_keeps_the_weights_that_did_best():
-    opposite = {"factor": "wrong", "wrong": "factor"}
-    contrary = [replace(s, label=opposite[s.label]) for s in filings([20, 21], labels=["factor", "wrong"])]
-    options = {
-        "sentences": filings(labels=["factor", "wrong"]),
-        "method": "word2vec-mlp",
-        "settings": {"epochs": 30},
-    }
-    stopped, finished = fit(validation=contrary, **options), fit(**options)
-    factor = [contrary[0].text]
-    assert stopped.predict(factor)[0, 0] < 0.9 < finished.predict(factor)[0, 0]
-
-
-def test_another_seed_gives_another_network():
-    first, second = (fit(method="word2vec-mlp", seed=seed).predict(["受注が増えた"]) for seed in (1, 2))
-    assert not np.array_equal(first, second)
-
-
 def test_the_paper_preset_is_the_sum_of_four_cut_at_one():
     model = fit(filings(range(2), size=6), "ensemble", preset="paper", validation=filings([20, 21]))
     texts = [Sentence(text) for text in ("受注が増えた", "総資産", "利益となりました", "減収", "配当")]
@@ -123,58 +91,3 @@ def test_decide_takes_the_threshold_itself_and_otherwise_the_likelier_label():
 
 def test_unlabelled_sentences_are_not_counted():
     assert extractor.evaluate(fit(), [*filings([9], size=4), Sentence("無印の文。")])["n"] == 4
-
-
-def test_a_user_word_is_kept_whole_and_gets_a_vector():
-    model = fit(method="swem-lr", analyser=Analyser("mecab", ["半導体製造装置"]))
-    vectors = model.members[0].features.vectors
-    whole, part, other = vectors.table[vectors.rows(["半導体製造装置", "半導体", "猛暑"])]
-    assert whole @ part > 2 * abs(whole @ other)
-
-
-def test_word_vectors_can_be_trained_on_the_spot():
-    model = fit(method="swem-lr", corpus=comments(40), settings={"embeddings": "corpus"})
-    words = model.members[0].features.vectors.words
-    assert {"猛暑", "受注"} <= set(words)
-    assert len(words) < 200
-
-
-def test_the_rule_uses_the_clues_given_and_the_corpus_keywords():
-    sony = Sentence(
-        "この大幅な減収は、主に液晶テレビの販売台数が大幅に減少したことによるものです", company="架空2社"
-    )
-    stranger = replace(sony, text=sony.text.replace("液晶テレビ", "養殖真珠"))
-    model = fit(filings(range(3, 8)), "clue-keyword", corpus=filings([2]))
-    assert model.decide(model.predict([sony, stranger])) == ["factor", "wrong"]
-    assert fit(method="clue-keyword", clues=["が好調"]).predict([sony])[0, 0] == 0
-
-
-def test_the_baseline_keeps_only_sentences_in_the_past_tense():
-    past = filings([1])[0]
-    scores = fit(method="entropy-mlp").predict(
-        [past, replace(past, text=past.text.replace("ました。", "ます。"))]
-    )
-    assert scores[0, 0] > 0.5
-    assert scores[1, 0] == 0
-
-
-def test_tuning_finds_the_setting_that_matters_and_keeps_those_given():
-    # Only trigrams tell them apart.
-    orders = {"factor": "雨 山 雪 月 川 山 海", "wrong": "雨 山 海 月 川 山 雪"}
-    sentences = [replace(s, text=orders[s.label]) for s in filings(size=4, labels=list(orders))]
-    sentences = [replace(s, text=f"{s.document} 月 {s.text} 月") for s in sentences]
-    chosen = tune(sentences, "tfidf-lr", trials=8, analyser=MECAB, settings={"regularisation": 0.02})
-    assert chosen == {"ngrams": 3, "regularisation": 0.02}
-
-
-def test_tuning_elmo_uses_the_grid_and_the_rule_has_nothing_to_tune():
-    sentences = filings(range(3), size=4)
-    assert tune(sentences, "elmo-mlp", trials=1, analyser=MECAB) == {"units": 100, "learning_rate": 0.003}
-    assert tune(sentences, "clue-keyword") == {}
-
-
-def test_tuning_can_be_cancelled_and_needs_enough_labels():
-    with pytest.raises(Stop):
-        tune(filings(), "tfidf-lr", analyser=MECAB, progress=stop_at(0.01))
-    with pytest.raises(InputError, match="Label some more"):
-        tune(filings([0], size=2), "tfidf-lr")

@@ -2,7 +2,11 @@
 
 import json
 import random
+from dataclasses import replace
 
+import numpy as np
+
+import extractor
 from extractor import Sentence
 from extractor.text.analyser import Analyser
 
@@ -34,6 +38,17 @@ TEMPLATES = {
         "この点について、第{n}項に記載すべき該当事項はありません。",
         "当社は取締役会において、第{n}期の配当を決議いたしました。",
     ],
+}
+
+PLAIN_CASES = {
+    "原材料価格の高騰により、営業利益は前期比12％減となりました。": "factor",
+    "産業用ロボット向け減速機の受注が好調に推移しました。": "factor",
+    "長雨で夏物が売れず、先月の売上は2割落ちたとのこと。": "factor",
+    "この結果、売上高は538億円（前期比2.6％減）となりました。": "related",
+    "来客数は前年を下回っている。": "related",
+    "わが国経済は、緩やかな回復基調で推移しました。": "wrong",
+    "流動資産の増加は、主に売掛金の増加によるものです。": "wrong",
+    "次回は来月10日に訪問予定。": "wrong",
 }
 
 
@@ -76,3 +91,20 @@ def stop_at(limit):
             raise Stop
 
     return progress
+
+
+def another_guideline(sentences):
+    """A team that wants results and forecasts extracted, and has no use for causes."""
+    swapped = {"factor": "related", "related": "factor", "wrong": "wrong"}
+    return [replace(sentence, label=swapped[sentence.label]) for sentence in sentences]
+
+
+def fit(sentences=None, method="tfidf-lr", **options):
+    """By default, the quickest model that learns."""
+    return extractor.train(
+        filings() if sentences is None else sentences, method, **{"analyser": MECAB} | options
+    )
+
+
+def alike(scores, sentences):
+    return np.tile(np.float32(scores), (len(sentences), 1))

@@ -11,7 +11,7 @@ from extractor.embeddings import pretrained
 from extractor.fast.cascade import Cascade
 from extractor.fast.shipped import load_shipped
 from extractor.methods import METHODS
-from tests.extractor.learning.invented import MECAB, Stop, filings, stop_at
+from tests.extractor.invented import MECAB, Stop, filings, stop_at
 
 pytestmark = pytest.mark.parametrize("method", METHODS)
 

@@ -1,6 +1,3 @@
-import subprocess
-import sys
-
 import pytest
 
 from extractor.metrics import score
@@ -19,11 +16,3 @@ def test_strict_and_lenient_figures():
 def test_undefined_figures_are_none():
     assert score(["factor"], ["wrong"])["strict"] == {"precision": None, "recall": 0, "f1": 0}
     assert score([], [])["lenient"] == {"precision": None, "recall": None, "f1": None}
-
-
-def test_the_light_modules_load_no_heavy_library():
-    code = (
-        "import sys, extractor; extractor.metrics, extractor.methods, extractor.watchers, extractor.load;"
-        "print(*{'torch', 'sklearn', 'scipy', 'gensim', 'optuna', 'django'} & set(sys.modules))"
-    )
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""

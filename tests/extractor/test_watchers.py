@@ -5,7 +5,7 @@ import pytest
 import extractor
 from extractor import InputError, Sentence
 from extractor.watchers import train_final, train_similarity
-from tests.extractor.learning.invented import MECAB, comments, filings
+from tests.extractor.invented import MECAB, comments, filings
 
 CORPUS = [replace(sentence, label=None) for sentence in filings(range(30, 34), labels=["wrong"])]
 

@@ -5,11 +5,10 @@ import sys
 
 import numpy as np
 import pytest
-import transformers
 
 import extractor
 from extractor.base.networks import seeded
-from tests.extractor.learning.invented import MECAB, filings
+from tests.extractor.invented import MECAB, filings
 
 UNSEEN = filings(range(10, 13), size=12)
 
@@ -21,6 +20,8 @@ def fit(name):
 
 @pytest.fixture(scope="module")
 def model(tmp_path_factory):
+    import transformers  # It takes seconds, which every worker would pay at collection.
+
     folder = tmp_path_factory.mktemp("encoder")
     characters = sorted({character for sentence in filings() for character in sentence.text})
     tokens = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *characters, *(f"##{c}" for c in characters)]
