@@ -76,6 +76,7 @@ class Student:
 
     def state(self) -> State:
         weights = {name: array.astype(np.float16) for name, array in weights_of(self.network).items()}
+        # The keys are part of the stored format.
         return {"slots": self.buckets, "screen": self.linear.astype(np.float16), "reader": weights}
 
     @classmethod
