@@ -13,8 +13,8 @@ from benchmarks.active_learning.chart import Curve, draw
 from benchmarks.active_learning.replay import Strategy, at_random, by_teaching, retrain
 from extractor.models.model import Model, evaluate
 from extractor.models.storage import load
-from extractor.starter.building import build
-from extractor.starter.material import by_kind
+from extractor.starter.building import build_starter
+from extractor.starter.datasets import read_by_file
 from extractor.starter.model import Starter
 
 COLD_F1, COLD_LABELS, GAP_CLOSED = 0.87, 500, 0.75
@@ -33,7 +33,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 class Simulation:
     def __init__(self, data: Path, results: Path) -> None:
         self.results = results
-        self.train, self.test = (by_kind(data / "labelled" / part) for part in ("train", "test"))
+        self.train, self.test = (read_by_file(data / "labelled" / part) for part in ("train", "test"))
         for kinds in (self.train, self.test):
             kinds["filings"] = kinds["tanshin"] + kinds["yuho"]
 
@@ -42,13 +42,13 @@ class Simulation:
         """The starter's recipe, lightened: one network, two folds, and no further labels."""
         folder = self.results / "filings-starter"
         if not folder.exists():
-            build(self.train["filings"], fold_count=2, networks=1)[0].save(folder)
+            build_starter(self.train["filings"], fold_count=2, networks=1)[0].save(folder)
         model = load(folder)
         assert isinstance(model, Starter)
         return model
 
     def f1(self, model: Model, kind: str) -> float:
-        return evaluate(model, self.test[kind])["strict"]["f1"]
+        return evaluate(model, self.test[kind])["strict"]["f1"] or 0.0
 
     def mean(self, name: str, measure: Callable[[int], list[float]]) -> list[float]:
         """The mean of some figures over the seeds."""
@@ -66,9 +66,8 @@ class Simulation:
                 self.f1(model, kind) for model in _STRATEGIES[strategy](self.train[kind], base, stops, seed)
             ]
 
-        return dict(
-            zip(stops, self.mean(f"{kind}-{strategy}-{'-'.join(map(str, stops))}", measure), strict=True)
-        )
+        name = "-".join([kind, strategy, *map(str, stops)])
+        return dict(zip(stops, self.mean(name, measure), strict=True))
 
     def cold(self) -> tuple[dict[str, Curve], list[str]]:
         """The curves with no starter, and the targets missed."""
@@ -93,9 +92,8 @@ class Simulation:
         labels = max(curves["teach"])
         closed = (curves["teach"][labels] - start) / (ceiling - start)
         print(f"{kind}: from {start:.3f}, {labels} labels close {closed:.0%} of the gap")
-        return curves | {"all labels": {0: ceiling, labels: ceiling}}, [f"the gap on {kind}"] * (
-            closed < GAP_CLOSED
-        )
+        curves["all labels"] = {0: ceiling, labels: ceiling}
+        return curves, [f"the gap on {kind}"] if closed < GAP_CLOSED else []
 
     def time_refit(self) -> None:
         self.mean("seconds", partial(timing.refit_seconds, self.train["filings"]))

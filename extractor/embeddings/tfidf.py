@@ -1,4 +1,4 @@
-"""TF-IDF over words and short runs of words."""
+"""TF-IDF over words and word n-grams."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -8,11 +8,11 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
-from extractor.base.examples import Examples, Lesson
+from extractor.base.examples import Examples, TrainingData
 from extractor.base.tensors import State
 from extractor.progress import Progress
 
-_MOST_TERMS = 200_000
+_MAX_TERMS = 200_000
 
 
 def weighted_counts(
@@ -24,21 +24,23 @@ def weighted_counts(
     starts = np.cumsum([0, *map(len, rows)], dtype=np.int32)
     matrix = sparse.csr_array((np.ones(len(found), np.float32), found, starts), (len(rows), len(columns)))
     matrix.sum_duplicates()
-    matrix.data = (1 + np.log(matrix.data)) * np.broadcast_to(np.float32(weights), len(columns))[
-        matrix.indices
-    ]
+    by_column = np.broadcast_to(np.float32(weights), len(columns))
+    matrix.data = (1 + np.log(matrix.data)) * by_column[matrix.indices]
     matrix.data /= np.repeat(np.sqrt(matrix.power(2).sum(axis=1)), np.diff(matrix.indptr))
     return matrix
 
 
-def inverse_frequency(holding: np.ndarray, sentences: int) -> np.ndarray:
+def inverse_frequency(frequencies: np.ndarray, sentences: int) -> np.ndarray:
     """Smoothed IDF, from the number of sentences that hold each term."""
-    return (1 + np.log((1 + sentences) / (1 + holding))).astype(np.float32)
+    return (1 + np.log((1 + sentences) / (1 + frequencies))).astype(np.float32)
 
 
 def _terms(words: list[str], ngrams: int) -> list[str]:
-    runs = (zip(*(words[i:] for i in range(n)), strict=False) for n in range(2, ngrams + 1))
-    return [*words, *map(" ".join, chain.from_iterable(runs))]
+    terms = list(words)
+    for n in range(2, ngrams + 1):
+        shifted = [words[start:] for start in range(n)]
+        terms += map(" ".join, zip(*shifted, strict=False))
+    return terms
 
 
 class TfIdf:
@@ -47,11 +49,11 @@ class TfIdf:
         self.idf, self.ngrams = idf, ngrams
 
     @classmethod
-    def fit(cls, lesson: Lesson, progress: Progress) -> Self:
-        sentences, ngrams = lesson.training.words, lesson.settings.ngrams
-        holding = Counter(term for words in sentences for term in dict.fromkeys(_terms(words, ngrams)))
+    def fit(cls, data: TrainingData, progress: Progress) -> Self:
+        sentences, ngrams = data.training.words, data.settings.ngrams
+        frequencies = Counter(term for words in sentences for term in dict.fromkeys(_terms(words, ngrams)))
         kept = {
-            term: count for term, count in holding.most_common(_MOST_TERMS) if count > 1 or " " not in term
+            term: count for term, count in frequencies.most_common(_MAX_TERMS) if count > 1 or " " not in term
         }
         return cls(list(kept), inverse_frequency(np.array(list(kept.values())), len(sentences)), ngrams)
 

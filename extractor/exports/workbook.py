@@ -27,7 +27,7 @@ _DIMENSION = re.compile(rb"<dimension [^>]*/>")  # It is optional, and would cov
 _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
 # What XML cannot hold, or would change, is spelt _xHHHH_; and so is the start of text that looks like that.
 _UNSAFE = re.compile(r"[&<>\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
-_DOUBTFUL = re.compile(r"[&<>_\x00-\x20\ud800-\udfff\ufffe\uffff]")
+_NEEDS_ESCAPING = re.compile(r"[&<>_\x00-\x20\ud800-\udfff\ufffe\uffff]")
 
 Sheet = tuple[Sequence[str], Iterable[Sequence[object]]]
 
@@ -37,10 +37,12 @@ def write_xlsx(sheets: Mapping[str, Sheet], file: IO[bytes] | Path) -> None:
     from xlsxwriter import Workbook
 
     bodies = {}
-    with Workbook(empty := io.BytesIO(), {"in_memory": True}) as workbook:
+    empty = io.BytesIO()
+    with Workbook(empty, {"in_memory": True}) as workbook:
         bold = workbook.add_format({"bold": True, "bottom": 1})
         for number, (name, (header, rows)) in enumerate(sheets.items(), 1):
-            top = list(islice(rest := iter(rows), _MEASURED_ROWS))
+            rest = iter(rows)
+            top = list(islice(rest, _MEASURED_ROWS))
             _lay_out(workbook.add_worksheet(name), header, top, bold)
             bodies[f"xl/worksheets/sheet{number}.xml"] = _body(chain(top, rest))
 
@@ -77,7 +79,8 @@ def _body(rows: Iterable[Sequence[object]]) -> Iterator[bytes]:
             for number, row in chunk
         ).encode()
         size += len(block)
-        if chunk[-1][0] > MAX_ROWS:
+        last_number, _ = chunk[-1]
+        if last_number > MAX_ROWS:
             raise InputError("Excel holds %(limit)s rows at most. Download CSV or JSONL.", limit=MAX_ROWS)
         if size > _MAX_SHEET_BYTES:
             raise InputError("This is too much text for Excel. Download CSV or JSONL.")
@@ -100,7 +103,7 @@ def _cell(value: object, row: int) -> str:
             row=row,
             limit=_MAX_CELL_CHARACTERS,
         )
-    if _DOUBTFUL.search(value) or value != value.strip():
+    if _NEEDS_ESCAPING.search(value) or value != value.strip():
         return f'<c t="inlineStr"><is><t xml:space="preserve">{_UNSAFE.sub(_escape, value)}</t></is></c>'
     return f'<c t="inlineStr"><is><t>{value}</t></is></c>' if value else _BLANK
 

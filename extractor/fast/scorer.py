@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, NotRequired, TypedDict
 
 import numpy as np
 
-from extractor.fast.passages import Draw, Source
+from extractor.fast.passages import CorpusSampler, Draw
 from extractor.models.model import Model
 from extractor.models.storage import open_model, write_model
 from extractor.progress import Progress, silent
@@ -20,11 +20,22 @@ SMALLEST_CORPUS = 10_000
 """Below this, the check would cost much of what the fast path saves."""
 
 
+class FastPathReport(TypedDict):
+    """docs/fast-path.md describes the keys. The last three are absent where nothing was checked."""
+
+    is_fast: bool
+    reason: str
+    checked: int
+    agreement: float | None
+    loss: NotRequired[float]
+    full_share: NotRequired[float]
+    taught: NotRequired[int]
+
+
 @dataclass(eq=False)
 class Scorer:
     model: Model
-    report: dict[str, Any]
-    """JSON values, which docs/fast-path.md lists."""
+    report: FastPathReport
     cascade: "Cascade | None" = None
     """After a failed check it scores nothing, and is only where the next `prepare` starts from."""
 
@@ -60,20 +71,20 @@ def prepare(
     if total < SMALLEST_CORPUS:
         progress(1)
         return Scorer(model, {"is_fast": False, "reason": "small", "checked": 0, "agreement": None})
-    from extractor.fast.deriving import derive
+    from extractor.fast.fine_tuning import check_and_fine_tune
     from extractor.fast.shipped import load_shipped
 
     student = known.cascade.student if known and known.cascade else load_shipped()
-    verdict, taught = derive(student, model, Source(draw, total, seed), progress)
-    figures = verdict.comparison
-    report = {
-        "is_fast": verdict.reason == "passed",
-        "reason": verdict.reason,
-        "checked": verdict.checked,
+    result, taught = check_and_fine_tune(student, model, CorpusSampler(draw, total, seed), progress)
+    figures = result.fidelity
+    report: FastPathReport = {
+        "is_fast": result.reason == "passed",
+        "reason": result.reason,
+        "checked": result.checked,
         "agreement": round(figures.agreement, 4) if figures.factor_share else None,
         "loss": round(figures.loss, 4),
-        "full_share": verdict.share,
+        "full_share": result.full_share,
         "taught": taught,
     }
     progress(1)
-    return Scorer(model, report, verdict.cascade)
+    return Scorer(model, report, result.cascade)

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 
 from extractor.readers import columns, fields
 from extractor.readers.cover import date_or_none, read_cover
-from extractor.readers.documents import Cover, Document, Skipped, Source, whole_document
+from extractor.readers.documents import Cover, Document, Skipped, Source, build_document
 from extractor.text.decoding import TextFile
 from extractor.text.normalise import clean
-from extractor.text.prose import text_lines, typed_sentences
+from extractor.text.prose import plain_text_sentences, text_lines
 from extractor.text.split import is_finished
 from extractor.text.wrapping import Line
 
@@ -28,9 +28,13 @@ def read(source: Source) -> Iterator[Document | Skipped]:
 
 def documents(name: str, lines: Iterable[Line]) -> Iterator[Document | Skipped]:
     for number, (cover, part) in enumerate(_notes(lines), 1):
-        if not cover.company and (filing := read_cover([line.text for line in part])).company:
-            cover = filing
-        yield from whole_document(name if number == 1 else f"{name} ({number})", typed_sentences(part), cover)
+        if not cover.company:
+            filing = read_cover([line.text for line in part])
+            if filing.company:
+                cover = filing
+        yield from build_document(
+            name if number == 1 else f"{name} ({number})", plain_text_sentences(part), cover
+        )
 
 
 def caption_field(caption: str) -> str:
@@ -38,7 +42,10 @@ def caption_field(caption: str) -> str:
     caption = "".join(caption.split())
     if _DATE_CAPTION.fullmatch(caption):
         return "date"
-    return next((field for field in ("company", "code") if columns.header_rank(field, caption) == 2), "")
+    for field in ("company", "code"):
+        if columns.header_rank(field, caption) == columns.CERTAIN:
+            return field
+    return ""
 
 
 def _notes(lines: Iterable[Line]) -> Iterator[tuple[Cover, list[Line]]]:
@@ -55,7 +62,8 @@ def _notes(lines: Iterable[Line]) -> Iterator[tuple[Cover, list[Line]]]:
             yield cover, part
             # One customer's diary names the company once, and one day's report the date.
             cover, part = Cover(cover.company, cover.code, cover.date), []
-            given = given if too_long else set()
+            if not too_long:
+                given = set()
         if not field:
             part.append(line)
             continue

@@ -11,7 +11,7 @@ from extractor.errors import InputError
 from extractor.progress import Progress, silent
 from extractor.readers import columns, fields, rows
 from extractor.readers.documents import Columns, Document, Skipped, TablePreview
-from extractor.text.headings import is_label
+from extractor.text.headings import is_caption
 
 Record = list[str] | InputError
 """The cells of a row, or why they cannot be told apart."""
@@ -130,9 +130,8 @@ class Table:
                     InputError("The row has more cells than the table. Put its text in double quotes."),
                 )
             elif any(cells) and cells not in header_rows:  # Printed reports repeat the header.
-                cells += [""] * (
-                    max(width - len(cells), 0) + 1
-                )  # The last stands in for each missing column.
+                cells += [""] * (width - len(cells))
+                cells.append("")  # It stands in for each missing column.
                 for index, merged, ditto in repeatable:
                     if cells[index] in ditto or number in merged:
                         cells[index] = above[index]
@@ -165,12 +164,12 @@ def _best_header(top: list[list[str]]) -> int | None:
             candidates[index] = (0, _filled(row))
         elif sum(len(cell) > 15 for cell in row) and _filled(row) >= usual and candidates:
             break
-    return max(candidates, key=candidates.__getitem__, default=None)
+    return max(candidates, key=lambda index: candidates[index], default=None)
 
 
 def _heads_values(row: list[str], below: list[list[str]]) -> bool:
     """Whether a row of unknown words is a header, and not the first of some terse rows of data."""
-    labels = all(cell.isascii() or is_label(cell.strip()) for cell in row)
+    labels = all(cell.isascii() or is_caption(cell.strip()) for cell in row)
     return labels and bool(below) and all(any(map(columns.is_value, lower)) for lower in below[1:4] or below)
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from extractor.errors import InputError
 from extractor.readers import html, limits
 from extractor.readers.cover import date_or_none, read_cover
-from extractor.readers.documents import Document, Skipped, Source, whole_document
+from extractor.readers.documents import Document, Skipped, Source, build_document
 from extractor.readers.edinet import Fact, cover_of
 from extractor.text.decoding import TextFile
 from extractor.text.wrapping import Line
@@ -32,7 +32,8 @@ def read_package(files: Mapping[str, Path], name: str) -> Iterator[Document | Sk
     facts: list[Fact] = []
     for file in statements:
         facts += _facts(_text(files[file]))
-        if (cover := cover_of(_plain(facts))).company and cover.details["period"]:
+        cover = cover_of(_plain(facts))
+        if cover.company and cover.details["period"]:
             break
     narrative = next((path for file, path in files.items() if file.lower().endswith(NARRATIVE)), None)
     lines = html.lines(_text(narrative)) if narrative else _reasons(facts)
@@ -41,9 +42,10 @@ def read_package(files: Mapping[str, Path], name: str) -> Iterator[Document | Sk
             "The TDnet package has figures but no narrative text. Import the PDF of the filing instead."
         )
     cover = cover_of(_plain(facts)) if facts else read_cover([line.text for line in lines])
-    if not cover.date and (dated := next(filter(None, map(_FILED_IN_NAME.search, statements)), None)):
-        cover.date = date_or_none(dated[1])
-    return whole_document(name, sentences, cover)
+    dates_in_names = [match[1] for match in map(_FILED_IN_NAME.search, statements) if match]
+    if not cover.date and dates_in_names:
+        cover.date = date_or_none(dates_in_names[0])
+    return build_document(name, sentences, cover)
 
 
 def _summary_first(file: str) -> tuple[bool, str]:

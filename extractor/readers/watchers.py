@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from extractor.errors import InputError
-from extractor.readers.documents import Cover, Document, Skipped, Source, whole_document
+from extractor.readers.documents import Cover, Document, Skipped, Source, build_document
 from extractor.readers.table import Table
 from extractor.text.normalise import clean, normalise
 from extractor.text.prose import text_sentences
@@ -23,7 +23,10 @@ def recognises(table: Table) -> bool:
 
 def read(table: Table, source: Source) -> Iterator[Document | Skipped]:
     months = _MONTH.findall(normalise(source.name))
-    date = datetime.date(int(months[-1][0]), int(months[-1][1]), 1) if months else None
+    date = None
+    if months:
+        year, month = months[-1]
+        date = datetime.date(int(year), int(month), 1)
     details = {"month": f"{date:%Y-%m}" if date else "", "question": "", "field": "", "region": ""}
     has_reasons = False
     for number, row in enumerate(table.records(source.progress), 1):
@@ -61,7 +64,7 @@ def _comment(name: str, cell: str, cover: Cover) -> Iterator[Document | Skipped]
     # A line break in a comment is layout, unless a bullet follows it.
     text = re.sub(r"\n(?![・･])", "", clean(cell))
     sentences = text_sentences(re.sub(r"(?m)^[・･]", "", text))
-    for item in whole_document(name, sentences, cover):
+    for item in build_document(name, sentences, cover):
         if isinstance(item, Document):
             item.survey = True
         yield item
