@@ -48,6 +48,11 @@ def label_name(value: str) -> Any:
 
 
 @register.filter
+def label_given_by(labels: list[dict[str, Any]], username: str) -> str:
+    return "".join(label["value"] for label in labels if label["user"] == username)
+
+
+@register.filter
 def strategy_name(value: str) -> Any:
     return Strategy(value).label
 
@@ -86,9 +91,28 @@ def role_name(value: str) -> Any:
 @register.filter
 def mark_clue(text: str, clue: str) -> SafeString:
     pieces = highlight(text, (clue,), ())
-    return format_html_join(
-        "", "{}", ((format_html("<mark>{}</mark>", p) if kind else p,) for p, kind in pieces)
+    return _joined([format_html("<mark>{}</mark>", piece) if kind else piece for piece, kind in pieces])
+
+
+@register.filter
+def mark_pushes(words: list[dict[str, Any]]) -> SafeString:
+    """A sentence, with the words marked that pushed its score up or down."""
+    return _joined([_marked_push(word) if word["strength"] else word["text"] for word in words])
+
+
+def _marked_push(word: dict[str, Any]) -> SafeString:
+    return format_html(
+        '<span class="push {direction} by-{strength}" title="{push}">{text}</span>',
+        direction="for" if word["push"] > 0 else "against",
+        strength=word["strength"],
+        push=figure(word["push"]),
+        text=word["text"],
     )
+
+
+def _joined(pieces: list[str]) -> SafeString:
+    """Escape the plain pieces, and put nothing between them: in Japanese, a space would show."""
+    return format_html_join("", "{}", ((piece,) for piece in pieces))
 
 
 @register.simple_tag(takes_context=True)
