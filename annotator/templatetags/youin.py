@@ -38,7 +38,7 @@ def percent(share: float | None, digits: int = 1) -> str:
 
 
 @register.filter
-def figure(value: float | None) -> str:
+def decimal(value: float | None) -> str:
     return f"{value:.2f}" if isinstance(value, int | float) else "–"
 
 
@@ -59,13 +59,15 @@ def strategy_name(value: str) -> Any:
 
 @register.filter
 def split_name(value: str) -> str:
-    return {"all": _("All"), "train": _("Training"), "validation": _("Validation"), "test": _("Test")}[value]
+    names = {"all": _("All"), "train": _("Training"), "validation": _("Validation"), "test": _("Test")}
+    return names[value]
 
 
 @register.filter
-def in_order(by_name: dict[str, Any]) -> list[tuple[str, Any]]:
+def ordered_items(by_name: dict[str, Any]) -> list[tuple[str, Any]]:
     """Items by label or by split. PostgreSQL does not keep the order of a JSON object's keys."""
-    return [(name, by_name[name]) for name in (*LabelValue.values, "all", *SPLITS) if name in by_name]
+    order = [*LabelValue.values, "all", *SPLITS]
+    return [(name, by_name[name]) for name in order if name in by_name]
 
 
 @register.filter
@@ -74,13 +76,13 @@ def appended_to(value: object, start: str) -> str:
 
 
 @register.filter
-def points(difference: float | None) -> str:
+def percentage_points(difference: float | None) -> str:
     return f"{100 * difference:+.1f}" if isinstance(difference, int | float) else "–"
 
 
 @register.filter
 def coefficient(value: float | None) -> str:
-    return figure(value) if isinstance(value, int | float) else _("undefined")
+    return decimal(value) if isinstance(value, int | float) else _("undefined")
 
 
 @register.filter
@@ -105,7 +107,7 @@ def _marked_push(word: dict[str, Any]) -> SafeString:
         '<span class="push {direction} by-{strength}" title="{push}">{text}</span>',
         direction="for" if word["push"] > 0 else "against",
         strength=word["strength"],
-        push=figure(word["push"]),
+        push=decimal(word["push"]),
         text=word["text"],
     )
 
@@ -123,7 +125,7 @@ def nav_link(context: dict[str, Any], name: str, title: str) -> SafeString:
 
 
 @register.simple_tag(takes_context=True)
-def live(context: dict[str, Any], element_id: str, is_busy: Any, idle_seconds: int = 0) -> SafeString:
+def auto_refresh(context: dict[str, Any], element_id: str, is_busy: Any, idle_seconds: int = 0) -> SafeString:
     """The attributes of an element that redraws itself from its own page while a job runs."""
     seconds = 1 if is_busy else idle_seconds
     if not seconds:
