@@ -2,34 +2,40 @@
 
 import * as outbox from "./outbox.js";
 
-const SIZE = 48; // Enough for the fastest typist on a slow link.
+const DECK_SIZE = 48; // Enough for the fastest typist on a slow link.
+const MAX_CARDS_PER_CALL = 200;
 const SYNC_EVERY_CARDS = 5;
 const SYNC_EVERY_MS = 5000;
 const SYNC_WHEN_EMPTY_MS = 2000;
+
+const isIn = (cards, id) => cards.some((card) => card.id === id);
 
 export class Deck {
   cards = [];
   isExhausted = false; // The server had nothing more, as opposed to not having answered yet.
   isPaused = false;
   #unsettled = new Set(); // Sentences that a reply now on its way may be out of date about.
-  #release = [];
-  #playedSinceSync = 0;
+  #staleIds = []; // To be handed back with the next call.
+  #takenSinceSync = 0;
   #isSyncing = false;
   #timer;
 
   constructor({ urls, scope }, onChange) {
-    Object.assign(this, { urls, scope, onChange });
+    this.urls = urls;
+    this.scope = scope;
+    this.onChange = onChange;
   }
 
-  get top() {
+  get current() {
     return this.isPaused ? undefined : this.cards[0];
   }
 
-  play() {
+  advance() {
     const card = this.cards.shift();
     this.#unsettled.add(card.id);
     this.isExhausted = false;
-    if (++this.#playedSinceSync >= SYNC_EVERY_CARDS || this.cards.length < SYNC_EVERY_CARDS) this.#syncIn(0);
+    this.#takenSinceSync += 1;
+    if (this.#takenSinceSync >= SYNC_EVERY_CARDS || this.cards.length < SYNC_EVERY_CARDS) this.#syncIn(0);
   }
 
   putBack(card) {
@@ -45,7 +51,8 @@ export class Deck {
   }
 
   resume() {
-    this.isPaused = this.isExhausted = false;
+    this.isPaused = false;
+    this.isExhausted = false;
     this.onChange();
     this.sync();
   }
@@ -53,21 +60,21 @@ export class Deck {
   async sync() {
     if (this.#isSyncing || this.isPaused) return;
     this.#isSyncing = true;
-    this.#playedSinceSync = 0;
-    const moves = outbox.pending().filter(({ url }) => url === this.urls.labels || url === this.urls.later);
-    this.#unsettled = new Set(moves.map(({ body }) => body.sentence));
-    const release = this.#release.filter((id) => !this.cards.some((card) => card.id === id));
+    this.#takenSinceSync = 0;
+    const unsent = outbox.pending().filter(({ url }) => url === this.urls.labels || url === this.urls.later);
+    this.#unsettled = new Set(unsent.map(({ body }) => body.sentence));
+    const release = this.#staleIds.filter((id) => !isIn(this.cards, id));
     try {
       // The server still counts the unsettled ones as held.
-      const count = Math.min(200, SIZE + this.#unsettled.size);
+      const count = Math.min(MAX_CARDS_PER_CALL, DECK_SIZE + this.#unsettled.size);
       const held = await outbox.post(this.urls.next, { ...this.scope, count, release });
-      this.#release = [];
+      this.#staleIds = [];
       if (!this.isPaused) this.#merge(held);
     } catch (error) {
       this.isExhausted = error instanceof outbox.Refusal;
     }
     this.#isSyncing = false;
-    const isBehind = this.#release.length || this.#playedSinceSync >= SYNC_EVERY_CARDS;
+    const isBehind = this.#staleIds.length || this.#takenSinceSync >= SYNC_EVERY_CARDS;
     const wait = this.cards.length ? SYNC_EVERY_MS : SYNC_WHEN_EMPTY_MS;
     this.#syncIn(isBehind && !outbox.currentTrouble() ? 0 : wait);
     this.onChange();
@@ -80,16 +87,16 @@ export class Deck {
 
   /** Follow the server, except that the sentence on screen never changes under the reader's eyes. */
   #merge(held) {
-    const isHeld = (card) => held.some(({ id }) => id === card.id);
+    const isUnsettled = (card) => this.#unsettled.has(card.id);
     const kept = this.cards.filter(
-      (card, place) => place === 0 || this.#unsettled.has(card.id) || (card.wasUndone && isHeld(card)),
+      (card, index) => index === 0 || isUnsettled(card) || (card.wasUndone && isIn(held, card.id)),
     );
-    const others = held.filter(({ id }) => !this.#unsettled.has(id) && !kept.some((card) => card.id === id));
+    const others = held.filter((card) => !isUnsettled(card) && !isIn(kept, card.id));
     others.sort((one, other) => one.stale - other.stale || one.rank - other.rank);
 
     // The model has moved on from the stale ones. The next call, which follows at once, trades them in.
-    this.#release = others.filter((card) => card.stale).map((card) => card.id);
+    this.#staleIds = others.filter((card) => card.stale).map((card) => card.id);
     this.cards = [...kept, ...others.filter((card) => !card.stale)];
-    this.isExhausted = !this.cards.length && !this.#release.length;
+    this.isExhausted = !this.cards.length && !this.#staleIds.length;
   }
 }

@@ -13,7 +13,7 @@ let trouble = null; // "offline" or "signed-out": how the last call went.
 let sendTrouble = null; // The same for the last answer, which a call that works meanwhile must not hide.
 let failures = 0;
 let isSending = false;
-let lastStamp = 0;
+let lastTimestamp = 0;
 
 export class Refusal extends Error {}
 
@@ -28,14 +28,15 @@ export async function post(url, body) {
       redirect: "error", // A proxy's sign-in page must not pass for a successful save.
       headers: {
         "Content-Type": "application/json",
-        "X-CSRFToken": document.cookie.match(/(?:^|; )csrftoken=([^;]*)/)?.[1] ?? "",
+        "X-CSRFToken": csrfToken(),
         "X-Youin-User": USER,
       },
     });
     const reply = response.status === 204 ? null : await response.json();
     const isSignedOut = response.status === 401 || reply?.detail?.startsWith("CSRF");
     const isRefused = !isSignedOut && [400, 403, 404, 409].includes(response.status);
-    problem = isSignedOut ? "signed-out" : response.ok || isRefused ? null : "offline";
+    if (isSignedOut) problem = "signed-out";
+    else if (response.ok || isRefused) problem = null;
     if (isRefused) throw new Refusal(reply.detail ?? JSON.stringify(reply));
     if (!response.ok) throw new Error(response.statusText);
     return reply;
@@ -45,6 +46,10 @@ export async function post(url, body) {
   }
 }
 
+function csrfToken() {
+  return document.cookie.match(/(?:^|; )csrftoken=([^;]*)/)?.[1] ?? "";
+}
+
 // crypto.randomUUID exists only on HTTPS and localhost.
 export function uuid() {
   const digits = [...crypto.getRandomValues(new Uint8Array(32))].map((byte) => (byte % 16).toString(16));
@@ -52,8 +57,8 @@ export function uuid() {
 }
 
 export function add(url, body) {
-  lastStamp = Math.max(Date.now(), lastStamp + 1);
-  write(`${PREFIX}${lastStamp}:${uuid()}`, { url, body });
+  lastTimestamp = Math.max(Date.now(), lastTimestamp + 1);
+  write(`${PREFIX}${lastTimestamp}:${uuid()}`, { url, body });
   send();
 }
 
@@ -74,7 +79,7 @@ export function discardRefused() {
 async function send() {
   if (isSending) return;
   isSending = true;
-  for (let entry; (entry = pending()[0]); ) {
+  for (let entry = pending()[0]; entry; entry = pending()[0]) {
     try {
       await post(entry.url, entry.body);
       remove(entry.key);
@@ -84,11 +89,15 @@ async function send() {
     sendTrouble = trouble;
     failures = trouble ? failures + 1 : 0;
     notify();
-    if (trouble) await new Promise((wake) => setTimeout(wake, RETRY_MS[failures - 1] ?? RETRY_MS.at(-1)));
+    if (trouble) await sleep(RETRY_MS[failures - 1] ?? RETRY_MS.at(-1));
   }
   sendTrouble = null; // Another tab may have sent the last of them.
   notify();
   isSending = false;
+}
+
+function sleep(ms) {
+  return new Promise((resolve) => setTimeout(resolve, ms));
 }
 
 // One key an entry, so that two tabs never overwrite each other's.
@@ -127,5 +136,7 @@ function notify() {
 }
 
 addEventListener("storage", notify);
-addEventListener("beforeunload", (event) => unstored.size && event.preventDefault());
+addEventListener("beforeunload", (event) => {
+  if (unstored.size) event.preventDefault();
+});
 send();

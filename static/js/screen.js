@@ -1,44 +1,52 @@
-// The labelling screen: show the top card, and turn keys into answers.
+// The labelling screen: show the current card, and turn keys into answers.
 
 import { Deck } from "./deck.js";
 import { actionOf } from "./keys.js";
 import * as outbox from "./outbox.js";
 
 const PAUSE_AFTER_MS = 10 * 60 * 1000; // Sooner than the server lets a lease lapse.
-const LONG_SENTENCE = 150;
+const IDLE_CHECK_MS = 30000;
+const LONG_SENTENCE_CHARS = 150;
 
 const byId = (id) => document.getElementById(id);
 const config = JSON.parse(byId("config").textContent);
 const deck = new Deck(config, render);
-const history = [];
-let done = config.done;
-let shown = null;
+const undoStack = [];
+let doneCount = config.done;
+let shownCard = null;
 let shownAt = 0;
-let activeAt = Date.now();
+let lastActiveAt = Date.now();
 
 function element(tag, text, className = "") {
   return Object.assign(document.createElement(tag), { textContent: text, className });
 }
 
+function currentView() {
+  if (deck.current) return "card";
+  if (deck.isPaused) return "paused";
+  return deck.isExhausted ? "empty" : "loading";
+}
+
 function render() {
-  const card = deck.top;
-  const view = card ? "card" : deck.isPaused ? "paused" : deck.isExhausted ? "empty" : "loading";
+  const card = deck.current;
+  const view = currentView();
   for (const part of document.querySelectorAll("[data-view]")) part.hidden = part.dataset.view !== view;
   for (const button of document.querySelectorAll(".choice")) {
     button.disabled = !card;
     button.classList.toggle("is-suggested", button.dataset.action === card?.suggestion);
   }
-  byId("done").textContent = done.toLocaleString();
-  if (card && card !== shown) draw(card);
-  shown = card;
+  byId("done").textContent = doneCount.toLocaleString();
+  if (card && card !== shownCard) draw(card);
+  shownCard = card;
 }
 
 function draw(card) {
   byId("card").dataset.sentence = card.id;
   for (const name of ["company", "date", "section"]) byId(name).textContent = card[name] ?? "";
   byId("document").textContent = card.page ? `${card.document} p.${card.page}` : card.document;
-  byId("sentence").replaceChildren(...card.pieces.map(([text, kind]) => (kind ? element("mark", text, kind) : text)));
-  byId("sentence").classList.toggle("long", card.text.length > LONG_SENTENCE);
+  const pieces = card.pieces.map(([text, kind]) => (kind ? element("mark", text, kind) : text));
+  byId("sentence").replaceChildren(...pieces);
+  byId("sentence").classList.toggle("long", card.text.length > LONG_SENTENCE_CHARS);
   // This list is laid out from the bottom, so that the nearest neighbour is always in view.
   byId("before").replaceChildren(...card.before.map((text) => element("p", text)).reverse());
   byId("after").replaceChildren(...card.after.map((text) => element("p", text)));
@@ -57,43 +65,43 @@ function drawComments(card) {
   byId("comments").replaceChildren(...card.comments.map((text) => element("p", text, "comment")));
 }
 
-function tell(url, card, details = {}) {
+function submit(url, card, details = {}) {
   outbox.add(url, { ...config.scope, sentence: card.id, request_id: outbox.uuid(), ...details });
 }
 
 function answer(label) {
-  const card = deck.top;
+  const card = deck.current;
   if (!card || !label) return;
-  tell(config.urls.labels, card, { label, duration_ms: Math.round(performance.now() - shownAt) });
-  history.push({ card, wasLabelled: true });
-  done += 1;
-  deck.play();
+  submit(config.urls.labels, card, { label, duration_ms: Math.round(performance.now() - shownAt) });
+  undoStack.push({ card, wasLabelled: true });
+  doneCount += 1;
+  deck.advance();
 }
 
 const actions = {
   factor: () => answer("factor"),
   related: () => answer("related"),
   wrong: () => answer("wrong"),
-  confirm: () => answer(deck.top?.suggestion),
+  confirm: () => answer(deck.current?.suggestion),
   later() {
-    if (!deck.top) return;
-    tell(config.urls.later, deck.top);
-    history.push({ card: deck.top, wasLabelled: false });
-    deck.play();
+    if (!deck.current) return;
+    submit(config.urls.later, deck.current);
+    undoStack.push({ card: deck.current, wasLabelled: false });
+    deck.advance();
   },
   undo() {
-    const last = history.pop();
+    const last = undoStack.pop();
     if (!last) return;
     if (last.wasLabelled) {
-      tell(config.urls.labels, last.card, { label: null });
-      done -= 1;
+      submit(config.urls.labels, last.card, { label: null });
+      doneCount -= 1;
     } else {
-      tell(config.urls.later, last.card, { undo: true });
+      submit(config.urls.later, last.card, { undo: true });
     }
     deck.putBack({ ...last.card, wasUndone: true });
   },
   comment() {
-    if (!deck.top) return;
+    if (!deck.current) return;
     byId("comment-text").value = "";
     byId("comment-dialog").showModal();
   },
@@ -102,19 +110,20 @@ const actions = {
 };
 
 /** Whether the screen may take input. A laptop that slept has had no chance to pause, so the clock is checked here. */
-function wake() {
+function noteActivity() {
   pauseIfIdle();
-  activeAt = Date.now();
+  lastActiveAt = Date.now();
   if (!deck.isPaused) return true;
   deck.resume();
   return false;
 }
 
 function pauseIfIdle() {
-  if (Date.now() - activeAt > PAUSE_AFTER_MS && !deck.isPaused && !byId("comment-dialog").open) deck.pause();
+  const isIdle = Date.now() - lastActiveAt > PAUSE_AFTER_MS;
+  if (isIdle && !deck.isPaused && !byId("comment-dialog").open) deck.pause();
 }
 
-function act(name) {
+function runAction(name) {
   actions[name]();
   render();
 }
@@ -124,36 +133,37 @@ document.addEventListener("keydown", (event) => {
   const dialog = document.querySelector("dialog[open]");
   if (dialog) {
     if (action === "guideline" && dialog.id === "guideline-dialog") dialog.close();
-  } else if (wake() && action in actions) {
+  } else if (noteActivity() && action in actions) {
     event.preventDefault();
-    act(action);
+    runAction(action);
   }
 });
 
 for (const button of document.querySelectorAll("[data-action]")) {
   button.addEventListener("click", (event) => {
     if (event.detail) button.blur(); // After a mouse click, Enter must confirm the suggestion, not press this again.
-    if (wake()) act(button.dataset.action);
+    if (noteActivity()) runAction(button.dataset.action);
   });
 }
 
 byId("comment-dialog").addEventListener("submit", (event) => {
   const text = byId("comment-text").value.trim();
   if (event.submitter.value !== "save" || !text) return;
-  tell(config.urls.comments, deck.top, { text });
-  deck.top.comments.push(text);
-  drawComments(deck.top);
+  submit(config.urls.comments, deck.current, { text });
+  deck.current.comments.push(text);
+  drawComments(deck.current);
 });
 
 for (const dialog of document.querySelectorAll("dialog")) {
-  dialog.addEventListener("close", () => (activeAt = Date.now()));
+  dialog.addEventListener("close", () => (lastActiveAt = Date.now()));
 }
 
 // The last answers must reach the server before it can say that nothing is left, or hand back one put off.
 outbox.watch(() => {
-  if (!deck.top && !deck.isExhausted && !outbox.pending().length && !outbox.currentTrouble()) deck.sync();
+  if (deck.current || deck.isExhausted) return;
+  if (!outbox.pending().length && !outbox.currentTrouble()) deck.sync();
 });
 
-setInterval(pauseIfIdle, 30000);
+setInterval(pauseIfIdle, IDLE_CHECK_MS);
 render();
 deck.sync();

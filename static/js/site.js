@@ -3,7 +3,10 @@
 import * as outbox from "./outbox.js";
 
 const all = (selector) => document.querySelectorAll(selector);
-const showTrouble = (name, isShown) => (document.querySelector(`[data-trouble=${name}]`).hidden = !isShown);
+
+function showTrouble(name, isShown) {
+  document.querySelector(`[data-trouble=${name}]`).hidden = !isShown;
+}
 
 function showOutbox() {
   const unsaved = outbox.pending().length;
@@ -25,7 +28,8 @@ document.addEventListener("htmx:afterRequest", ({ detail }) => showTrouble("requ
 document.addEventListener("click", (event) => {
   const { confirm: question, threshold } = event.target.dataset;
   if (question && !confirm(question)) event.preventDefault();
-  if (threshold) for (const choice of all("#threshold")) choice.value = threshold;
+  const thresholdMenu = document.getElementById("threshold");
+  if (threshold && thresholdMenu) thresholdMenu.value = threshold;
 });
 
 for (const button of all("[data-copy]")) {
