@@ -1,17 +1,23 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
+# A process for each core. A file's tests stay together, since they share servers and trained models.
+PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist loadfile
 
-.PHONY: run test setup lint wheels check-wheel messages lock
+.PHONY: run test test-all setup lint wheels check-wheel messages lock
 
 run: $(INSTALLED)
 	$(BIN)/youin serve --demo $(ARGS)
 
-# tests/crashes and tests/limits start servers of their own, so the second run leaves them out.
+# The library, the app on SQLite, and the browser.
 test: $(INSTALLED)
-	$(BIN)/pytest
-	tests/with-servers $(BIN)/pytest tests/app tests/browser tests/installation \
-		tests/limits/test_fuzzing.py tests/limits/test_awkward_values.py
+	$(PYTEST) --ignore tests/crashes --ignore tests/limits
+
+# The same, then crashes and limits, and then whatever uses a database once more, on PostgreSQL and Redis.
+test-all: test
+	$(PYTEST) tests/crashes tests/limits
+	tests/with-servers $(PYTEST) tests/annotator tests/browser tests/installation \
+		tests/limits/test_fuzzing.py tests/limits/test_awkward_values.py --ignore tests/annotator/commands
 
 setup: $(INSTALLED)
 
@@ -25,6 +31,8 @@ $(INSTALLED): requirements.lock pyproject.toml
 lint: $(INSTALLED)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports
+	$(BIN)/djlint templates --check --lint
 	$(BIN)/mypy
 
 # Youin's wheel and one for each thing that it needs: all that a closed network has to be given.

@@ -24,7 +24,7 @@ class PersonAgreement(TypedDict):
     raw: float | None
 
 
-class Agreement(TypedDict):
+class OverallAgreement(TypedDict):
     """`n` counts the items with two or more answers. What is undefined is None."""
 
     n: int
@@ -33,6 +33,9 @@ class Agreement(TypedDict):
     confusion: list[list[int]]
     """In the order of LABELS, with a row for the label of the person who sorts first."""
     pairs: list[PairAgreement]
+
+
+class Agreement(OverallAgreement):
     people: dict[Any, PersonAgreement]
 
 

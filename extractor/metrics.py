@@ -6,6 +6,7 @@ from typing import Literal, TypedDict
 from extractor.sentences import FACTOR, RELATED
 
 Criterion = Literal["strict", "lenient"]
+CRITERIA: tuple[Criterion, ...] = ("strict", "lenient")
 """`strict` is factor against the rest; `lenient` is factor or related against wrong."""
 
 

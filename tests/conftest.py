@@ -5,6 +5,11 @@ import pytest
 
 from tests.server import Server
 
+# Tests run side by side, and torch's threads wait for each other by spinning: with more, training crawls.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+# Tests start hundreds of processes, and each would compile the whole project again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
 
 @pytest.fixture(scope="session")
 def find_program():

@@ -34,6 +34,11 @@ def scratch_environment(folder):
     if not (url := os.environ.get("YOUIN_DATABASE_URL")):
         yield environment
         return
+    if broker := os.environ.get(
+        "YOUIN_BROKER_URL"
+    ):  # Tests that run side by side must not take each other's messages.
+        number = os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw")
+        environment["YOUIN_BROKER_URL"] = f"{broker}?virtual_host={number}"
     name = f"youin_scratch_{uuid.uuid4().hex}"
     with psycopg.connect(url, autocommit=True) as admin:
         admin.execute(f"CREATE DATABASE {name}")

@@ -89,7 +89,7 @@ class Tokens(models.Model):
 
     sentence = models.ForeignKey(Sentence, models.CASCADE, db_index=False)
     scheme = models.BigIntegerField()  # `Analyser.scheme`
-    words = models.BinaryField()  # `Analyser.remembered`, compressed.
+    words = models.BinaryField()  # `Analyser.export_tokens`, compressed.
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["sentence", "scheme"], name="tokenised_once")]

@@ -1,7 +1,7 @@
 """Drawing an audit, reviewing it, and its report."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import TypedDict
 
 from django.http import HttpResponse
 from django.shortcuts import redirect
@@ -18,7 +18,10 @@ from annotator.services.corpus import sampling
 from annotator.services.results import scores
 from annotator.views.base import Request, action, page, paged, show
 from annotator.views.labelling import show_screen
+from extractor.audits import Bounds, Report
+from extractor.audits.plans import Measure
 from extractor.errors import InputError
+from extractor.metrics import CRITERIA
 from extractor.sentences import LABELS
 
 EXPLANATIONS = {
@@ -32,7 +35,11 @@ EXPLANATIONS = {
         "Both, for the whole corpus, from a few hundred sentences spread over high and low scores."
     ),
 }
-MEASURES = {"precision": gettext_lazy("Precision"), "recall": gettext_lazy("Recall"), "f1": "F1"}
+MEASURES: dict[Measure, object] = {
+    "precision": gettext_lazy("Precision"),
+    "recall": gettext_lazy("Recall"),
+    "f1": "F1",
+}
 
 
 @page(Role.REVIEWER)
@@ -68,19 +75,27 @@ def draw(request: Request, project: Project) -> HttpResponse:
     return redirect("audit", draw_audit(project=project, user=request.user, **given).pk)
 
 
-def _lines(part: dict[str, Any]) -> list[dict[str, Any]]:
-    """One line of the report's table for each reading and measure that this kind of audit gives."""
-    return [
-        {
-            "title": title,
-            "is_lenient": reading == "lenient",
-            "figures": [method[reading][measure] for method in part["methods"]],
-            "difference": part["difference"] and part["difference"][reading][measure],
-        }
-        for reading in ("strict", "lenient")
-        for measure, title in MEASURES.items()
-        if part["methods"][0][reading][measure]
-    ]
+class TableLine(TypedDict):
+    title: object
+    is_lenient: bool
+    figures: list[Bounds | None]  # One for each extraction.
+    difference: Bounds | None
+
+
+def _lines(part: Report) -> list[TableLine]:
+    """One line of the report's table for each criterion and measure that this kind of audit gives."""
+    lines: list[TableLine] = []
+    for criterion in CRITERIA:
+        for measure, title in MEASURES.items():
+            figures = [method[criterion][measure] for method in part["methods"]]
+            difference = part["difference"][criterion][measure] if part["difference"] else None
+            if figures[0]:
+                lines.append(
+                    TableLine(
+                        title=title, is_lenient=criterion == "lenient", figures=figures, difference=difference
+                    )
+                )
+    return lines
 
 
 @page(Role.REVIEWER, Audit)

@@ -9,9 +9,10 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
+from extractor.base import limits
 from extractor.errors import InputError
 from extractor.progress import Progress, nth_portion, portion
-from extractor.readers import edinet, fields, formats, limits, packages, tdnet, zips
+from extractor.readers import edinet, fields, formats, packages, tdnet, zips
 from extractor.readers.documents import Document, Skipped, Source, with_unique_names
 
 _Items = Iterator[Document | Skipped]

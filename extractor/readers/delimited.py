@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import islice
 
+from extractor.base.limits import MAX_LINE_CHARACTERS
 from extractor.errors import InputError
 from extractor.progress import Progress
 from extractor.readers import columns, edinet, watchers
 from extractor.readers.documents import Document, Skipped, Source, TablePreview
-from extractor.readers.limits import MAX_LINE_CHARACTERS
 from extractor.readers.table import Record, Table
 from extractor.text.cells import unprotect
 from extractor.text.decoding import TextFile

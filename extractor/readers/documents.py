@@ -5,9 +5,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from extractor.base import limits
 from extractor.errors import InputError
 from extractor.progress import Progress, silent
-from extractor.readers import fields, limits
+from extractor.readers import fields
 from extractor.sentences import Sentence
 
 

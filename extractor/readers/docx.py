@@ -6,8 +6,9 @@ from collections.abc import Iterator
 
 from lxml import etree
 
+from extractor.base import limits
 from extractor.errors import InputError
-from extractor.readers import limits, notes, zips
+from extractor.readers import notes, zips
 from extractor.readers.columns import is_header
 from extractor.readers.documents import Document, Skipped, Source
 from extractor.readers.xml import parse_xml

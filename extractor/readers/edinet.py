@@ -6,8 +6,9 @@ from pathlib import Path
 
 from lxml import etree
 
+from extractor.base import limits
 from extractor.errors import InputError
-from extractor.readers import html, limits
+from extractor.readers import html
 from extractor.readers.cover import date_or_none
 from extractor.readers.documents import Cover, Document, Skipped, Source, build_document
 from extractor.readers.table import Table

@@ -5,8 +5,8 @@ import re
 import zlib
 from functools import lru_cache
 
+from extractor.base.limits import MAX_FIELD_CHARACTERS, MAX_POSITION
 from extractor.errors import InputError
-from extractor.readers.limits import MAX_FIELD_CHARACTERS, MAX_POSITION
 from extractor.sentences import FACTOR, RELATED, WRONG
 from extractor.text.company import securities_code
 from extractor.text.dates import parse_date

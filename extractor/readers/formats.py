@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from pathlib import PurePosixPath
 from types import ModuleType
 
+from extractor.base import limits
 from extractor.errors import InputError
-from extractor.readers import limits
 from extractor.readers.documents import Document, Skipped, Source
 
 _SUFFIXES = {

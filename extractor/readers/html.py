@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from lxml import etree
 
-from extractor.readers import limits
+from extractor.base import limits
 from extractor.readers.cover import read_cover
 from extractor.readers.documents import Document, Skipped, Source, build_document
 from extractor.sentences import Sentence

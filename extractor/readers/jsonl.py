@@ -9,9 +9,10 @@ from typing import Any
 
 import orjson
 
+from extractor.base import limits
 from extractor.errors import InputError
 from extractor.progress import Progress, silent
-from extractor.readers import columns, fields, label_studio, limits, rows
+from extractor.readers import columns, fields, label_studio, rows
 from extractor.readers.documents import Document, Skipped, Source
 from extractor.text.decoding import TextFile
 

@@ -8,8 +8,9 @@ from itertools import groupby
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
+from extractor.base import limits
 from extractor.errors import InputError
-from extractor.readers import fields, limits, pdf_layout
+from extractor.readers import fields, pdf_layout
 from extractor.readers.cover import read_cover
 from extractor.readers.documents import Document, Skipped, Source, build_document
 from extractor.readers.pdf_glyphs import Strip, strips

@@ -6,8 +6,8 @@ from itertools import pairwise
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
+from extractor.base.limits import MAX_PAGE_CHARACTERS
 from extractor.errors import InputError
-from extractor.readers.limits import MAX_PAGE_CHARACTERS
 from extractor.text.normalise import clean
 
 _Glyph = tuple[str, float, float, float, float]

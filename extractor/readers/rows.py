@@ -9,9 +9,10 @@ from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 
+from extractor.base import limits
 from extractor.errors import InputError
 from extractor.progress import Progress
-from extractor.readers import fields, limits
+from extractor.readers import fields
 from extractor.readers.documents import Document, Skipped
 from extractor.sentences import Sentence
 from extractor.text.company import company_key

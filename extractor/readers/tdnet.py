@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
+from extractor.base import limits
 from extractor.errors import InputError
-from extractor.readers import html, limits
+from extractor.readers import html
 from extractor.readers.cover import date_or_none, read_cover
 from extractor.readers.documents import Document, Skipped, Source, build_document
 from extractor.readers.edinet import Fact, cover_of

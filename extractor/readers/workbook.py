@@ -10,9 +10,10 @@ from functools import partial
 
 from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError, SheetTypeEnum
 
+from extractor.base import limits
 from extractor.errors import InputError
 from extractor.progress import Progress, nth_portion
-from extractor.readers import limits, zips
+from extractor.readers import zips
 from extractor.readers.documents import Document, Skipped, Source, TablePreview, with_unique_names
 from extractor.readers.table import Table
 

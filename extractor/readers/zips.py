@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from extractor.base import limits
 from extractor.errors import InputError
-from extractor.readers import limits
 from extractor.text.decoding import decode
 
 _CORRUPTION_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, OverflowError)

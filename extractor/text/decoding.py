@@ -8,9 +8,9 @@ from pathlib import Path
 
 from charset_normalizer import from_bytes
 
+from extractor.base.limits import MAX_LINE_CHARACTERS, MEGABYTE
 from extractor.errors import InputError
 from extractor.progress import Progress, silent
-from extractor.readers.limits import MAX_LINE_CHARACTERS, MEGABYTE
 
 _ENCODINGS = ["utf_8", "utf_16", "cp932", "euc_jp"]
 _BATCH_CHARACTERS = 32_768

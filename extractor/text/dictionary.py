@@ -5,8 +5,8 @@ import io
 import re
 from collections.abc import Iterator
 
+from extractor.base.limits import MEGABYTE
 from extractor.errors import InputError
-from extractor.readers.limits import MEGABYTE
 from extractor.text.decoding import decode
 from extractor.text.normalise import normalise
 

@@ -5,11 +5,15 @@ import json
 import uuid
 import zipfile
 
+import pytest
+
 import extractor
 from tests import notes
 from tests.crashes.parts import is_gone
 from tests.crashes.scene import FILES
 from tests.server import wait_for
+
+pytestmark = pytest.mark.timeout(900)  # The first test of each crash waits for all of it.
 
 CAUSES = {"postgresql": ["database is not answering"], "disk": ["disk is full", "database is not answering"]}
 SENTENCES = [row["text"] for rows in FILES for row in rows]

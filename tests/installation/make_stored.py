@@ -34,7 +34,7 @@ def make_installation():
     from annotator.services.installation import backups
     from annotator.services.learning import model_store
     from annotator.services.projects.settings import create_project
-    from tests.app.people import Person, run_jobs
+    from tests.annotator.people import Person, run_jobs
 
     model_store.STARTER_FOLDER = FOLDER / "model"
     project = create_project(name="架空の面談記録", owner=None)

@@ -11,7 +11,7 @@ from django.db import transaction
 
 from annotator.models import Sentence, User
 from tests import notes
-from tests.app.people import Person
+from tests.annotator.people import Person
 
 FOR_ADMINISTRATORS = ("/api/users/", "/api/events/")
 TABLE = "会社名,本文\n架空商事,受注が増えた。\n".encode()

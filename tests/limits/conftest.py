@@ -1,6 +1,6 @@
 import pytest
 
-from tests.app.conftest import annotator, empty_project, owner, project, trained  # noqa: F401
+from tests.annotator.conftest import annotator, empty_project, owner, project, trained  # noqa: F401
 from tests.limits.calls import Caller
 
 

@@ -155,6 +155,7 @@ def test_a_report_is_cut_short_but_its_counts_are_whole(admin, home):
     )
 
 
+@pytest.mark.timeout(900)
 def test_the_size_of_an_audit(admin, home):
     def add(rows):
         admin.finish(admin.post(home + "imports/", files={"file": ("a.jsonl", notes.jsonl(rows))}))

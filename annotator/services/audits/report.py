@@ -1,6 +1,6 @@
 """What an audit has found."""
 
-from typing import Any, NotRequired, TypedDict, cast
+from typing import NotRequired, TypedDict, cast
 
 from django.db.models import Count, QuerySet
 
@@ -28,6 +28,16 @@ class ReviewerCount(TypedDict):
     verdicts: int
 
 
+class AuditReport(audits.Report, audits.Measures):
+    """The measures at its top are the first extraction's, read strictly."""
+
+    trained_on: audits.Report | None
+    not_trained_on: audits.Report | None
+    population: int
+    extractions: list[AuditedExtraction]
+    reviewers: list[ReviewerCount]
+
+
 class JudgedSentence(TypedDict):
     """It starts with the fields of `Sentence.as_row`."""
 
@@ -47,7 +57,7 @@ def _verdicts(audit: Audit) -> QuerySet[Verdict]:
     return Verdict.objects.filter(item__audit=audit, is_current=True)
 
 
-def audit_report(audit: Audit) -> dict[str, Any]:
+def audit_report(audit: Audit) -> AuditReport:
     """The figures for every item, and apart for those that a model was and was not trained on."""
     if audit.final_report:
         return audit.final_report

@@ -5,9 +5,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from annotator.models import Audit
-from annotator.services.audits.report import audit_report, judged_sentences
+from annotator.services.audits.report import AuditReport, audit_report, judged_sentences
 from extractor import exports
+from extractor.audits import Report, StrictAndLenient
 from extractor.audits.plans import MEASURES
+from extractor.metrics import CRITERIA
 
 FIGURE_COLUMNS = ["sentences", "model", "reading", "measure", "estimate", "low", "high"]
 SENTENCE_COLUMNS = ["company", "date", "document", "position", "text", "label", "reviewer", "was_trained_on"]
@@ -28,16 +30,20 @@ def audit_workbook(audit: Audit) -> bytes:
     return file.getvalue()
 
 
-def _figure_rows(report: dict[str, Any], names: list[str]) -> Iterator[list[object]]:
-    parts = {"all": report, "not trained on": report["not_trained_on"], "trained on": report["trained_on"]}
+def _figure_rows(report: AuditReport, names: list[str]) -> Iterator[list[object]]:
+    parts: dict[str, Report | None] = {
+        "all": report,
+        "not trained on": report["not_trained_on"],
+        "trained on": report["trained_on"],
+    }
     for title, part in parts.items():
         if part is None:
             continue
-        tables = list(zip(names, part["methods"], strict=True))
+        tables: list[tuple[str, StrictAndLenient]] = list(zip(names, part["methods"], strict=True))
         if part["difference"]:
             tables.append(("difference", part["difference"]))
         for name, table in tables:
-            for reading in ("strict", "lenient"):
+            for reading in CRITERIA:
                 for measure in MEASURES:
                     if figure := table[reading].get(measure):
                         yield [
@@ -51,7 +57,7 @@ def _figure_rows(report: dict[str, Any], names: list[str]) -> Iterator[list[obje
                         ]
 
 
-def _facts(audit: Audit, report: dict[str, Any], names: list[str]) -> dict[str, object]:
+def _facts(audit: Audit, report: AuditReport, names: list[str]) -> dict[str, object]:
     facts: dict[str, object] = {
         "project": audit.project.name,
         "kind": audit.kind,

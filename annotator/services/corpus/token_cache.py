@@ -35,13 +35,13 @@ def _load_stored(analyser: Analyser, found: rows.Rows) -> rows.Rows:
     stored = Tokens.objects.filter(scheme=analyser.scheme, sentence__among=found)
     missing = dict(found)
     for pk, words in stored.values_list("sentence", "words"):
-        analyser.remember(missing.pop(pk).text, zlib.decompress(words))
+        analyser.import_tokens(missing.pop(pk).text, zlib.decompress(words))
     return missing
 
 
 def _store(analyser: Analyser, missing: rows.Rows) -> None:
     # In order of id, or two workers with the same sentences could deadlock.
-    packed = ((pk, analyser.remembered(missing[pk].text)) for pk in sorted(missing))
+    packed = ((pk, analyser.export_tokens(missing[pk].text)) for pk in sorted(missing))
     new = [
         Tokens(sentence_id=pk, scheme=analyser.scheme, words=zlib.compress(words, 1))
         for pk, words in packed

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import Any, TypedDict
+from typing import TypedDict
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from annotator.services.extractions.start import extractions_under_way
 from annotator.services.jobs import shards
 from annotator.services.jobs.payloads import ExtractParams, ExtractResult
 from annotator.services.jobs.runner import Run
+from extractor.fast import FastPathReport
 from extractor.progress import portion
 from extractor.rules import filters
 
@@ -24,7 +25,7 @@ MIN_SHARD_SENTENCES = 500  # but not in crumbs.
 PREPARING_SHARE = 0.05
 KEPT_EXTRACTIONS = 5
 
-ScoreParams = TypedDict("ScoreParams", {"import": int, "start": int, "end": int, "scorer": Any})
+ScoreParams = TypedDict("ScoreParams", {"import": int, "start": int, "end": int, "scorer": FastPathReport})
 """A shard: an import, a range of its sentence ids, and the report of what is to score them."""
 
 

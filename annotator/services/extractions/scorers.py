@@ -2,7 +2,6 @@
 
 import functools
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -16,7 +15,12 @@ from extractor.models.model import Model
 from extractor.progress import Progress
 from extractor.sentences import Sentence
 
-FULL_MODEL_REPORT = {"is_fast": False, "reason": "asked", "checked": 0, "agreement": None}
+FULL_MODEL_REPORT: fast.FastPathReport = {
+    "is_fast": False,
+    "reason": "asked",
+    "checked": 0,
+    "agreement": None,
+}
 
 
 def _folder(record: TrainedModel, job: int) -> Path:
@@ -31,7 +35,7 @@ def _model(extraction: Extraction) -> Model:
 
 def prepare(
     run: runner.Run, extraction: Extraction, text: ImportQuerySet, progress: Progress
-) -> dict[str, Any]:
+) -> fast.FastPathReport:
     """Derive a fast path, and check it on this very text. Returns the report, which `score` takes."""
     if extraction.full_model:
         return FULL_MODEL_REPORT
@@ -59,7 +63,7 @@ def _newest_fast_path(record: TrainedModel, model: Model) -> fast.Scorer | None:
 
 
 def score(
-    attempt: runner.Run, extraction: Extraction, report: dict[str, Any], found: rows.Rows
+    attempt: runner.Run, extraction: Extraction, report: fast.FastPathReport, found: rows.Rows
 ) -> np.ndarray:
     model = _model(extraction)
     scorer = _load(_folder(extraction.model, attempt.job.pk), model) if report["is_fast"] else model

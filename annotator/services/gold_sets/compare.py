@@ -1,7 +1,5 @@
 """What changed from one gold set to another."""
 
-from typing import Any
-
 import orjson
 
 from annotator.models import GoldSet
@@ -9,7 +7,7 @@ from annotator.services.gold_sets.files import read_gold_lines
 from extractor import gold
 
 
-def compare_gold_sets(*, old: GoldSet, new: GoldSet) -> dict[str, Any]:
+def compare_gold_sets(*, old: GoldSet, new: GoldSet) -> gold.Difference:
     """Most lines are in both versions, byte for byte, and need no parsing."""
     old_lines, new_lines = read_gold_lines(old), read_gold_lines(new)
     shared = set(old_lines).intersection(new_lines)

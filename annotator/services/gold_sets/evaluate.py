@@ -1,13 +1,13 @@
 """Score a model against a gold set."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from annotator.models import Evaluation, GoldSet, Job, TrainedModel, User
 from annotator.services.corpus import rows
 from annotator.services.gold_sets.files import read_gold_rows, require_not_withdrawn
 from annotator.services.jobs import runner
-from annotator.services.jobs.payloads import EvaluateParams, EvaluateResult
+from annotator.services.jobs.payloads import EvaluateParams, EvaluateResult, GoldFigures
 from annotator.services.jobs.runner import Run
 from annotator.services.learning import model_store
 from extractor import metrics
@@ -50,10 +50,10 @@ def evaluate(run: Run[EvaluateParams, EvaluateResult]) -> None:
         run.finish(result)
 
 
-def _figures(predictions: Sequence[_Prediction]) -> dict[str, Any]:
+def _figures(predictions: Sequence[_Prediction]) -> GoldFigures:
     unseen = [each for each in predictions if not each.was_trained_on]
     return {**_score(predictions), "trained_on": len(predictions) - len(unseen), "unseen": _score(unseen)}
 
 
-def _score(predictions: Sequence[_Prediction]) -> dict[str, Any]:
+def _score(predictions: Sequence[_Prediction]) -> metrics.Metrics:
     return metrics.score([each.label for each in predictions], [each.predicted for each in predictions])

@@ -1,6 +1,11 @@
 """The parameters and the result of each kind of job. They are stored as JSON, and the API shows them."""
 
-from typing import Any, TypedDict
+from typing import TYPE_CHECKING, TypedDict
+
+from extractor.metrics import Metrics
+
+if TYPE_CHECKING:  # Slow to import.
+    from extractor.validation import LearningCurve, PrecisionRecallPoint
 
 
 class ImportParams(TypedDict):
@@ -87,8 +92,8 @@ class AssessResult(TypedDict):
     model: int  # Its number.
     training_labels: int
     validation_labels: int
-    learning_curve: Any
-    precision_recall: Any
+    learning_curve: "LearningCurve"
+    precision_recall: list["PrecisionRecallPoint"]
 
 
 class Dispute(TypedDict):
@@ -108,6 +113,11 @@ class EvaluateParams(TypedDict):
     model_id: int
 
 
+class GoldFigures(Metrics):
+    trained_on: int  # Rows whose text the model learnt from.
+    unseen: Metrics  # On the other rows.
+
+
 class EvaluateResult(TypedDict):
-    figures: Any  # By "all" or a split.
+    figures: dict[str, GoldFigures]  # By "all" or a split.
     threshold: float

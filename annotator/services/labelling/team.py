@@ -3,13 +3,13 @@
 import statistics
 from collections import Counter, defaultdict
 from datetime import timedelta
-from typing import Any, TypedDict
+from typing import TypedDict
 
 from django.db.models import Count, QuerySet
 from django.utils import timezone
 
 from annotator.models import Label, Project
-from extractor.agreement import agreement
+from extractor.agreement import Agreement, OverallAgreement, PersonAgreement, agreement
 from extractor.sentences import LABELS
 
 PACE_LABELS = 500
@@ -22,12 +22,12 @@ class PersonReport(TypedDict):
     counts: dict[str, int]  # By label.
     last_week: int
     median_seconds: float | None
-    agreement: Any
+    agreement: PersonAgreement
 
 
 class TeamReport(TypedDict):
     people: list[PersonReport]
-    agreement: Any
+    agreement: OverallAgreement
 
 
 def _by_people(project: Project) -> QuerySet[Label]:
@@ -42,7 +42,7 @@ def labelled_twice(project: Project) -> list[int]:
     return list(counted.filter(total__gt=1).values_list("sentence", flat=True))
 
 
-def agreement_of(project: Project) -> dict[str, Any]:
+def agreement_of(project: Project) -> Agreement:
     labels = _by_people(project).filter(sentence__among=labelled_twice(project))
     return agreement(labels.values_list("sentence", "user__username", "value"))
 
@@ -67,7 +67,14 @@ def report(project: Project) -> TeamReport:
         )
         for name in sorted({*counts, *members})
     ]
-    return {"people": people, "agreement": {name: value for name, value in found.items() if name != "people"}}
+    overall = OverallAgreement(
+        n=found["n"],
+        raw=found["raw"],
+        alpha=found["alpha"],
+        confusion=found["confusion"],
+        pairs=found["pairs"],
+    )
+    return {"people": people, "agreement": overall}
 
 
 def _median_seconds(project: Project, name: str) -> float | None:

@@ -25,12 +25,13 @@ def _shown_model(project: Project) -> TrainedModel:
 
 
 def explain_score(project: Project, text: str) -> dict[str, Any]:
+    """An `extractor.explaining.Explanation`, with the number of its `model`."""
 
     from extractor.explaining import explain
 
     record = _shown_model(project)
     with one_at_a_time:
-        return explain(model_store.load(record), text) | {"model": record.number}
+        return {**explain(model_store.load(record), text), "model": record.number}
 
 
 def context_scores(project: Project, ids: Sequence[int]) -> list[ContextScore]:

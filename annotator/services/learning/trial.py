@@ -10,8 +10,9 @@ from django.core.files.uploadedfile import UploadedFile
 from annotator import errors
 from annotator.services.learning.explain import one_at_a_time
 from extractor import readers
+from extractor.base import limits
 from extractor.errors import InputError
-from extractor.readers import fields, limits
+from extractor.readers import fields
 from extractor.sentences import Sentence
 
 MAX_TRIAL_BYTES = 30 * 2**20

@@ -4,17 +4,9 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from extractor.base import limits
 from extractor.errors import InputError
-from extractor.readers import (
-    MAX_FILE_BYTES,
-    Document,
-    archive,
-    find_files,
-    limits,
-    preview,
-    read,
-    read_sentences,
-)
+from extractor.readers import MAX_FILE_BYTES, Document, archive, find_files, preview, read, read_sentences
 from tests.extractor.readers import samples
 from tests.extractor.readers.samples import documents, jsonl, outcome, save, texts, zipped
 

@@ -2,8 +2,9 @@ import datetime
 
 import pytest
 
+from extractor.base import limits
 from extractor.errors import InputError
-from extractor.readers import limits, read
+from extractor.readers import read
 from tests.extractor.readers.samples import PICTURE, column, documents, outcome, pdf, save, texts
 
 WRAPPED = [

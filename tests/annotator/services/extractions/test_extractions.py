@@ -7,7 +7,7 @@ from annotator.services.corpus import rows
 from annotator.services.extractions import job
 from extractor.fast import scorer
 from tests import notes
-from tests.app.people import run_jobs
+from tests.annotator.people import run_jobs
 
 
 def test_an_extraction_finds_the_factors_and_keeps_every_score(trained, owner, monkeypatch):

@@ -13,9 +13,9 @@ from annotator.models import Job, Label
 from annotator.services.corpus import sampling
 from annotator.services.projects.settings import create_project
 from tests import notes
-from tests.app import routes
-from tests.app.people import run_jobs
-from tests.app.routes import body_of, rolled_back
+from tests.annotator import routes
+from tests.annotator.people import run_jobs
+from tests.annotator.routes import body_of, rolled_back
 
 SECRET, MISSING = "極秘", 987_654_321
 ANSWER = {"label": "factor", "request_id": "8b7f3a52-6c1d-4e0a-9f3b-2d5e7c9a1b40"}

@@ -6,8 +6,8 @@ from django.test import Client
 
 from annotator.models import Event
 from annotator.services.accounts import users
-from tests.app import routes
-from tests.app.routes import ADMINISTRATORS, IN_PROJECT, PUBLIC, SIGNED_IN, rolled_back
+from tests.annotator import routes
+from tests.annotator.routes import ADMINISTRATORS, IN_PROJECT, PUBLIC, SIGNED_IN, rolled_back
 
 READS, WRITES = ["get"], ["post", "put", "patch", "delete"]
 NO_SUCH_VERB = 405

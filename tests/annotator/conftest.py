@@ -5,7 +5,7 @@ import pytest
 from annotator.models import Job, Membership, Role
 from annotator.services.projects.settings import create_project
 from tests import notes
-from tests.app.people import Person, run_jobs
+from tests.annotator.people import Person, run_jobs
 
 
 @pytest.fixture(autouse=True)

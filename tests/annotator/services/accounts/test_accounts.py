@@ -5,7 +5,7 @@ import pytest
 from django.test import Client
 from django.utils import timezone
 
-from annotator.models import ApiToken, Invitation, Label, Membership, User
+from annotator.models import ApiToken, Invitation, Membership, User
 from annotator.services.accounts import api_tokens, invitations
 from extractor import InputError
 
@@ -62,22 +62,6 @@ def test_a_link_made_at_the_server_carries_the_address_that_colleagues_use(owner
     assert reply.json()["url"].startswith("http://office-pc:8000/join/")
 
 
-def test_the_last_owner_cannot_leave(owner, annotator):
-    mine, theirs = (row["id"] for row in owner.get("members/")["results"])
-    owner.call("patch", f"/members/{mine}/", 409, role="reviewer")
-    owner.call("delete", f"/members/{mine}/", 409)
-    owner.call("patch", f"/members/{theirs}/", 200, role="owner")
-    link = link_from(owner, "owner")
-    annotator.call("delete", f"/members/{mine}/", 204)
-    assert owner.browser.post(link).status_code == 404
-
-
-def test_labels_outlive_their_author(project, annotator):
-    annotator.label_all(3)
-    annotator.user.delete()
-    assert Label.objects.filter(is_current=True).count() == 3
-
-
 def test_tokens_are_stored_hashed_and_stop_with_the_account(client):
     token = api_tokens.issue_token(username="script")
     assert token not in str(list(ApiToken.objects.values()))
@@ -89,12 +73,6 @@ def test_tokens_are_stored_hashed_and_stop_with_the_account(client):
 def test_a_user_name_is_checked():
     with pytest.raises(InputError):
         api_tokens.issue_token(username="two words")
-
-
-def test_a_new_project_belongs_to_its_maker_and_has_the_default_settings(outsider):
-    made = outsider.api.post("/api/projects/", {"name": "新規"}, format="multipart").json()
-    assert (made["role"], made["show_suggestions"], made["clue_filter"]) == ("owner", True, False)
-    assert [row["name"] for row in outsider.get("/projects/")["results"]] == ["新規"]
 
 
 def test_a_page_cannot_send_its_answers_as_whoever_signed_in_later(project, annotator, owner):

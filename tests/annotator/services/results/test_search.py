@@ -1,19 +1,13 @@
-"""Results that people read: search, companies, the reader, explanations and the trial page."""
+"""Searching and exporting results, a company's timeline, and a sentence's place in its document."""
 
 import csv
 import io
-import random
 
 import pytest
-from django.core.files.uploadedfile import SimpleUploadedFile
 
-from annotator.models import Document, Import, Sentence
-from annotator.services.corpus import search_index
 from annotator.services.results import search, timeline
 from tests import notes
-from tests.app.people import run_jobs
-
-TEXT = "原材料価格の高騰により、営業利益は前期比12％減となりました。次回は来月10日に訪問予定。"
+from tests.annotator.people import run_jobs
 
 
 @pytest.fixture
@@ -124,70 +118,6 @@ def test_a_sentence_links_to_its_place_in_the_reader(results, owner, monkeypatch
     assert response.redirect_chain[0][0] == f"/documents/{sentence['document_id']}/?page=2#s{sentence['id']}"
     assert f'class="line related person" id="s{sentence["id"]}"' in " ".join(response.text.split())
     assert 'class="line factor model"' in response.text
-
-
-def test_the_strip_has_scores_before_and_after_context(project, owner):
-    bars = owner.get(f"/documents/{Document.objects.earliest('id').pk}/scores/")["results"]
-    assert [bar["in_context"] > 0.5 for bar in bars] == [False, False, True, True, False, False]
-    assert any(bar["alone"] != bar["in_context"] for bar in bars)
-
-
-def test_an_explanation_names_the_words_that_pushed_and_each_members_vote(empty_project, owner):
-    owner.upload("note.txt", TEXT.encode())
-    why = owner.get(f"/sentences/{owner.get('sentences/')['results'][0]['id']}/explanation/")
-    assert max(why["words"], key=lambda word: word["push"])["text"] in "原材料価格の高騰により、営業利益"
-    assert sum(vote["share"] for vote in why["votes"]) == pytest.approx(1)
-    assert max(vote["p_factor"] for vote in why["votes"]) > 0.5
-
-
-def test_text_or_a_file_can_be_tried_with_no_project(outsider):
-    by_text = outsider.post("/try/", 200, text=TEXT)
-    by_file = outsider.post("/try/", 200, file=SimpleUploadedFile("note.txt", TEXT.encode("cp932")))
-    assert [[row["label"] for row in found["sentences"]] for found in (by_text, by_file)] == [
-        ["factor", "wrong"]
-    ] * 2
-    assert "1 / 2" in outsider.submit("/try/", text=TEXT)
-    assert "damaged" in outsider.submit("/try/", file=SimpleUploadedFile("a.pdf", b"%PDF-1.4"))
-    assert "up to 5000" in outsider.post("/try/", 400, text="売上が増えた。" * 5001)["detail"]
-    assert not Document.objects.exists()
-
-
-def test_the_home_page_gives_the_next_step(empty_project, owner, annotator):
-    def steps():
-        assert owner.page("")
-        return owner.get("overview/")["step"], annotator.get("overview/")["step"]
-
-    assert steps() == ("import", "wait")
-    owner.upload("notes.jsonl", notes.jsonl(notes.rows(1)))
-    assert steps() == ("extract", "label")
-    owner.run("extractions/")
-    assert steps()[0] == "label"
-    owner.label_all()
-    assert steps()[0] == "audit"
-    audit = owner.post("audits/")["id"]
-    assert steps()[0] == "review"
-    owner.label_all(audit=audit)
-    assert steps()[0] == "freeze"
-
-
-def test_the_index_finds_just_what_a_scan_finds(empty_project, owner, monkeypatch):
-    monkeypatch.setattr(search_index, "MIN_SENTENCES", 100)
-    monkeypatch.setattr(search_index, "SHARD_IDS", 64)
-    monkeypatch.setattr(search_index, "MAX_CANDIDATE_SHARE", 1)
-    owner.upload("large.jsonl", notes.jsonl(notes.rows(50)))
-    owner.upload("small.txt", "冷凍食品のＥＣが伸びた。".encode())
-    texts, rng = owner.texts(), random.Random(0)
-    queries = [
-        "冷凍食品",
-        "ec",
-        "存在しない",
-        *(text[(at := rng.randrange(len(text))) : at + rng.randint(1, 9)] for text in rng.sample(texts, 25)),
-    ]
-    scanned = [owner.texts(q=words) for words in queries]
-    run_jobs("index")
-    narrowed = search_index.candidate_filter(list(Import.objects.all()), range(2**40), "冷凍食品")
-    assert Sentence.objects.filter(narrowed).count() < 30
-    assert [owner.texts(q=words) for words in queries] == scanned
 
 
 def test_a_long_result_is_paged_to_its_end_and_counted_on_request(empty_project, owner, monkeypatch):

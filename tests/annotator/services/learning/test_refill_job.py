@@ -8,7 +8,7 @@ from django.utils import timezone
 from annotator.models import Job, Label, QueueItem, Sentence, Strategy
 from annotator.services.learning import pool, schedule
 from tests import notes
-from tests.app.people import run_jobs
+from tests.annotator.people import run_jobs
 
 FORM = {"strategy": "teach", "random_percent": 20, "second_percent": 0, "third_percent": 0}
 

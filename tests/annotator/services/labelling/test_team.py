@@ -6,7 +6,7 @@ import pytest
 
 from annotator.models import Label, QueueItem
 from tests import notes
-from tests.app.people import run_jobs
+from tests.annotator.people import run_jobs
 
 
 @pytest.fixture

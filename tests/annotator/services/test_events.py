@@ -2,7 +2,7 @@
 
 from annotator.models import Event
 from annotator.services.accounts import api_tokens, users
-from tests.app.people import run_jobs
+from tests.annotator.people import run_jobs
 
 
 def lines(person, path):

@@ -1,6 +1,6 @@
 from annotator.models import Company, Document, GoldSet, Label, QueueItem, Sentence
 from tests import notes
-from tests.app.people import run_jobs
+from tests.annotator.people import run_jobs
 
 
 def first_import(owner):

@@ -11,7 +11,7 @@ from annotator.services.installation import housekeeping
 from annotator.services.learning import model_store, schedule
 from extractor.models.storage import load
 from tests import notes
-from tests.app.people import run_jobs
+from tests.annotator.people import run_jobs
 
 OPPOSITE = {"factor": "wrong", "related": "related", "wrong": "factor"}
 

@@ -10,7 +10,7 @@ from annotator.services.imports import job, read, write
 from annotator.services.installation import housekeeping
 from annotator.services.jobs import runner
 from tests import notes
-from tests.app.people import run_jobs
+from tests.annotator.people import run_jobs
 
 CSV = "訪問記録\r\n\r\n取引先,訪問日,面談内容,備考\r\n㈱髙橋製作所,令和6年4月1日,受注が好調。単価も上昇。,雨天のため遅れた。\r\n"
 

@@ -14,7 +14,7 @@ from annotator.services.imports import read, uploads, write
 from annotator.services.jobs import runner, shards
 from extractor.text import analyser
 from tests import notes
-from tests.app.people import run_jobs
+from tests.annotator.people import run_jobs
 
 
 class Killed(BaseException):
@@ -139,7 +139,7 @@ def test_a_shard_whose_worker_was_given_up_for_dead_counts_once(trained, owner, 
             Shard.objects.update(heartbeat_at=timezone.now() - timedelta(minutes=5))
             shards.help_with(job.pk)
             with pytest.raises(runner.Interrupted):
-                job.score_shard(slow)
+                extraction_job.score_shard(slow)
 
     monkeypatch.setattr(shards, "notify_workers", stall_and_come_back)
     assert owner.run("extractions/")["result"]["extracted"] == ExtractedSentence.objects.count() == 40
@@ -171,7 +171,7 @@ def test_a_sentence_is_tokenised_once_for_each_dictionary(trained, owner, monkey
     )
 
     def work_in_a_new_process():
-        analyser._memory.cache_clear()
+        analyser._token_cache.cache_clear()
         tokenised.clear()
         owner.run("models/", method="tfidf-lr")
         return owner.run("extractions/")["result"]["extracted"], set(tokenised) & set(owner.texts())

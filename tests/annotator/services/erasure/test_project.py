@@ -11,8 +11,8 @@ from annotator.services.installation import housekeeping
 from annotator.services.jobs import runner
 from annotator.services.projects.settings import create_project
 from tests import notes
-from tests.app import routes
-from tests.app.people import run_jobs
+from tests.annotator import routes
+from tests.annotator.people import run_jobs
 
 NOT_OF_A_PROJECT = {"User", "ApiToken", "Event", "Worker"}
 

@@ -1,5 +1,3 @@
-from django.core.management import call_command
-
 FORM = {"name": "改名", "analyser": "janome"}
 
 
@@ -21,19 +19,3 @@ def test_a_bad_setting_is_shown_and_changes_nothing(project, owner):
     assert "errorlist" in owner.submit("settings/", **FORM | {"analyser": "other"})
     assert owner.get("")["name"] == "面談記録"
     owner.call("patch", "", 400, strategy="validation")
-
-
-def test_pages_are_in_the_browsers_language_and_can_be_switched(project, annotator):
-    def screen(language):
-        return annotator.browser.get(
-            annotator.url("label/", root=""), headers={"Accept-Language": language}
-        ).text
-
-    assert "元に戻す" in screen("ja")
-    assert "Undo" in screen("en-US")
-    annotator.browser.post("/language/", {"language": "ja"})
-    assert "元に戻す" in screen("en-US")
-
-
-def test_the_migrations_match_the_models():
-    call_command("makemigrations", "--check", "--dry-run")

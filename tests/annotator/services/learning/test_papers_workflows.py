@@ -1,0 +1,57 @@
+"""The papers' ways to train: on automatic labels, and on what reads like the Watchers survey."""
+
+from annotator.models import Label, QueueItem, TrainedModel
+from tests import notes
+from tests.annotator.people import run_jobs
+
+
+def test_automatic_labels_train_a_model_and_never_become_labels(empty_project, owner):
+    rows = []
+    for n, product in enumerate(notes.PRODUCTS * 3):
+        texts = [
+            f"{product}の受注が好調に推移しました。",
+            f"{product}と{product}部品の受注が好調に推移しました。",
+            f"{product}の需要が減少しました。",
+            f"なお、第{n}項につきましては、該当する事項は特にございませんのでご了承ください。",
+        ]
+        rows.append({"company": f"{product}株式会社", "document": f"report-{n}", "text": "".join(texts)})
+    owner.upload("filings.jsonl", notes.jsonl(rows))
+    owner.run("models/automatic/", method="tfidf-lr")
+    model = TrainedModel.objects.latest("number")
+    assert (model.source, model.figures) == ("automatic", None)
+    assert 0 < model.notes["positives"] <= model.notes["rule"] < model.notes["sentences"]
+    assert not Label.objects.exists()
+    assert "Positive examples" in owner.page("models/")
+
+
+def test_too_little_text_for_automatic_labels_is_said_plainly(empty_project, owner):
+    owner.upload("note.txt", "来月また訪問する予定である。".encode())
+    assert "automatic labels" in owner.run("models/automatic/", "failed")["error"]
+
+
+def test_the_watchers_path_from_survey_to_final_extractor(empty_project, owner):
+    owner.upload("notes.jsonl", notes.jsonl(notes.rows(30)))
+    owner.call("patch", "", 400, strategy="watchers")
+    assert "reference text" in owner.post("watchers/similarity/", 400)["detail"]
+    survey = [
+        {"text": row["text"]} for row in notes.rows(60, seed=2) if notes.label_of(row["text"]) == "factor"
+    ]
+    owner.upload("survey.jsonl", notes.jsonl(survey), purpose="reference")
+
+    owner.run("watchers/similarity/", size=100)
+    run_jobs()
+    path = owner.get("watchers/")
+    assert (path["reference_sentences"], path["similarity"]["survey"], path["similarity"]["corpus"]) == (
+        120,
+        100,
+        100,
+    )
+    first = QueueItem.objects.filter(strategy="watchers").order_by("id")[:20]
+    assert {(notes.label_of(item.sentence.text), item.suggestion) for item in first} == {("factor", "")}
+    owner.post("extractions/", 409, model=TrainedModel.objects.latest("number").pk)
+
+    owner.label_all(100)
+    final = owner.run("watchers/final/", preset="paper")["result"]["model"]
+    assert owner.get("watchers/")["final"]["survey"] > 0
+    assert (owner.get("")["model"], owner.get("")["model_pinned"]) == (final, True)
+    assert "Go on to extract" in owner.page("watchers/")
