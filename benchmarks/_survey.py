@@ -31,7 +31,8 @@ class Survey:
         self.server, self.client = server, client
         self.timings: dict[str, float] = {}
         self._processes = psutil.Process(), psutil.Process(server.process.pid)
-        (browser := Client()).force_login(User.objects.get(is_superuser=True))
+        browser = Client()
+        browser.force_login(User.objects.get(is_superuser=True))
         self._cookie = {"Cookie": f"sessionid={browser.cookies['sessionid'].value}"}
         print("    wall      CPU (Youin's, not PostgreSQL's)")
 
@@ -75,5 +76,5 @@ class Survey:
     def show_slowest(self) -> None:
         print("The slowest requests:")
         waited_for = [title for title in self.timings if title.startswith(("page", "API"))]
-        for title in sorted(waited_for, key=self.timings.__getitem__, reverse=True)[:SLOWEST]:
+        for title in sorted(waited_for, key=lambda title: -self.timings[title])[:SLOWEST]:
             print(f"{self.timings[title]:8.0f} ms  {title}")

@@ -65,7 +65,7 @@ class TokenView(View):
         return self.user.apitoken_set.order_by("id")
 
 
-class Tokens(TokenView, generics.ListAPIView):
+class ApiTokens(TokenView, generics.ListAPIView):
     @extend_schema(request=inputs.Name)
     def post(self, request: Request) -> Response:
         token, secret = api_tokens.make_token(user=self.user, by=self.user, **self.checked(inputs.Name))

@@ -28,7 +28,7 @@ class ImpactSerializer(serializers.Serializer):
     audits = serializers.ListField(child=serializers.IntegerField())
 
 
-class Impact(RowView):
+class ImpactView(RowView):
     """What erasing this would take with it."""
 
     serializer_class = ImpactSerializer
@@ -37,9 +37,9 @@ class Impact(RowView):
         return self.reply(erasure_impact(self.row))
 
 
-class ImportImpact(Impact):
+class ImportImpact(ImpactView):
     table = Import
 
 
-class CompanyImpact(Impact):
+class CompanyImpact(ImpactView):
     table = Company

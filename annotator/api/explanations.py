@@ -31,7 +31,8 @@ class Explanation(RowView):
 
     @extend_schema(responses=dict)
     def get(self, request: Request, pk: int) -> Response:
-        return Response(explain_score(self.row.project, self.row.text))
+        explanation, model = explain_score(self.row.project, self.row.text)
+        return Response({**explanation, "model": model.number})
 
 
 class Trial(View):

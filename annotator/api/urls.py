@@ -103,7 +103,7 @@ urlpatterns = [
     path("users/<int:pk>/", administration.UserDetail.as_view()),
     path("users/<int:pk>/reset/", administration.PasswordReset.as_view()),
     path("events/", administration.AllEvents.as_view()),
-    path("tokens/", account.Tokens.as_view()),
+    path("tokens/", account.ApiTokens.as_view()),
     path("tokens/<int:pk>/", account.TokenDetail.as_view()),
     path("schema/", SpectacularJSONAPIView.as_view(permission_classes=[IsAuthenticated]), name="schema"),
 ]

@@ -1,7 +1,8 @@
 """The templates' own filters and tags."""
 
+import math
 import uuid
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from django import template
 from django.conf import settings
@@ -14,8 +15,14 @@ from markdown_it import MarkdownIt
 from annotator import errors
 from annotator.models import LabelValue, Role, Strategy
 from annotator.services.jobs import runner
+from annotator.services.results.sentence_details import ShownAnswer
 from extractor.gold import SPLITS
 from extractor.rules.highlight import highlight
+
+if TYPE_CHECKING:
+    from extractor.explaining import WordEffect
+
+PUSH_STEPS = 3  # Shades of highlight.
 
 register = template.Library()
 register.filter("explain", errors.translate)
@@ -48,7 +55,7 @@ def label_name(value: str) -> Any:
 
 
 @register.filter
-def label_given_by(labels: list[dict[str, Any]], username: str) -> str:
+def label_given_by(labels: list[ShownAnswer], username: str) -> str:
     return "".join(label["value"] for label in labels if label["user"] == username)
 
 
@@ -97,16 +104,20 @@ def mark_clue(text: str, clue: str) -> SafeString:
 
 
 @register.filter
-def mark_pushes(words: list[dict[str, Any]]) -> SafeString:
+def mark_pushes(words: list["WordEffect"]) -> SafeString:
     """A sentence, with the words marked that pushed its score up or down."""
-    return _joined([_marked_push(word) if word["strength"] else word["text"] for word in words])
+    strongest = max((abs(word["push"]) for word in words), default=0)
+    return _joined([_marked_push(word, strongest) for word in words])
 
 
-def _marked_push(word: dict[str, Any]) -> SafeString:
+def _marked_push(word: "WordEffect", strongest: float) -> str:
+    strength = math.floor(PUSH_STEPS * abs(word["push"]) / max(strongest, 0.5) + 0.3)
+    if not strength:
+        return word["text"]
     return format_html(
         '<span class="push {direction} by-{strength}" title="{push}">{text}</span>',
         direction="for" if word["push"] > 0 else "against",
-        strength=word["strength"],
+        strength=strength,
         push=decimal(word["push"]),
         text=word["text"],
     )

@@ -21,16 +21,14 @@ def company_list(request: Request, project: Project) -> HttpResponse:
     query = query_of(request)
     found = paged(request, find_companies(project, query))
     count_documents(project, list(found))
-    return show(request, "corpus/companies.html", project, page=found, query=query)
+    return show(request, "companies/list.html", project, page=found, query=query)
 
 
 @page(Role.OWNER, Company)
 def edit_company(request: Request, company: Company) -> HttpResponse:
     query = query_of(request)
     others = find_companies(company.project, query).exclude(pk=company.pk)[:MERGE_CANDIDATES] if query else []
-    return show(
-        request, "corpus/edit_company.html", company.project, company=company, query=query, others=others
-    )
+    return show(request, "companies/edit.html", company.project, company=company, query=query, others=others)
 
 
 @action(Role.OWNER, Company)
@@ -61,7 +59,7 @@ def company(request: Request, shown: Company) -> HttpResponse:
     timeline.attach_factors(shown.project, request.user, list(documents))
     return show(
         request,
-        "corpus/company.html",
+        "companies/detail.html",
         shown.project,
         company=shown,
         page=documents,

@@ -1,6 +1,5 @@
 """Reading a document, with its sentences' labels, scores and explanations."""
 
-import math
 from typing import Any
 
 from django.http import HttpResponse
@@ -11,8 +10,6 @@ from annotator.models import Document, LabelValue, Role, Sentence
 from annotator.services.learning.explain import context_scores, explain_score
 from annotator.services.results import scores, sentence_details, timeline
 from annotator.views.base import Request, page, paged, show
-
-PUSH_STEPS = 3
 
 
 def _reader_page(request: Request, document: Document) -> Any:
@@ -27,7 +24,7 @@ def reader(request: Request, document: Any) -> HttpResponse:
     extraction = scores.finished_extractions(project).first()
     return show(
         request,
-        "corpus/reader.html",
+        "documents/reader.html",
         project,
         document=document,
         page=listed,
@@ -40,7 +37,7 @@ def reader(request: Request, document: Any) -> HttpResponse:
 @page(Role.REVIEWER, Document)
 def strip(request: Request, document: Any) -> HttpResponse:
     bars = context_scores(document.project, list(_reader_page(request, document)))
-    return show(request, "corpus/_strip.html", document.project, bars=bars)
+    return show(request, "documents/_strip.html", document.project, bars=bars)
 
 
 @page(Role.REVIEWER, Sentence)
@@ -52,8 +49,5 @@ def place(request: Request, sentence: Sentence) -> HttpResponse:
 
 @page(Role.REVIEWER, Sentence)
 def why(request: Request, sentence: Any) -> HttpResponse:
-    found = explain_score(sentence.project, sentence.text)
-    strongest = max((abs(word["push"]) for word in found["words"]), default=0)
-    for word in found["words"]:
-        word["strength"] = math.floor(PUSH_STEPS * abs(word["push"]) / max(strongest, 0.5) + 0.3)
-    return show(request, "corpus/_why.html", sentence.project, why=found)
+    explanation, model = explain_score(sentence.project, sentence.text)
+    return show(request, "documents/_why.html", sentence.project, why=explanation, model=model)

@@ -23,7 +23,7 @@ def urls(table: type[Import | Company], *, name: str, back: str) -> list[URLPatt
             "action": f"erase-{name}",
             "back": back,
         }
-        return show(request, "imports/erase.html", target.project, **context)
+        return show(request, "erasure/confirm.html", target.project, **context)
 
     @action(Role.OWNER, table)
     def carry_out(request: Request, target: Import | Company) -> HttpResponse:

@@ -20,7 +20,7 @@ def sentences(request: Request, project: Project) -> HttpResponse:
     found = None if scope is None else search.Results(project, request.user, scope, up_to)
     return show(
         request,
-        "corpus/sentences.html",
+        "search/sentences.html",
         project,
         form=form,
         scope=scope,

@@ -28,4 +28,4 @@ def trial(request: Request) -> HttpResponse:
                 "found": found,
                 "factors": [row for row in found["sentences"] if row["label"] == FACTOR],
             }
-    return render(request, "corpus/trial.html", context)
+    return render(request, "trial/form.html", context)

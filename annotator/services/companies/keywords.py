@@ -6,14 +6,7 @@ from datetime import timedelta
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from annotator.models import (
-    Company,
-    Document,
-    Import,
-    Job,
-    Project,
-    QueueItem,
-)
+from annotator.models import Company, Document, Import, Job, Project, QueueItem
 from annotator.models.queue import LABEL_LINE
 from annotator.services.corpus import analysis, rows
 from annotator.services.jobs import runner

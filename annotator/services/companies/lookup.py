@@ -5,13 +5,7 @@ from typing import Any
 
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 
-from annotator.models import (
-    Company,
-    CompanyKey,
-    Document,
-    Import,
-    Project,
-)
+from annotator.models import Company, CompanyKey, Document, Import, Project
 from annotator.services.results.search import documents
 from extractor.text.company import company_key
 from extractor.text.identity import fold

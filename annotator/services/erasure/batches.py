@@ -5,13 +5,7 @@ from typing import Any, NamedTuple, Self
 from django.db.models import Exists, OuterRef, QuerySet
 
 from annotator.db import bulk
-from annotator.models import (
-    Company,
-    Document,
-    Import,
-    Label,
-    Sentence,
-)
+from annotator.models import Company, Document, Import, Label, Sentence
 from annotator.services.jobs import runner
 
 BATCH_ROWS = 2000

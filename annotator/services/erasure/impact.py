@@ -5,15 +5,7 @@ from typing import TypedDict
 
 from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
 
-from annotator.models import (
-    Audit,
-    Company,
-    GoldSet,
-    Import,
-    Label,
-    Project,
-    Sentence,
-)
+from annotator.models import Audit, Company, GoldSet, Import, Label, Project, Sentence
 from annotator.services.gold_sets.files import folders_holding
 from annotator.services.learning import model_store
 

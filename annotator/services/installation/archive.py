@@ -21,13 +21,13 @@ BLOCK_BYTES = 2**20
 LEVEL = 1  # It keeps up with the database, and still packs text to about a third.
 
 
-class Member(TypedDict):
+class Stream(TypedDict):
     member: str
     sha256: str  # Of the member as it is stored.
     size: int  # Unpacked.
 
 
-class TableMember(Member):
+class TableStream(Stream):
     columns: list[str]
 
 
@@ -37,16 +37,16 @@ class Manifest(TypedDict):
     migrations: list[tuple[str, str]]
     formats: dict[str, int]
     counters: dict[str, int]
-    secret: Member
-    tables: dict[str, TableMember]
-    files: dict[str, Member]
+    secret: Stream
+    tables: dict[str, TableStream]
+    files: dict[str, Stream]
 
 
 class BackupWriter:
     def __init__(self, archive: zipfile.ZipFile) -> None:
         self._archive = archive
 
-    def add(self, blocks: Iterable[bytes]) -> Member:
+    def add(self, blocks: Iterable[bytes]) -> Stream:
         member = f"{len(self._archive.filelist)}.zst"
         checksum = hashlib.sha256()
         size = 0
@@ -111,7 +111,7 @@ class VerifiedBackup:
                 raise ValueError("a path that leaves the folder")
 
     @contextmanager
-    def open(self, part: Member) -> Iterator[IO[bytes]]:
+    def open(self, part: Stream) -> Iterator[IO[bytes]]:
         with self._archive.open(part["member"]) as stored:
             unpacked: Any = zstandard.ZstdDecompressor().stream_reader(stored)
             yield io.BufferedReader(unpacked, BLOCK_BYTES)

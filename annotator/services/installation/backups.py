@@ -74,7 +74,7 @@ def write(path: Path, progress: Progress = silent) -> None:
 
 def _add_tables(
     writer: archive.BackupWriter, tables: dict[str, schema.Table], progress: Progress
-) -> dict[str, archive.TableMember]:
+) -> dict[str, archive.TableStream]:
     total, done = 1 + sum(schema.counters().values()), 0
 
     def lines(table: schema.Table) -> Iterator[bytes]:
@@ -90,13 +90,13 @@ def _add_tables(
 
 
 @contextmanager
-def _snapshot_with_files(writer: archive.BackupWriter) -> Iterator[dict[str, archive.Member]]:
+def _snapshot_with_files(writer: archive.BackupWriter) -> Iterator[dict[str, archive.Stream]]:
     """One view of the database, and a copy of every file that it names.
 
     A file is whole before a row names it, and is removed only after no row does. So the files needed are those
     seen just before or just after the snapshot. If one goes before it has been copied, a new snapshot is taken.
     """
-    copies: dict[tuple[str, tuple[int, int]], archive.Member] = {}
+    copies: dict[tuple[str, tuple[int, int]], archive.Stream] = {}
 
     def copy(listing: files.Listing) -> bool:
         for name, stamp in listing.items() - copies.keys():

@@ -76,7 +76,7 @@ def _restore_tables(
     connection.ops.execute_sql_flush(connection.ops.sql_flush(no_style(), list(tables)))
     total, done = 1 + sum(part["size"] for part in parts.values()), 0
 
-    def lines(part: archive.Member) -> Iterator[bytes]:
+    def lines(part: archive.Stream) -> Iterator[bytes]:
         nonlocal done
         with backup.open(part) as source:
             for line in source:

@@ -9,12 +9,7 @@ from django.db import IntegrityError
 
 from annotator.db.queries import compiled, insert
 from annotator.errors import Conflict, NotFound
-from annotator.models import (
-    Comment,
-    Project,
-    Sentence,
-    User,
-)
+from annotator.models import Comment, Project, Sentence, User
 from annotator.models.labels import Answer
 
 A = TypeVar("A", bound=Answer)

@@ -2,12 +2,15 @@
 
 import threading
 from collections.abc import Sequence
-from typing import Any, TypedDict
+from typing import TYPE_CHECKING, TypedDict
 
 from annotator.models import Project, TrainedModel
 from annotator.services.corpus import rows
 from annotator.services.learning import model_store
 from annotator.services.results import scores
+
+if TYPE_CHECKING:
+    from extractor.explaining import Explanation
 
 one_at_a_time = threading.Lock()  # The analysers are not thread-safe, and labelling needs the other cores.
 
@@ -24,14 +27,14 @@ def _shown_model(project: Project) -> TrainedModel:
     return model_store.require_usable(extraction.model if extraction else project.model)
 
 
-def explain_score(project: Project, text: str) -> dict[str, Any]:
-    """An `extractor.explaining.Explanation`, with the number of its `model`."""
+def explain_score(project: Project, text: str) -> tuple["Explanation", TrainedModel]:
+    """With the model that it explains."""
 
     from extractor.explaining import explain
 
     record = _shown_model(project)
     with one_at_a_time:
-        return {**explain(model_store.load(record), text), "model": record.number}
+        return explain(model_store.load(record), text), record
 
 
 def context_scores(project: Project, ids: Sequence[int]) -> list[ContextScore]:

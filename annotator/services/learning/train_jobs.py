@@ -38,7 +38,7 @@ class Trained(NamedTuple):
     notes: dict[str, Any]
 
 
-class Training:
+class TrainingSetup:
     """What every recipe starts from."""
 
     def __init__(self, run: Run[TrainParams, TrainResult]) -> None:
@@ -69,15 +69,15 @@ class Training:
 
 def train(run: Run[TrainParams, TrainResult]) -> None:
     started = time.monotonic()
-    training = Training(run)
-    trained = RECIPES[Job.Kind(run.job.kind)](training)
+    setup = TrainingSetup(run)
+    trained = RECIPES[Job.Kind(run.job.kind)](setup)
     record = TrainedModel(
         project=run.project,
         user=run.job.user,
         method=trained.model.method,
         source=trained.source,
         preset=run.params.get("preset", ""),
-        seed=training.seed,
+        seed=setup.seed,
         threshold=trained.model.threshold,
         trained_on=len(trained.sentence_ids),
         labels_through=run.params.get("through", 0),
@@ -85,7 +85,7 @@ def train(run: Run[TrainParams, TrainResult]) -> None:
         notes=trained.notes,
     )
     if trained.source != Source.SIMILARITY:
-        promotion.check(record, trained.model, training.labels.validation)
+        promotion.check(record, trained.model, setup.labels.validation)
     with model_store.saving(record, trained.model, trained.sentence_ids, run.job), run.writing():
         model_store.register(record)
         promotion.adopt(record)
@@ -94,76 +94,76 @@ def train(run: Run[TrainParams, TrainResult]) -> None:
 
 
 def _fit_method(
-    training: Training, labelled: list[Sentence], corpus: rows.Rows, start: float = TOKENISED
+    setup: TrainingSetup, labelled: list[Sentence], corpus: rows.Rows, start: float = TOKENISED
 ) -> Model:
     options: dict[str, Any] = {
-        "method": training.params["method"],
-        "preset": training.params["preset"] or None,
+        "method": setup.params["method"],
+        "preset": setup.params["preset"] or None,
         "corpus": list(corpus.values()),
-        "clues": analysis.clues(training.run.project),
+        "clues": analysis.clues(setup.run.project),
     }
-    if training.params.get("tune"):
-        options["settings"] = tune(labelled, **options, **training.options(start, TUNED))
+    if setup.params.get("tune"):
+        options["settings"] = tune(labelled, **options, **setup.options(start, TUNED))
         start = TUNED
-    fit = adapt if training.params.get("on_starter") else extractor.train
-    return fit(labelled, **options, **training.options(start))
+    fit = adapt if setup.params.get("on_starter") else extractor.train
+    return fit(labelled, **options, **setup.options(start))
 
 
-def _on_labels(training: Training) -> Trained:
-    labelled = training.labels.training
+def _on_labels(setup: TrainingSetup) -> Trained:
+    labelled = setup.labels.training
     corpus: rows.Rows = {}
-    if training.params["method"] in KEYWORD_METHODS:
-        corpus = rows.sample_documents(training.corpus, KEYWORD_SENTENCES, training.seed)
-    training.tokenise(labelled | corpus)
-    model = _fit_method(training, list(labelled.values()), corpus)
-    source = Source.ADAPTED if training.params.get("on_starter") else Source.LABELS
+    if setup.params["method"] in KEYWORD_METHODS:
+        corpus = rows.sample_documents(setup.corpus, KEYWORD_SENTENCES, setup.seed)
+    setup.tokenise(labelled | corpus)
+    model = _fit_method(setup, list(labelled.values()), corpus)
+    source = Source.ADAPTED if setup.params.get("on_starter") else Source.LABELS
     return Trained(model, source, list(labelled), model.notes)
 
 
-def _on_automatic_labels(training: Training) -> Trained:
-    corpus = training.unreserved(rows.sample_documents(training.corpus, AUTOMATIC_SENTENCES, training.seed))
-    clues = analysis.clues(training.run.project)
-    training.tokenise(corpus)
-    progress = portion(training.run.progress, TOKENISED, LABELLED_BY_RULE)
-    made = automatic_labels(list(corpus.values()), training.analyser, clues, progress=progress)
-    model = _fit_method(training, made.for_training(), corpus, start=LABELLED_BY_RULE)
+def _on_automatic_labels(setup: TrainingSetup) -> Trained:
+    corpus = setup.unreserved(rows.sample_documents(setup.corpus, AUTOMATIC_SENTENCES, setup.seed))
+    clues = analysis.clues(setup.run.project)
+    setup.tokenise(corpus)
+    progress = portion(setup.run.progress, TOKENISED, LABELLED_BY_RULE)
+    made = automatic_labels(list(corpus.values()), setup.analyser, clues, progress=progress)
+    model = _fit_method(setup, made.for_training(), corpus, start=LABELLED_BY_RULE)
     id_at = {(row.document, row.position): pk for pk, row in corpus.items()}
     sentence_ids = [id_at[row.document, row.position] for row in made.sentences]
     return Trained(model, Source.AUTOMATIC, sentence_ids, dict(made.counts))
 
 
-def _survey_against_corpus(training: Training) -> Trained:
-    size = min(training.params["size"], training.corpus.sentence_total(), training.reference.sentence_total())
-    survey = rows.sample(training.reference, size, training.seed)
-    corpus = rows.sample(training.corpus, size, training.seed)
-    training.tokenise(survey | corpus)
+def _survey_against_corpus(setup: TrainingSetup) -> Trained:
+    size = min(setup.params["size"], setup.corpus.sentence_total(), setup.reference.sentence_total())
+    survey = rows.sample(setup.reference, size, setup.seed)
+    corpus = rows.sample(setup.corpus, size, setup.seed)
+    setup.tokenise(survey | corpus)
     model = watchers.train_similarity(
-        list(survey.values()), list(corpus.values()), size=size, **training.options()
+        list(survey.values()), list(corpus.values()), size=size, **setup.options()
     )
     return Trained(
         model, Source.SIMILARITY, [*survey, *corpus], {"survey": len(survey), "corpus": len(corpus)}
     )
 
 
-def _on_labels_survey_and_corpus(training: Training) -> Trained:
-    labelled = training.labels.training
+def _on_labels_survey_and_corpus(setup: TrainingSetup) -> Trained:
+    labelled = setup.labels.training
     size = min(MIX_SENTENCES, 3 * len(labelled))
-    survey = training.unreserved(rows.sample(training.reference, size, training.seed))
-    sampled = training.unreserved(rows.sample(training.corpus, size, training.seed))
+    survey = setup.unreserved(rows.sample(setup.reference, size, setup.seed))
+    sampled = setup.unreserved(rows.sample(setup.corpus, size, setup.seed))
     corpus = {pk: row for pk, row in sampled.items() if pk not in labelled}
-    training.tokenise(labelled | survey | corpus)
+    setup.tokenise(labelled | survey | corpus)
     model = watchers.train_final(
         list(labelled.values()),
         list(survey.values()),
         list(corpus.values()),
-        preset=training.params["preset"] or None,
-        **training.options(),
+        preset=setup.params["preset"] or None,
+        **setup.options(),
     )
     sentence_ids = [*labelled, *corpus] if model.notes["corpus"] else list(labelled)
     return Trained(model, Source.MIXED, sentence_ids, model.notes)
 
 
-RECIPES: dict[Job.Kind, Callable[[Training], Trained]] = {
+RECIPES: dict[Job.Kind, Callable[[TrainingSetup], Trained]] = {
     Job.Kind.TRAIN: _on_labels,
     Job.Kind.AUTOMATIC: _on_automatic_labels,
     Job.Kind.SIMILARITY: _survey_against_corpus,

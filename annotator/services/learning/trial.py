@@ -25,12 +25,12 @@ class SkippedPart(TypedDict):
     reason: str
 
 
-class Trial(TypedDict):
+class TrialResult(TypedDict):
     sentences: list[dict[str, Any]]  # Sentence rows, with `label`, `p_factor` and `p_related`.
     skipped: list[SkippedPart]
 
 
-def try_out(*, text: str = "", file: UploadedFile | None = None) -> Trial:
+def try_out(*, text: str = "", file: UploadedFile | None = None) -> TrialResult:
     """Every sentence of some text or a file, labelled by the starter. Nothing is kept."""
     from extractor.starter import load_starter
 

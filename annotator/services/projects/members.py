@@ -4,13 +4,7 @@ from django.db import transaction
 
 from annotator.db.locks import lock_project
 from annotator.errors import Conflict
-from annotator.models import (
-    Event,
-    Invitation,
-    Membership,
-    Role,
-    User,
-)
+from annotator.models import Event, Invitation, Membership, Role, User
 from annotator.services import events
 from annotator.services.labelling import leases
 

@@ -7,17 +7,7 @@ from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 from django.utils import translation
 
-from annotator.models import (
-    Clue,
-    Event,
-    Job,
-    Membership,
-    Project,
-    Role,
-    Strategy,
-    User,
-    UserWord,
-)
+from annotator.models import Clue, Event, Job, Membership, Project, Role, Strategy, User, UserWord
 from annotator.services import events
 from annotator.services.companies.keywords import forget_keywords
 from annotator.services.jobs import runner

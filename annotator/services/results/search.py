@@ -7,16 +7,7 @@ from typing import Any, TypedDict
 
 from django.db.models import Exists, OuterRef, QuerySet
 
-from annotator.models import (
-    Document,
-    ExtractedSentence,
-    Extraction,
-    Import,
-    Label,
-    Project,
-    Sentence,
-    User,
-)
+from annotator.models import Document, ExtractedSentence, Extraction, Import, Label, Project, Sentence, User
 from annotator.services.corpus import id_windows, rows, search_index
 from annotator.services.results import blindness, outcomes, scores, sentence_details
 from extractor.base.splits import chunks
