@@ -36,6 +36,7 @@ class ShardRun(Run[Params, Result]):
         super().__init__(shard.job)
         self.shard = shard
         self.params = shard.params
+        self._reported_at = time.monotonic()  # Most shards end before their progress is worth a write.
 
     def claimed_row(self) -> QuerySet[Any]:
         wanted = Shard.objects.filter(job__in=Job.objects.active().filter(pk=self.job.pk))
