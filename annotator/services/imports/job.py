@@ -106,8 +106,7 @@ def _write_parts(run: Run, writer: BatchWriter, file: ImportedFile, progress: Pr
     batched_parts: list[Part] = []
     sentences = 0
     with closing(_unwritten_parts(run, file, progress)) as parts:
-        for part in parts:
-            documents = part.load()
+        for part, documents in parts:
             batch += documents
             batched_parts.append(part)
             sentences += sum(len(document.sentences) for document in documents)
@@ -126,14 +125,16 @@ def _delete(parts: list[Part]) -> None:
         part.delete()
 
 
-def _unwritten_parts(run: Run, file: ImportedFile, progress: Progress) -> Generator[Part]:
+def _unwritten_parts(
+    run: Run, file: ImportedFile, progress: Progress
+) -> Generator[tuple[Part, list[PreparedDocument]]]:
     """Each part as soon as it is stored: by the worker that reads the file, which is this one if no other does."""
     reading = shards.in_step(run, Shard.Step.READ)
     seen = file.documents_seen
     while shard := reading.first():  # Those of the files before it are gone.
-        new_parts = [part for part in stored_parts(shard) if part.end > seen]
+        new_parts = stored_parts(shard, after=seen)
         for part in new_parts:
-            yield part
+            yield part, part.load()
             seen = part.end
             progress(min(shard.progress, 0.99) * part.end / new_parts[-1].end)
         if shard.state == Job.State.FAILED:
@@ -142,11 +143,12 @@ def _unwritten_parts(run: Run, file: ImportedFile, progress: Progress) -> Genera
             return
         with shards.claimed(reading.filter(pk=shard.pk)) as attempt:
             if attempt:
+                for part in stored_parts(attempt.shard, after=seen):  # By a worker that has just stopped.
+                    yield part, part.load()
                 reader = FileReader(attempt)
-                for part in reader.store_parts():
-                    if part.end > seen:
-                        yield part
-                        progress(reader.share)
+                for part, documents in reader.store_parts():
+                    yield part, documents
+                    progress(reader.share)
                 return
         # While another worker reads this file, read a later one that will not take long.
         if not new_parts and not shards.run_one(reading.filter(params__is_large=False)):

@@ -45,8 +45,9 @@ class ReadResult(TypedDict):
     parts: list[Part]  # It grows while the shard runs, so that writing need not wait for the end.
 
 
-def stored_parts(shard: Shard) -> list[Part]:
-    return [Part(*part) for part in shard.result.get("parts", [])]
+def stored_parts(shard: Shard, after: int = 0) -> list[Part]:
+    """Those that follow the file's first `after` documents."""
+    return [Part(name, end) for name, end in shard.result.get("parts", []) if end > after]
 
 
 def read_shard(attempt: ShardRun[ReadShard, ReadResult]) -> None:
@@ -63,10 +64,9 @@ class FileReader:
         self.share = 0.0  # Of the file, read so far.
         self._rows_by_reason: dict[tuple[str, str], list[int]] = {}
 
-    def store_parts(self) -> Iterator[Part]:
-        """Yield the parts that earlier attempts stored, then store and yield the rest, and finish the shard."""
+    def store_parts(self) -> Iterator[tuple[Part, list[PreparedDocument]]]:
+        """Go on after what earlier attempts have stored, and finish the shard. Yields each new part with its content."""
         parts = stored_parts(self.attempt.shard)
-        yield from parts
         end = max(self.file.documents_seen, parts[-1].end if parts else 0)
         folder = self.file.imported_in.upload_folder_name
         for documents in self._runs_of_documents(start=end):
@@ -80,7 +80,7 @@ class FileReader:
                 with suppress(OSError):
                     part.delete()
                 raise
-            yield part
+            yield part, documents
         with self.attempt.writing():
             self.file.save(update_fields=["skipped", "skipped_count", "error"])
             self.attempt.finish({"parts": parts})

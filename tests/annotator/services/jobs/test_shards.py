@@ -109,6 +109,22 @@ def test_a_reader_goes_on_from_its_last_part(owner, other_worker, die_at):
     assert len(documents) == 17 + 2
 
 
+def test_parts_that_another_worker_left_just_before_the_claim_are_written(owner, die_at, monkeypatch):
+    die_at(write, "prepare_document", 6)
+    claimed = shards.claimed
+
+    def claim_after_another(wanted):
+        monkeypatch.setattr(shards, "claimed", claimed)
+        with pytest.raises(Killed):
+            shards.run_one(wanted)
+        return claimed(wanted)
+
+    monkeypatch.setattr(shards, "claimed", claim_after_another)
+    job = start_import(owner, *FILES)
+    run_jobs(Job.Kind.IMPORT)
+    assert_imported(owner, job)
+
+
 def test_a_file_on_one_machine_is_left_alone_by_the_others(empty_project, tmp_path, monkeypatch):
     (path := tmp_path / "notes.jsonl").write_bytes(FILES[0])
     free = []
