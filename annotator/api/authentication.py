@@ -9,6 +9,7 @@ from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.request import Request
 
 from annotator.services.accounts import api_tokens
+from annotator.web import sessions
 
 
 class TokenAuthentication(authentication.TokenAuthentication):
@@ -23,6 +24,8 @@ class PageAuthentication(authentication.SessionAuthentication):
     def authenticate(self, request: Request) -> tuple[Any, None] | None:
         """A page says whose work it is sending, since someone else may have signed in from another tab."""
         found = super().authenticate(request)
+        if found is None and sessions.is_deactivated(request._request):
+            raise AuthenticationFailed({"detail": sessions.DEACTIVATED, "code": "deactivated"})
         author = request.headers.get("X-Youin-User")
         return None if found and author and author != str(found[0].pk) else found
 

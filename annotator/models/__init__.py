@@ -1,6 +1,6 @@
 """Tables and their constraints."""
 
-from annotator.models.accounts import ApiToken, Identity, Invitation, PasswordTries, User
+from annotator.models.accounts import ApiToken, Identity, Invitation, PasswordTries, SentForm, User
 from annotator.models.audits import Audit, AuditItem, Verdict
 from annotator.models.corpus import Company, CompanyKey, Document, SearchSlice, Sentence, Tokens
 from annotator.models.events import Event
@@ -42,6 +42,7 @@ __all__ = [
     "Ruling",
     "ScoreShard",
     "SearchSlice",
+    "SentForm",
     "Sentence",
     "Shard",
     "SplitAssignment",

@@ -1,15 +1,34 @@
+from typing import Any
+
 from django.contrib.auth.models import AbstractUser
+from django.core.validators import RegexValidator
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
 from annotator.models.projects import Role
+
+USERNAME_RULE = _("A user name has up to 150 letters, digits, spaces and @ . + - _ ・")
 
 
 class User(AbstractUser):
     """A person. An administrator (`is_superuser`) acts as an owner of every project."""
 
+    username = models.CharField(
+        _("User name"),
+        max_length=150,
+        unique=True,
+        validators=[RegexValidator(r"^[\w.@+・ -]+\Z", USERNAME_RULE)],
+        help_text=_("Colleagues see this name. Japanese and spaces are fine."),
+        error_messages={"unique": _("Someone has this name already.")},
+    )
     time_zone = models.CharField(max_length=64, default="Asia/Tokyo")
     session_epoch = models.PositiveIntegerField(default=0)  # Raising it signs them out everywhere.
+
+    @classmethod
+    def normalize_username(cls, username: Any) -> Any:
+        """One spelling, whatever the width or the number of the spaces typed."""
+        return " ".join(super().normalize_username(username).split())
 
     @property
     def uses_single_sign_on(self) -> bool:
@@ -36,6 +55,14 @@ class PasswordTries(models.Model):
     key = models.CharField(max_length=64, primary_key=True)
     count = models.PositiveSmallIntegerField(default=0)
     first_at = models.DateTimeField(default=timezone.now, db_index=True)
+
+
+class SentForm(models.Model):
+    """One sending of a page's form, so that a second copy of it does nothing."""
+
+    key = models.CharField(max_length=64, primary_key=True)
+    answer = models.BinaryField(null=True)  # Encrypted. Null while the view runs, and emptied soon after.
+    changed_at = models.DateTimeField(default=timezone.now, db_index=True)
 
 
 class ApiToken(models.Model):

@@ -19,6 +19,9 @@ class Role(models.TextChoices):
     REVIEWER = "reviewer", _("Reviewer")
     OWNER = "owner", _("Owner")
 
+    def includes(self, other: str) -> bool:
+        return Role.values.index(self) >= Role.values.index(other)
+
 
 class Strategy(models.TextChoices):
     """Why a sentence was put before a person."""
@@ -99,7 +102,7 @@ class Project(models.Model):
         return self.threshold if self.threshold and model.pk == self.model_id else model.threshold
 
     def allows(self, role: Role) -> bool:
-        return Role.values.index(self.role) >= Role.values.index(role)
+        return Role(self.role).includes(role)
 
 
 class Membership(models.Model):

@@ -10,7 +10,6 @@ from django.contrib.auth.forms import UserCreationForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
 from annotator import inputs
@@ -24,8 +23,10 @@ from annotator.views.sign_in import remember_browser
 class NewAccountForm(UserCreationForm):
     class Meta(UserCreationForm.Meta):
         model = User
-        # Django's Japanese for this says that only ASCII will do, which is not so.
-        help_texts = {"username": gettext_lazy("Colleagues see this name. Japanese is fine; spaces are not.")}
+
+    def clean_username(self) -> str:
+        self.cleaned_data["username"] = User.normalize_username(self.cleaned_data["username"])
+        return super().clean_username()
 
 
 @login_not_required
@@ -35,11 +36,15 @@ def invitation(request: HttpRequest, secret: str) -> HttpResponse:
     if found and request.method == "POST" and (isinstance(request.user, User) or form.is_valid()):
         user = request.user if isinstance(request.user, User) else form.save(commit=False)
         try:
-            invitations.accept(invitation=found, user=user)
+            is_used = invitations.accept(invitation=found, user=user)
         except Conflict:
             found = None
         else:
             login(request, user)
+            if not is_used:
+                messages.info(
+                    request, _("You have this role or a higher one already, so the link is still unused.")
+                )
             home = redirect("project", found.project_id) if found.project_id else redirect("projects")
             return remember_browser(home, user)
     return render(

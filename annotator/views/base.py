@@ -9,7 +9,6 @@ from django.core.paginator import Page, Paginator
 from django.db.models import Model
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
-from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 from rest_framework.exceptions import ValidationError
@@ -17,6 +16,7 @@ from rest_framework.exceptions import ValidationError
 from annotator import access
 from annotator.errors import NotFound, translate
 from annotator.models import Project, Role, User
+from annotator.web import links
 from extractor.errors import InputError
 
 PAGE_SIZE = 50
@@ -76,8 +76,7 @@ def with_messages(view: Callable[..., Any]) -> Callable[..., HttpResponseBase]:
                 messages.success(request, outcome)
         if request.htmx:
             return HttpResponseClientRefresh()
-        origin = request.headers.get("Referer", "")
-        return redirect(origin if url_has_allowed_host_and_scheme(origin, request.get_host()) else "projects")
+        return redirect(links.origin(request))
 
     return wrapped
 

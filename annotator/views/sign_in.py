@@ -26,6 +26,7 @@ from annotator.errors import Conflict, translate
 from annotator.models import User
 from annotator.services.accounts import throttle, users
 from annotator.views.base import Request
+from annotator.web import sessions
 from extractor.errors import InputError
 
 KNOWN_FOR_SECONDS = 365 * 24 * 3600
@@ -57,6 +58,9 @@ def _throttle_key(request: Any, name: str) -> str:
 
 
 class SignInForm(AuthenticationForm):
+    def clean_username(self) -> str:
+        return User.normalize_username(self.cleaned_data["username"])
+
     def clean(self) -> dict[str, Any]:
         if self.errors:  # No password will be checked, which must not pass for a right one.
             return self.cleaned_data
@@ -65,6 +69,13 @@ class SignInForm(AuthenticationForm):
                 return super().clean()
         except Conflict as error:
             raise forms.ValidationError(translate(error)) from error
+
+    def get_invalid_login_error(self) -> forms.ValidationError:
+        """Only someone who knows the password learns that the account is deactivated."""
+        deactivated = User.objects.filter(username=self.cleaned_data["username"], is_active=False).first()
+        if deactivated and deactivated.check_password(self.cleaned_data["password"]):
+            return forms.ValidationError(sessions.DEACTIVATED)
+        return super().get_invalid_login_error()
 
 
 class SignIn(LoginView):

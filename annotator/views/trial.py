@@ -10,10 +10,12 @@ from annotator import inputs
 from annotator.errors import translate
 from annotator.services.learning.trial import MAX_TRIAL_BYTES, try_out
 from annotator.views.base import Request, error_messages
+from annotator.web.sent_forms import changes_nothing
 from extractor.errors import InputError
 from extractor.sentences import FACTOR
 
 
+@changes_nothing
 def trial(request: Request) -> HttpResponse:
     context: dict[str, Any] = {"text": request.POST.get("text", ""), "max_bytes": MAX_TRIAL_BYTES}
     if request.method == "POST":

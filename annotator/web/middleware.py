@@ -1,13 +1,19 @@
 """What every request and response goes through."""
 
 from collections.abc import Callable
+from pathlib import PurePosixPath
 from typing import Any
 
+from django.contrib import messages
 from django.contrib.auth.middleware import LoginRequiredMiddleware
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import resolve_url
+from django.contrib.auth.views import redirect_to_login
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.urls import is_valid_path
 from django.utils import timezone
+from django.utils.translation import gettext as _
 from django_htmx.http import HttpResponseClientRedirect
+
+from annotator.web import links, sessions
 
 CONTENT_POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
@@ -36,6 +42,21 @@ def local_time(respond: Callable[[HttpRequest], HttpResponse]) -> Callable[[Http
     return middleware
 
 
+def back_from_actions(
+    respond: Callable[[HttpRequest], HttpResponse],
+) -> Callable[[HttpRequest], HttpResponse]:
+    """A browser comes to a form's address after a change of language, or from its history. Show the page above."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = respond(request)
+        if response.status_code != 405 or request.method != "GET" or request.path.startswith("/api/"):
+            return response
+        above = (f"{parent}/" for parent in PurePosixPath(request.path).parents)
+        return HttpResponseRedirect(next(filter(is_valid_path, above), "/"), status=303)
+
+    return middleware
+
+
 class SignInRequired(LoginRequiredMiddleware):
     def process_view(self, request: HttpRequest, view_func: Any, *arguments: Any) -> Any:
         # Django looks the user up first, which the health check must not wait for.
@@ -43,7 +64,14 @@ class SignInRequired(LoginRequiredMiddleware):
         return super().process_view(request, view_func, *arguments) if is_guarded else None
 
     def handle_no_permission(self, request: HttpRequest, view_func: Any) -> Any:
+        if sessions.is_deactivated(request):
+            messages.error(request, sessions.DEACTIVATED)
+        elif request.method == "POST":
+            messages.error(
+                request, _("You had been signed out, so nothing was done. Sign in, and try again.")
+            )
+        is_page = request.method == "GET" and "HX-Request" not in request.headers
+        back = request.get_full_path() if is_page else links.origin(request)
+        response = redirect_to_login(back)
         # htmx would follow a redirect, and paste the sign-in page into the middle of another.
-        if "HX-Request" in request.headers:
-            return HttpResponseClientRedirect(resolve_url("sign-in"))
-        return super().handle_no_permission(request, view_func)
+        return HttpResponseClientRedirect(response.url) if "HX-Request" in request.headers else response

@@ -30,7 +30,7 @@ def _create_user(username: str) -> User:
     try:
         user.clean_fields()
     except ValidationError as error:
-        raise InputError("A user name has up to 150 letters, digits and @ . + - _ and no spaces.") from error
+        raise InputError("A user name has up to 150 letters, digits, spaces and @ . + - _ ・") from error
     user.save()
     users.log(Event.Action.CREATE_ACCOUNT, user, None)
     return user

@@ -34,9 +34,11 @@ def invite(*, project: Project | None, role: str, by: User | None) -> tuple[Invi
     return invitation, reverse("invitation", args=[secret])
 
 
-def _log_invitation(action: Event.Action, invitation: Invitation, by: User | None) -> None:
+def _log_invitation(action: Event.Action, invitation: Invitation, by: User | None, **details: str) -> None:
     subject = f"#{invitation.pk}"
-    events.record(project=invitation.project, user=by, action=action, subject=subject, role=invitation.role)
+    events.record(
+        project=invitation.project, user=by, action=action, subject=subject, role=invitation.role, **details
+    )
 
 
 def invite_first_administrator() -> str | None:
@@ -66,8 +68,11 @@ def revoke(*, invitation: Invitation, by: User) -> None:
 
 
 @transaction.atomic
-def accept(*, invitation: Invitation, user: User) -> None:
-    """Use up the invitation for a new (unsaved) or an existing user."""
+def accept(*, invitation: Invitation, user: User) -> bool:
+    """For a new (unsaved) or an existing user. Returns whether it was used up: it never lowers a role."""
+    membership = Membership.objects.filter(project=invitation.project, user=user.pk).first()
+    if membership and Role(membership.role).includes(invitation.role):
+        return False
     if not open_invitations().filter(pk=invitation.pk).delete()[0]:
         raise Conflict("This link has expired or has been used.")
     if user.pk is None:
@@ -75,9 +80,10 @@ def accept(*, invitation: Invitation, user: User) -> None:
         users.log(Event.Action.CREATE_ACCOUNT, user, user)
     if invitation.project is None:
         users.change_rights(user=user, by=None, is_superuser=True)
-        return
-    _, is_new_member = Membership.objects.get_or_create(
+        return True
+    Membership.objects.update_or_create(
         project=invitation.project, user=user, defaults={"role": invitation.role}
     )
-    if is_new_member:
-        _log_invitation(Event.Action.JOIN, invitation, user)
+    former = {"former_role": membership.role} if membership else {}
+    _log_invitation(Event.Action.JOIN, invitation, user, **former)
+    return True

@@ -55,6 +55,8 @@ def connect(*, user: User, claims: Claims) -> None:
 
 
 def _free_name(wanted: str) -> str:
-    stem = re.sub(r"[^\w.@+-]", "", User.normalize_username(wanted))[:140] or "user"
+    stem = (
+        User.normalize_username(re.sub(r"[^\w.@+・\s-]", "", User.normalize_username(wanted))[:140]) or "user"
+    )
     names = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
     return next(name for name in names if not User.objects.filter(username__iexact=name).exists())

@@ -38,8 +38,7 @@ def reset_password(*, user: User, by: User | None) -> str:
     if user == by:
         raise Conflict("Change your own password on your account page.")
     require_active(user)
-    user.set_unusable_password()  # It is random, so earlier links stop too.
-    user.save(update_fields=["password"])
+    user.set_unusable_password()
     Identity.objects.filter(user=user).delete()
     _revoke_access(user)
     log(Event.Action.RESET_PASSWORD, user, by)
@@ -92,9 +91,11 @@ def _set_active(user: User, is_active: bool, by: User | None) -> None:
 
 
 def _revoke_access(user: User) -> None:
-    """End their sessions, tokens and invitations for good: reactivating the account brings none back."""
+    """End their sessions, tokens, invitations and reset links for good: reactivating brings none back."""
     user.session_epoch += 1
-    user.save(update_fields=["session_epoch"])
+    if not user.has_usable_password():
+        user.set_unusable_password()  # It is random, and a reset link is tied to it.
+    user.save(update_fields=["session_epoch", "password"])
     user.apitoken_set.all().delete()
     Invitation.objects.filter(invited_by=user).delete()
 

@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from annotator import errors
 from annotator.models import Import, Job, Project, Shard, Strategy, Worker
+from annotator.services.accounts import sent_forms
 from annotator.services.companies import keywords
 from annotator.services.erasure.project import remove_late_files
 from annotator.services.jobs import runner, shards
@@ -82,6 +83,7 @@ def _clean_up() -> None:
     _start_maintenance(Job.Kind.PURGE, Project.objects.filter(pk__in=untidy.values("project")))
     _start_maintenance(Job.Kind.DELETE_PROJECT, Project.with_deleted.filter(is_deleted=True))
     remove_late_files()
+    sent_forms.clear_old()
     maintenance = Job.objects.filter(kind__in=Job.MAINTENANCE, state=Job.State.DONE, finished_at__lt=long_ago)
     shown_on_the_watchers_page = maintenance.filter(result__strategy=Strategy.WATCHERS)
     maintenance.exclude(pk__in=shown_on_the_watchers_page).delete()
