@@ -8,16 +8,16 @@ from django.http import Http404
 from django.shortcuts import get_object_or_404
 
 from annotator.db.queries import compiled
-from annotator.models import Document, Event, Import, Project, Role, Sentence, User
+from annotator.models import Company, Document, Event, Import, Project, Role, Sentence, User
 
 M = TypeVar("M", bound=Model)
 
-_TEXT: dict[Any, Any] = {
+_VISIBLE: dict[Any, Any] = {
     table: table._default_manager.filter(imported_in__in=Import.objects.corpus()).annotate(
         project_id=F("imported_in__project")
     )
     for table in (Sentence, Document)
-}
+} | {Import: Import.objects.listed(), Company: Company.objects.filter(erasure=None)}
 
 
 def _as_administrator() -> QuerySet[Project]:
@@ -49,7 +49,7 @@ def get_project(user: Any, pk: int, role: Role) -> Project:
 
 def get_in_project(table: type[M], user: Any, pk: int, role: Role) -> M:
     """A sentence, a document, or a row of any table that has a `project`."""
-    row: Any = get_object_or_404(_TEXT.get(table, table), pk=pk)
+    row: Any = get_object_or_404(_VISIBLE.get(table, table), pk=pk)
     row.project = get_project(user, row.project_id, role)
     return row
 

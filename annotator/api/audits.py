@@ -2,8 +2,10 @@
 
 from typing import Any
 
+import orjson
 from django.db.models import QuerySet
 from django.http import StreamingHttpResponse
+from django.utils import timezone
 from drf_spectacular.utils import extend_schema
 from rest_framework import generics, serializers
 from rest_framework.request import Request
@@ -11,11 +13,13 @@ from rest_framework.response import Response
 
 from annotator import inputs
 from annotator.api.base import ProjectView, RowView
-from annotator.api.downloads import CONTENT_TYPES, DownloadView, download
+from annotator.api.downloads import CONTENT_TYPES, DownloadView
 from annotator.models import Audit, Role
+from annotator.services.audits.design import audit_design
 from annotator.services.audits.draw import draw_audit, preview_audit
+from annotator.services.audits.release import release_verdicts
 from annotator.services.audits.report import audit_errors, audit_report
-from annotator.services.audits.verdicts import finish_audit, release_verdicts
+from annotator.services.audits.verdicts import discard_audit, finish_audit
 from annotator.services.audits.workbook import audit_workbook
 
 
@@ -35,7 +39,7 @@ class Audits(ProjectView, generics.ListAPIView):
     read_role = write_role = Role.REVIEWER
 
     def get_queryset(self) -> QuerySet[Audit]:
-        return self.project.audit_set.order_by("-id")
+        return self.project.audit_set.filter(is_discarded=False).order_by("-id")
 
     @extend_schema(request=inputs.NewAudit)
     def post(self, request: Request, pk: int) -> Response:
@@ -60,7 +64,11 @@ class AuditView(RowView):
 
 
 class AuditDetail(AuditView, generics.RetrieveAPIView):
-    pass
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, pk: int) -> Response:
+        """Discard it. Its sentences return to labelling, and it leaves the list."""
+        discard_audit(audit=self.row, user=self.user)
+        return Response(status=204)
 
 
 class FinishAudit(AuditView):
@@ -73,8 +81,9 @@ class FinishAudit(AuditView):
 class ReleaseAudit(AuditView):
     @extend_schema(request=None)
     def post(self, request: Request, pk: int) -> Response:
-        release_verdicts(audit=self.row)
-        return self.reply(self.row)
+        """The reply's `release` counts the verdicts that the next retrain can use, and those that it cannot."""
+        counts = release_verdicts(audit=self.row, user=self.user)
+        return Response({**self.get_serializer(self.row).data, "release": counts})
 
 
 class AuditErrors(AuditView):
@@ -88,4 +97,20 @@ class AuditWorkbook(DownloadView):
 
     @extend_schema(responses={(200, CONTENT_TYPES["xlsx"]): bytes})
     def get(self, request: Request, pk: int) -> StreamingHttpResponse:
-        return download([audit_workbook(self.row)], f"audit-{pk}.xlsx")
+        content = audit_workbook(self.row, self.user.time_zone)
+        rows = 0 if self.row.is_open or self.row.is_withdrawn else audit_report(self.row)["reviewed"]
+        return self.export([content], f"audit-{pk}.xlsx", rows=rows, with_names=True)
+
+
+class AuditFile(DownloadView):
+    """The report, with its strata or its companies."""
+
+    table = Audit
+
+    @extend_schema(responses={(200, CONTENT_TYPES["json"]): bytes})
+    def get(self, request: Request, pk: int) -> StreamingHttpResponse:
+        with timezone.override(self.user.time_zone):
+            report = {**AuditSerializer(self.row).data, **audit_design(self.row)}
+        return self.export(
+            [orjson.dumps(report, option=orjson.OPT_INDENT_2)], f"audit-{pk}.json", with_names=True
+        )

@@ -15,7 +15,13 @@ from annotator.api.erasure import Erasable
 from annotator.api.search import SentenceSerializer
 from annotator.models import Company, Document, Role
 from annotator.services.companies import keywords
-from annotator.services.companies.edit import merge_companies, rename_company
+from annotator.services.companies.edit import (
+    Spelling,
+    edit_company,
+    merge_companies,
+    other_spellings,
+    split_company,
+)
 from annotator.services.companies.lookup import count_documents, find_companies
 from annotator.services.results import timeline
 
@@ -43,9 +49,16 @@ class Companies(ProjectView, generics.ListAPIView):
 
 
 class CompanyDetailSerializer(serializers.ModelSerializer):
+    spellings = serializers.SerializerMethodField(
+        help_text="Its other names and codes. Each can be split off."
+    )
+
     class Meta:
         model = Company
-        fields = ["id", "name", "code", "keywords"]
+        fields = ["id", "name", "code", "keywords", "spellings"]
+
+    def get_spellings(self, company: Company) -> list[Spelling]:
+        return other_spellings(company)
 
 
 class CompanyDetail(Erasable):
@@ -60,7 +73,7 @@ class CompanyDetail(Erasable):
 
     @extend_schema(request=inputs.CompanyName)
     def patch(self, request: Request, pk: int) -> Response:
-        rename_company(company=self.row, **self.checked(inputs.CompanyName))
+        edit_company(company=self.row, **self.checked(inputs.CompanyName))
         return self.reply(self.row)
 
 
@@ -70,9 +83,20 @@ class MergeCompany(RowView):
 
     @extend_schema(request=inputs.Merge)
     def post(self, request: Request, pk: int) -> Response:
-        into = get_object_or_404(self.row.project.company_set, pk=self.checked(inputs.Merge)["into"])
+        into = get_object_or_404(find_companies(self.row.project), pk=self.checked(inputs.Merge)["into"])
         merge_companies(company=self.row, into=into, user=self.user)
         return self.reply(into)
+
+
+class SplitCompany(RowView):
+    """Make a company of one of its other names or codes, with the documents that came under that."""
+
+    serializer_class = CompanySerializer
+    table = Company
+
+    @extend_schema(request=inputs.Split, responses={201: CompanySerializer})
+    def post(self, request: Request, pk: int) -> Response:
+        return self.reply(split_company(company=self.row, user=self.user, **self.checked(inputs.Split)), 201)
 
 
 class TimelineSerializer(serializers.ModelSerializer):

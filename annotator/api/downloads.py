@@ -1,16 +1,19 @@
 """Replies that are files."""
 
+import itertools
 import tempfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from typing import Any
 from wsgiref.util import FileWrapper
 
+from django.db import DatabaseError
 from django.http import Http404, StreamingHttpResponse
-from django.utils.http import content_disposition_header, parse_header_parameters
+from django.utils.http import content_disposition_header
 from rest_framework.request import Request
 
 from annotator.api.base import RowView, View
-from annotator.models import Event, Project, Role, TrainedModel
+from annotator.models import Event, Project, Role
 from annotator.services import events
 from extractor.exports import tables
 
@@ -19,23 +22,49 @@ CONTENT_TYPES = {
     "csv": "text/csv; charset=utf-8",
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
     "zip": "application/zip",
+    "json": "application/json",
     "md": "text/markdown; charset=utf-8",
 }
 TABLES = ("jsonl", "csv", "xlsx")
 
 
 class Download(View):
-    # Every export is logged here, before its first byte is sent.
     project: Project
+
+    def export(
+        self,
+        chunks: Iterable[bytes],
+        name: str,
+        *,
+        rows: int | Callable[[], int] | None = None,
+        **details: Any,
+    ) -> StreamingHttpResponse:
+        """Logged before its first byte is sent. `rows` is a function where only the end of the stream can say."""
+        project = self.row.project if hasattr(self, "row") else self.project
+        if callable(rows):
+            details["is_complete"] = False
+        elif rows is not None:
+            details["rows"] = rows
+        event = events.record(
+            project=project, user=self.user, action=Event.Action.EXPORT, subject=name, **details
+        )
+        return download(_then_logged(chunks, event, rows) if callable(rows) else chunks, name)
+
+    def export_rows(
+        self, rows: Iterable[dict[str, Any]], columns: Sequence[str], name: str, **details: Any
+    ) -> StreamingHttpResponse:
+        extension = name.rpartition(".")[2]
+        if extension not in TABLES:
+            raise Http404
+        counter = itertools.count()
+        counted = (row for row, _ in zip(rows, counter, strict=False))
+        return self.export(
+            tables.write(extension, counted, columns), name, rows=lambda: next(counter), **details
+        )
 
     def finalize_response(self, request: Request, response: Any, *args: Any, **kwargs: Any) -> Any:
         if response.streaming and request.META["SERVER_PROTOCOL"] == "HTTP/1.0":
             _state_length(response)
-        row = getattr(self, "row", None)
-        if response.streaming and not isinstance(row, TrainedModel):  # `model_store` logs those.
-            name = parse_header_parameters(response["Content-Disposition"])[1]["filename"]
-            project = row.project if row else self.project
-            events.record(project=project, user=self.user, action=Event.Action.EXPORT, subject=name)
         return super().finalize_response(request, response, *args, **kwargs)
 
     def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
@@ -55,11 +84,14 @@ class DownloadView(RowView, Download):
     read_role = Role.REVIEWER
 
 
-def download_rows(rows: Iterable[dict[str, Any]], columns: Sequence[str], name: str) -> StreamingHttpResponse:
-    extension = name.rpartition(".")[2]
-    if extension not in TABLES:
-        raise Http404
-    return download(tables.write(extension, rows, columns), name)
+def _then_logged(chunks: Iterable[bytes], event: Event, rows: Callable[[], int]) -> Iterator[bytes]:
+    is_complete = False
+    try:
+        yield from chunks
+        is_complete = True
+    finally:
+        with suppress(DatabaseError):  # The entry stands, and says that the end is not known.
+            events.add_details(event, rows=rows(), is_complete=is_complete)
 
 
 def download(chunks: Iterable[bytes], name: str) -> StreamingHttpResponse:

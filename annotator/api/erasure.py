@@ -5,27 +5,34 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from annotator import inputs
 from annotator.api.base import JobSerializer, RowView, accepted
 from annotator.models import Company, Import
 from annotator.services.erasure.impact import erasure_impact
-from annotator.services.erasure.text import erase
+from annotator.services.erasure.start import erase
 
 
 class Erasable(RowView):
-    @extend_schema(responses={202: JobSerializer})
+    @extend_schema(parameters=[inputs.ErasureOptions], responses={202: JobSerializer})
     def delete(self, request: Request, pk: int) -> Response:
-        return accepted(erase(target=self.row, user=self.user))
+        options = inputs.checked(inputs.ErasureOptions, request.query_params)
+        return accepted(erase(target=self.row, user=self.user, **options))
 
 
 class ImpactSerializer(serializers.Serializer):
     documents = serializers.IntegerField()
     sentences = serializers.IntegerField()
+    kept_documents = serializers.IntegerField(help_text="They stay, because another import holds them too.")
     labels = serializers.ListField(child=serializers.DictField(), help_text="Counts by person and value.")
     gold_sets = serializers.ListField(child=serializers.IntegerField())
     models = serializers.ListField(
-        child=serializers.IntegerField(), help_text="Trained on it. They are kept."
+        child=serializers.IntegerField(),
+        help_text="They hold words of it, and are deleted unless `keep_models`.",
     )
     audits = serializers.ListField(child=serializers.IntegerField())
+    backups = serializers.ListField(
+        child=serializers.CharField(), help_text="Made before an upgrade. They are deleted."
+    )
 
 
 class ImpactView(RowView):

@@ -10,12 +10,14 @@ from rest_framework.response import Response
 
 from annotator import inputs
 from annotator.api.base import JobSerializer, ProjectView, RowView, accepted
-from annotator.api.downloads import CONTENT_TYPES, DownloadView, download
+from annotator.api.downloads import CONTENT_TYPES, TABLES, DownloadView
 from annotator.models import Evaluation, GoldSet, Role
 from annotator.services.gold_sets.compare import compare_gold_sets
 from annotator.services.gold_sets.evaluate import start_evaluation
-from annotator.services.gold_sets.files import export_gold_set
-from annotator.services.gold_sets.freeze import draft_gold_set, freeze_gold_set
+from annotator.services.gold_sets.files import checksum_with_names, export_gold_set
+from annotator.services.gold_sets.freeze import discard_gold_set, draft_gold_set, freeze_gold_set
+
+FORMATS = (*TABLES, "zip", "md")
 
 
 class GoldSetSerializer(serializers.ModelSerializer):
@@ -23,7 +25,7 @@ class GoldSetSerializer(serializers.ModelSerializer):
 
     class Meta:
         model = GoldSet
-        exclude = ["user", "folder_name"]
+        exclude = ["user", "folder_name", "sha256_with_names"]
 
 
 class GoldSets(ProjectView, generics.ListAPIView):
@@ -53,8 +55,24 @@ class GoldSetView(RowView):
     read_role = write_role = Role.REVIEWER
 
 
+class GoldSetDetailSerializer(GoldSetSerializer):
+    sha256_with_names = serializers.SerializerMethodField()
+
+    class Meta(GoldSetSerializer.Meta):
+        exclude = ["user", "folder_name"]
+
+    def get_sha256_with_names(self, record: GoldSet) -> str | None:
+        return None if record.is_withdrawn else checksum_with_names(record)
+
+
 class GoldSetDetail(GoldSetView, generics.RetrieveAPIView):
-    serializer_class = GoldSetSerializer
+    serializer_class = GoldSetDetailSerializer
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, pk: int) -> Response:
+        """Discard one that has never been downloaded or scored."""
+        discard_gold_set(record=self.row, user=self.user)
+        return Response(status=204)
 
 
 class GoldSetDifference(GoldSetView):
@@ -76,7 +94,7 @@ class Evaluations(GoldSetView, generics.ListAPIView):
     serializer_class = EvaluationSerializer
 
     def get_queryset(self) -> QuerySet[Evaluation]:
-        return self.row.evaluation_set.order_by("model")
+        return self.row.evaluation_set.defer("predictions").order_by("model")
 
     @extend_schema(request=inputs.GivenModel, responses={202: JobSerializer})
     def post(self, request: Request, pk: int) -> Response:
@@ -92,11 +110,17 @@ class GoldSetExport(DownloadView):
     table = GoldSet
 
     @extend_schema(
-        parameters=[inputs.GoldExport], responses={(200, kind): bytes for kind in CONTENT_TYPES.values()}
+        parameters=[inputs.GoldExport], responses={(200, CONTENT_TYPES[kind]): bytes for kind in FORMATS}
     )
     def get(self, request: Request, pk: int, extension: str) -> StreamingHttpResponse:
-        if extension not in CONTENT_TYPES:
+        if extension not in FORMATS:
             raise Http404
         with_names = inputs.checked(inputs.GoldExport, request.query_params)["names"]
         content = export_gold_set(self.row, extension, with_names=with_names)
-        return download(content, f"gold-set-{self.row.number}.{extension}")
+        rows = None if extension == "md" else self.row.size
+        return self.export(
+            content,
+            f"gold-set-{self.row.number}.{extension}",
+            rows=rows,
+            with_names=with_names and bool(rows),
+        )

@@ -10,6 +10,7 @@ from annotator import inputs
 from annotator.api.base import ErrorField, JobSerializer, ProjectView, RowView, accepted
 from annotator.api.erasure import Erasable
 from annotator.models import Import, ImportedFile
+from annotator.services.companies.mentions import Joined, joined_by_code
 from annotator.services.imports import uploads
 
 
@@ -33,6 +34,7 @@ class ImportedFileSerializer(serializers.ModelSerializer):
             "sentences",
             "labels",
             "duplicates",
+            "copies",
             "skipped_count",
             "skipped",
             "error",
@@ -40,6 +42,10 @@ class ImportedFileSerializer(serializers.ModelSerializer):
 
 
 class ImportSerializer(serializers.ModelSerializer):
+    status = serializers.ChoiceField(
+        [value for value in Import.Status.values if value != Import.Status.BIN], source="shown_status"
+    )
+
     class Meta:
         model = Import
         fields = ["id", "name", "purpose", "status", "job", "sentence_count", "created_at"]
@@ -47,16 +53,20 @@ class ImportSerializer(serializers.ModelSerializer):
 
 class ReportSerializer(ImportSerializer):
     files = ImportedFileSerializer(many=True)
+    joined = serializers.SerializerMethodField(help_text="Unlike names that a code has made one company.")
 
     class Meta(ImportSerializer.Meta):
-        fields = [*ImportSerializer.Meta.fields, "files"]
+        fields = [*ImportSerializer.Meta.fields, "files", "joined"]
+
+    def get_joined(self, source: Import) -> list[Joined]:
+        return joined_by_code(source)
 
 
 class Imports(ProjectView, generics.ListAPIView):
     serializer_class = ImportSerializer
 
     def get_queryset(self) -> QuerySet[Import]:
-        return self.project.import_set.order_by("-id")
+        return self.project.import_set.listed().order_by("-id")
 
     @extend_schema(
         request={"multipart/form-data": inputs.Upload}, responses={202: JobSerializer, 201: ReportSerializer}

@@ -44,12 +44,18 @@ class CardSerializer(serializers.Serializer):
     comments = serializers.ListField(child=serializers.CharField())
     suggestion = serializers.ChoiceField(LabelValue.values, allow_null=True)
     answers = serializers.ListField(child=serializers.DictField(), help_text="The labels, for a ruling only.")
+    last_comment = serializers.IntegerField(
+        required=False, help_text="For a ruling only. Send it back with that."
+    )
     rank = serializers.IntegerField(help_text="The lowest is the most useful.")
     stale = serializers.BooleanField(help_text="No longer among the best picks: it may be released.")
 
 
 class LabellingView(ProjectView):
     read_role = write_role = Role.ANNOTATOR
+
+    def holder(self, given: dict[str, Any]) -> leases.Holder:
+        return leases.Holder(self.user, inputs.screen_of(given))
 
     def line(self, given: dict[str, Any]) -> tuple[str, Audit | None]:
         """Which line of the queue the call is about."""
@@ -73,7 +79,11 @@ class Next(LabellingView):
         if line == RULING_LINE:
             rulings.sync_line(self.project)
         cards = leases.next_cards(
-            project=self.project, user=self.user, line=line, count=given["count"], release=given["release"]
+            project=self.project,
+            holder=self.holder(given),
+            line=line,
+            count=given["count"],
+            release=given["release"],
         )
         return HttpResponse(orjson.dumps(cards), "application/json")  # DRF's renderer is far slower.
 
@@ -104,7 +114,7 @@ class Labels(LabellingView, generics.ListAPIView):
         if audit:
             saved = save_verdict(audit=audit, reply=reply)
         elif line == RULING_LINE:
-            saved = rulings.save(project=self.project, reply=reply)
+            saved = rulings.save(project=self.project, reply=reply, last_comment=given.get("last_comment"))
         else:
             saved = labels.save(project=self.project, reply=reply)
         return Response({"id": saved.pk, "sentence": given["sentence"], "label": given["label"]}, status=201)
@@ -115,8 +125,8 @@ class Later(LabellingView):
     def post(self, request: Request, pk: int) -> Response:
         given = self.checked(inputs.Later)
         line, _ = self.line(given)
-        move = leases.lease_again if given["undo"] else leases.defer
-        move(project=self.project, user=self.user, sentence_id=given["sentence"], line=line)
+        move = leases.undo_defer if given["undo"] else leases.defer
+        move(project=self.project, holder=self.holder(given), sentence_id=given["sentence"], line=line)
         return Response(status=204)
 
 

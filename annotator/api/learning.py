@@ -35,7 +35,7 @@ class TrainedModelSerializer(serializers.ModelSerializer):
 
     class Meta:
         model = TrainedModel
-        exclude = ["project", "user", "folder_name"]
+        exclude = ["project", "user", "folder_name", "starter_name"]
 
 
 class Models(ProjectView, generics.ListAPIView):

@@ -9,12 +9,13 @@ from rest_framework.request import Request
 
 from annotator import inputs
 from annotator.api.base import ProjectView
-from annotator.api.downloads import CONTENT_TYPES, TABLES, Download, download_rows
+from annotator.api.downloads import CONTENT_TYPES, TABLES, Download
 from annotator.models import Role
 from annotator.services.results import search
 
 
 class AnswerSerializer(serializers.Serializer):
+    id = serializers.IntegerField()
     user = serializers.CharField(allow_null=True)
     value = serializers.CharField(help_text="The label, or a comment's text.")
     is_imported = serializers.BooleanField()
@@ -36,7 +37,7 @@ class SentenceSerializer(serializers.Serializer):
     page = serializers.IntegerField(allow_null=True)
     details = serializers.JSONField(allow_null=True)
     label = serializers.CharField(allow_null=True)  # type: ignore[assignment]
-    label_source = serializers.ChoiceField(["person", "model"], allow_null=True)
+    label_source = serializers.ChoiceField(["person", "model", "conflict"], allow_null=True)
     p_factor = serializers.FloatField(allow_null=True)
     p_related = serializers.FloatField(allow_null=True)
     labels = AnswerSerializer(many=True)
@@ -69,4 +70,6 @@ class SentenceExport(ProjectView, Download):
     )
     def get(self, request: Request, pk: int, extension: str) -> StreamingHttpResponse:
         found = search.Results(self.project, self.user, inputs.checked(inputs.Scope, request.query_params))
-        return download_rows(found.export(), search.EXPORT_COLUMNS, f"sentences.{extension}")
+        return self.export_rows(
+            found.export(), search.EXPORT_COLUMNS, f"sentences.{extension}", with_names=False
+        )

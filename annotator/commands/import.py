@@ -94,11 +94,19 @@ def _report(finished: "Import", job: "Job") -> int:
             for skipped in file.skipped:
                 rows = f", row {', '.join(map(str, skipped['rows']))}" if skipped["rows"] else ""
                 print(f"{skipped['source']}{rows}: {translate(skipped['error'])}", file=sys.stderr)
+            for copy in file.copies:
+                print(
+                    "{name}: left out, as the same filing as {kept}. {differing} sentences differ.".format(
+                        **copy
+                    ),
+                    file=sys.stderr,
+                )
             if file.error:
                 print(f"{file.name}: {translate(file.error)}", file=sys.stderr)
         if job.error and not all(file.error for file in files):
             print(f"youin: {translate(job.error)}", file=sys.stderr)
     if job.result:
+        _report_companies(finished)
         print(
             "Added {documents} documents, {sentences} sentences and {labels} labels. Left out {duplicates} "
             "duplicate documents, {skipped_count} rows or parts, and {failed_files} files.".format(
@@ -106,3 +114,14 @@ def _report(finished: "Import", job: "Job") -> int:
             )
         )
     return int(not job.result or job.result["failed_files"] > 0)
+
+
+def _report_companies(finished: "Import") -> None:
+    from annotator.services.companies.documents import find_documents
+    from annotator.services.companies.mentions import joined_by_code
+
+    for joined in joined_by_code(finished):
+        others = ", ".join(joined["others"])
+        print(f"{others}: taken for {joined['name']}, by the code {joined['code']}.", file=sys.stderr)
+    if nameless := find_documents(finished.project, source=finished.pk, lacking="company").count():
+        print(f"{nameless} documents name no company. Give them one on the import's page.", file=sys.stderr)

@@ -5,12 +5,13 @@ Their names are those of the components of the API's schema.
 
 from annotator.inputs.accounts import PasswordChange, Rights, TimeZone
 from annotator.inputs.audits import NewAudit
-from annotator.inputs.base import Name, checked
-from annotator.inputs.companies import CompanyName, Merge
+from annotator.inputs.base import Id, Name, checked
+from annotator.inputs.companies import CompanyName, DocumentChange, DocumentSearch, Merge, Split
+from annotator.inputs.erasure import ErasureOptions
 from annotator.inputs.extractions import NewExtraction
 from annotator.inputs.gold_sets import GivenModel, GoldExport, NewGoldSet, Since
 from annotator.inputs.imports import Columns, Upload
-from annotator.inputs.labelling import Answer, Later, NewComment, Next, reply_of
+from annotator.inputs.labelling import Answer, Later, NewComment, Next, reply_of, screen_of
 from annotator.inputs.learning import (
     AutomaticTraining,
     ModelChoice,
@@ -30,8 +31,12 @@ __all__ = [
     "ClueState",
     "Columns",
     "CompanyName",
+    "DocumentChange",
+    "DocumentSearch",
+    "ErasureOptions",
     "GivenModel",
     "GoldExport",
+    "Id",
     "Later",
     "Merge",
     "ModelChoice",
@@ -51,6 +56,7 @@ __all__ = [
     "Search",
     "Similarity",
     "Since",
+    "Split",
     "Threshold",
     "TimeZone",
     "Training",
@@ -59,4 +65,5 @@ __all__ = [
     "WordList",
     "checked",
     "reply_of",
+    "screen_of",
 ]

@@ -23,6 +23,9 @@ class LabelOrNull(serializers.ChoiceField):
 class Line(serializers.Serializer):
     audit = Id(required=False, allow_null=True, help_text="Work on this audit.")
     ruling = serializers.BooleanField(required=False, help_text="Work on disagreements and comments.")
+    screen = serializers.UUIDField(
+        required=False, help_text="Names one of your windows or programs. Each gets sentences of its own."
+    )
 
 
 class Next(Line):
@@ -44,10 +47,27 @@ class Answer(About):
     label = LabelOrNull()  # type: ignore[assignment]
     request_id = serializers.UUIDField()
     duration_ms = serializers.IntegerField(min_value=0, max_value=2**31 - 1, required=False, allow_null=True)
+    last_comment = serializers.IntegerField(
+        min_value=0,
+        max_value=2**63 - 1,
+        required=False,
+        help_text="Of a ruling, as on its card. Later ones stay open.",
+    )
+
+
+def screen_of(given: dict[str, Any]) -> str:
+    return given["screen"].hex if "screen" in given else ""
 
 
 def reply_of(user: User, answer: dict[str, Any]) -> Reply:
-    return Reply(user, answer["sentence"], answer["label"], answer["request_id"], answer.get("duration_ms"))
+    return Reply(
+        user,
+        answer["sentence"],
+        answer["label"],
+        answer["request_id"],
+        answer.get("duration_ms"),
+        screen_of(answer),
+    )
 
 
 class NewComment(serializers.Serializer):

@@ -9,6 +9,7 @@ from rest_framework import serializers
 from annotator.inputs.base import Id, checked
 from annotator.inputs.json_text import parse_json
 from annotator.models import LabelValue
+from annotator.services.results.outcomes import CONFLICT
 from annotator.services.results.search import UNLABELLED
 
 
@@ -27,11 +28,17 @@ class Scope(Search):
         max_length=200, allow_blank=True, default="", help_text="A part of the heading."
     )
     label = serializers.ChoiceField(  # type: ignore[assignment]
-        [*LabelValue.values, UNLABELLED], allow_blank=True, default="", help_text="As people have decided."
+        [*LabelValue.values, CONFLICT, UNLABELLED],
+        allow_blank=True,
+        default="",
+        help_text="As people have decided.",
     )
     annotator = serializers.CharField(max_length=150, allow_blank=True, default="")
     factors = serializers.BooleanField(
         default=False, help_text="By the model, unless people have decided otherwise."
+    )
+    extracted = serializers.BooleanField(
+        default=False, help_text="By the model, whatever people have decided."
     )
     score_from = serializers.FloatField(min_value=0, max_value=1, allow_null=True, default=None)
     score_to = serializers.FloatField(min_value=0, max_value=1, allow_null=True, default=None)

@@ -2,7 +2,17 @@
 
 from annotator.models.accounts import ApiToken, Identity, Invitation, PasswordTries, SentForm, User
 from annotator.models.audits import Audit, AuditItem, Verdict
-from annotator.models.corpus import Company, CompanyKey, Document, SearchSlice, Sentence, Tokens
+from annotator.models.corpus import (
+    Company,
+    CompanyKey,
+    Document,
+    Duplicate,
+    Mention,
+    SearchSlice,
+    Sentence,
+    Tokens,
+)
+from annotator.models.erasures import Erasure
 from annotator.models.events import Event
 from annotator.models.extractions import ExtractedSentence, Extraction, ScoreShard
 from annotator.models.gold_sets import Evaluation, GoldSet, SplitAssignment
@@ -11,7 +21,7 @@ from annotator.models.jobs import Job, Shard, Worker
 from annotator.models.labels import Comment, Label, LabelValue, Ruling
 from annotator.models.learning import Clue, TrainedModel, UserWord
 from annotator.models.projects import Membership, Project, Role, Strategy
-from annotator.models.queue import QueueItem
+from annotator.models.queue import QueueItem, Served
 
 __all__ = [
     "ApiToken",
@@ -22,6 +32,8 @@ __all__ = [
     "Company",
     "CompanyKey",
     "Document",
+    "Duplicate",
+    "Erasure",
     "Evaluation",
     "Event",
     "ExtractedSentence",
@@ -35,6 +47,7 @@ __all__ = [
     "Label",
     "LabelValue",
     "Membership",
+    "Mention",
     "PasswordTries",
     "Project",
     "QueueItem",
@@ -44,6 +57,7 @@ __all__ = [
     "SearchSlice",
     "SentForm",
     "Sentence",
+    "Served",
     "Shard",
     "SplitAssignment",
     "Strategy",

@@ -1,7 +1,7 @@
 from typing import Self
 
 from django.db import models
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 from django.utils.translation import gettext_lazy as _
 
 from annotator.models.base import Record
@@ -29,7 +29,8 @@ class Audit(Record):
     finished_at = models.DateTimeField(null=True)
     final_report = models.JSONField(null=True)
     is_released = models.BooleanField(default=False)  # Its verdicts have become labels.
-    is_withdrawn = models.BooleanField(default=False)
+    is_withdrawn = models.BooleanField(default=False)  # By an erasure, or because it was discarded.
+    is_discarded = models.BooleanField(default=False)
 
     @property
     def line(self) -> str:
@@ -46,8 +47,10 @@ class Audit(Record):
 
 class AuditItemQuerySet(models.QuerySet["AuditItem"]):
     def reserved(self, project: Project) -> Self:
-        """Those whose text stays out of the queue and of training."""
-        return self.filter(audit__project=project, audit__is_withdrawn=False, audit__is_released=False)
+        """Those whose text stays out of the queue and of training. Once an audit has ended, only the judged."""
+        is_judged = Exists(Verdict.objects.filter(item=OuterRef("pk"), is_current=True))
+        held = self.filter(audit__project=project, audit__is_withdrawn=False, audit__is_released=False)
+        return held.filter(Q(audit__finished_at=None) | Q(is_judged))
 
 
 class AuditItem(models.Model):

@@ -22,21 +22,52 @@ class Company(models.Model):
 class CompanyKey(models.Model):
     """A securities code or a spelling of a name that leads to a company, also after a merge or a rename."""
 
+    class Source(models.TextChoices):
+        IMPORT = "import"  # It goes when no import gives it any longer.
+        OWNER = "owner"
+        SPLIT = "split"  # An owner has said that this name is not the company of the code that comes with it.
+
     project = models.ForeignKey(Project, models.CASCADE, db_index=False)
     company = models.ForeignKey(Company, models.CASCADE)
     key = models.TextField()
+    source = models.CharField(max_length=8, choices=Source, default=Source.OWNER)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["project", "key"], name="one_company_per_key")]
 
 
+class Mention(models.Model):
+    """How an import wrote a company, and which company that was taken to be."""
+
+    imported_in = models.ForeignKey(Import, models.CASCADE, db_constraint=False)
+    company = models.ForeignKey(Company, models.CASCADE, db_constraint=False)
+    name = models.CharField(max_length=200)
+    code = models.CharField(max_length=200)
+
+
+def _mention() -> models.ForeignKey:
+    return models.ForeignKey(
+        Mention, models.DO_NOTHING, null=True, db_constraint=False, db_index=False, related_name="+"
+    )
+
+
 class Document(models.Model):
     imported_in = models.ForeignKey(Import, models.CASCADE, db_constraint=False)
     company = models.ForeignKey(Company, models.CASCADE, null=True, db_constraint=False)
+    mention = _mention()  # Null where an owner has set the company.
     name = models.TextField()
     date = models.DateField(null=True)
     details = models.JSONField(null=True)
     fingerprint = models.BigIntegerField(unique=True)  # Equal for the same document in the same project.
+
+
+class Duplicate(models.Model):
+    """A document that a later import holds too. It stays for as long as either import does."""
+
+    imported_in = models.ForeignKey(Import, models.CASCADE, db_constraint=False)
+    document = models.ForeignKey(Document, models.CASCADE, db_constraint=False)
+    mention = _mention()
+    labels = models.JSONField(null=True)  # As this import's file gave them, one for each sentence.
 
 
 class SentenceQuerySet(models.QuerySet["Sentence"]):

@@ -7,12 +7,21 @@ class Event(models.Model):
     """Who imported, exported, deleted or changed rights. It copies both names, so that it outlives their rows."""
 
     class Action(models.TextChoices):
+        START_IMPORT = "start-import", _("Began an import")
         IMPORT = "import", _("Imported files")
+        ABANDON_IMPORT = "abandon-import", _("An import failed or was cancelled")
         EXPORT = "export", _("Exported a file")
         DOWNLOAD_MODEL = "download-model", _("Downloaded a model")
+        START_ERASURE = "start-erasure", _("Began an erasure")
         ERASE_IMPORT = "erase-import", _("Erased an import")
         ERASE_COMPANY = "erase-company", _("Erased a company")
         MERGE_COMPANIES = "merge-companies", _("Merged two companies")
+        SPLIT_COMPANY = "split-company", _("Split a company")
+        DRAW_AUDIT = "draw-audit", _("Drew an audit")
+        RELEASE_AUDIT = "release-audit", _("Released an audit")
+        DISCARD_AUDIT = "discard-audit", _("Discarded an audit")
+        FREEZE = "freeze", _("Froze a gold set")
+        DISCARD_GOLD_SET = "discard-gold-set", _("Discarded a gold set")
         BACK_UP = "back-up", _("Made a backup")
         RESTORE = "restore", _("Restored a backup")
         CREATE_PROJECT = "create-project", _("Created the project")

@@ -1,4 +1,5 @@
 from django.db import models
+from django.utils.translation import gettext as _
 
 from annotator.models.base import Record
 from annotator.models.corpus import Sentence
@@ -21,13 +22,27 @@ class Extraction(Record):
     filtered_count = models.BigIntegerField(default=0)
     extracted_count = models.BigIntegerField(default=0)
 
+    @property
+    def title(self) -> str:
+        """With all that can tell it from another extraction of the same model."""
+        parts = [
+            _("Extraction %(id)s") % {"id": self.pk},
+            f"#{self.model.number} {self.model.method}",
+            _("Threshold %(value).2f") % {"value": self.threshold},
+        ]
+        if self.clues is not None:
+            parts.append(_("Clue filter"))
+        if self.short_filter:
+            parts.append(_("Short-sentence filter"))
+        if self.full_model:
+            parts.append(_("No fast path"))
+        return " · ".join(parts)
+
 
 class ExtractedSentence(models.Model):
     # Unchecked by the database: on PostgreSQL each check would lock, and so rewrite, a page of sentences.
     extraction = models.ForeignKey(Extraction, models.CASCADE, db_constraint=False, db_index=False)
     sentence = models.ForeignKey(Sentence, models.CASCADE, db_constraint=False)
-    p_factor = models.FloatField()
-    p_related = models.FloatField()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["extraction", "sentence"], name="extracted_once")]

@@ -17,6 +17,8 @@ class GoldSet(Record):
     awaiting = models.PositiveIntegerField()  # Left out, because another label is still to come.
     leaks = models.PositiveIntegerField()  # Left out of validation and test, because train has their text.
     sha256 = models.CharField(max_length=64)  # Of the rows.
+    sha256_with_names = models.CharField(max_length=64, blank=True)  # Blank until it is first needed.
+    was_exported = models.BooleanField(default=False)
     folder_name = models.CharField(max_length=32)
     is_withdrawn = models.BooleanField(default=False)
 
@@ -54,6 +56,8 @@ class Evaluation(models.Model):
     model = models.ForeignKey("annotator.TrainedModel", models.CASCADE)
     threshold = models.FloatField()
     figures = models.JSONField()  # As in `payloads.EvaluateResult`.
+    # For each row: the model's label, and whether it was trained on it. Empty from the first release.
+    predictions = models.JSONField(default=list)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["gold_set", "model"], name="scored_once")]

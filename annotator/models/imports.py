@@ -20,6 +20,17 @@ class ImportQuerySet(models.QuerySet["Import"]):
     def reference(self) -> Self:
         return self.filter(status=Import.Status.READY, purpose=Import.Purpose.REFERENCE)
 
+    def listed(self) -> Self:
+        return self.exclude(status=Import.Status.BIN)
+
+    def standing(self) -> Self:
+        """Those that hold their documents, or are about to."""
+        return self.filter(status__in=[Import.Status.READY, Import.Status.LOADING], is_erased=False)
+
+    def in_flux(self) -> Self:
+        """Those that may have rows which do not count."""
+        return self.filter(Q(status__in=[Import.Status.LOADING, Import.Status.BIN]) | Q(needs_purge=True))
+
     def stranded(self) -> Self:
         """Those that will never become ready."""
         return self.filter(
@@ -40,6 +51,7 @@ class Import(Record):
         READY = "ready", _("Imported")
         ABANDONED = "abandoned", _("Not imported")
         ERASED = "erased", _("Erased")
+        BIN = "bin"  # No import at all: see `Erasure.bin`.
 
     class Purpose(models.TextChoices):
         CORPUS = "corpus", _("Text to label and extract from")
@@ -50,6 +62,8 @@ class Import(Record):
     status = models.CharField(max_length=16, choices=Status, default=Status.DRAFT)
     job = models.OneToOneField("annotator.Job", models.SET_NULL, null=True, related_name="started_import")
     is_indexed = models.BooleanField(default=False)
+    # An erased import stays ready while other imports hold some of its documents.
+    is_erased = models.BooleanField(default=False)
     needs_purge = models.BooleanField(default=False)
 
     # What it holds now. The range of ids lets a random sample be drawn without a scan.
@@ -58,6 +72,10 @@ class Import(Record):
     last_sentence_id = models.BigIntegerField(default=0)
 
     objects = ImportQuerySet.as_manager()
+
+    @property
+    def shown_status(self) -> "Import.Status":
+        return self.Status.ERASED if self.is_erased else self.Status(self.status)
 
     @property
     def upload_folder_name(self) -> str:
@@ -74,8 +92,10 @@ class ImportedFile(models.Model):
     imported_in = models.ForeignKey(Import, models.CASCADE, related_name="files")
     name = models.CharField(max_length=255)
     path = models.TextField()  # A name in the storage, or the full path of a file that is read where it lies.
+    digest = models.CharField(max_length=32, blank=True, db_index=True)  # Of its bytes.
     previews = models.JSONField(default=list)  # The tables whose columns the user may correct.
     columns = models.JSONField(null=True)  # Sheet name -> the chosen columns; null takes the proposal.
+    layouts = models.JSONField(null=True)  # A header's digest -> the columns to propose for it from now on.
 
     documents = models.BigIntegerField(default=0)
     sentences = models.BigIntegerField(default=0)
@@ -83,6 +103,7 @@ class ImportedFile(models.Model):
     duplicates = models.BigIntegerField(default=0)
     skipped_count = models.BigIntegerField(default=0)
     skipped = models.JSONField(default=list)  # [{source, error, rows}], one entry for each reason.
+    copies = models.JSONField(default=list)  # Duplicates that differ a little, as in `filings.Copy`.
     error = models.JSONField(null=True)
     mark = models.JSONField(null=True)  # The newest ids before its first rows, for taking those out again.
     is_finished = models.BooleanField(default=False)

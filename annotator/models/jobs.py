@@ -73,10 +73,12 @@ class Job(Record, Work):
         MIXED = "mixed", _("Train the final extractor")
 
     ACTIVE = (Work.State.QUEUED, Work.State.RUNNING)
+    ERASURES = (Kind.PURGE, Kind.ERASE_COMPANY)
     MAINTENANCE = (Kind.REFILL, Kind.KEYWORDS, Kind.INDEX, Kind.PURGE)  # Of no interest once they are done.
 
     kind = models.CharField(max_length=16, choices=Kind)
     lane = models.CharField(max_length=16, choices=Lane)
+    spared_attempts = models.PositiveSmallIntegerField(default=0)  # Those that a restart ended, not a crash.
     resends = models.PositiveSmallIntegerField(default=0)
 
     objects = JobQuerySet.as_manager()
@@ -95,7 +97,7 @@ class Job(Record, Work):
     @property
     def can_cancel(self) -> bool:
         # Half an erasure would be worse than all of it or none.
-        return self.is_active and self.kind not in (self.Kind.PURGE, self.Kind.ERASE_COMPANY)
+        return self.is_active and self.kind not in self.ERASURES
 
 
 class Shard(Work):

@@ -75,6 +75,7 @@ class Ruling(Answer):
 
     sentence = models.ForeignKey(Sentence, models.CASCADE)
     digest = models.BigIntegerField(db_index=True)
+    comments_through = models.BigIntegerField(default=0)  # The newest comment that its author had been shown.
 
     class Meta(Answer.Meta):
         constraints = [

@@ -5,6 +5,7 @@ from django.utils.translation import gettext_lazy as _
 
 from annotator.models.base import Record
 from annotator.models.projects import Project
+from annotator.runtime import storage
 
 
 class TrainedModel(Record):
@@ -39,6 +40,8 @@ class TrainedModel(Record):
     check_result = models.CharField(max_length=16, choices=Check, blank=True)
     notes = models.JSONField(default=dict)
     folder_name = models.CharField(max_length=32, blank=True)  # Blank once pruned.
+    starter_name = models.CharField(max_length=32, blank=True)  # Of the copy that all projects share.
+    is_erased = models.BooleanField(default=False)  # Its files went with text that it had learnt from.
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["project", "number"], name="one_model_per_number")]
@@ -48,8 +51,12 @@ class TrainedModel(Record):
         return self.project.folder / "models" / self.folder_name
 
     @property
+    def weights_folder(self) -> Path:
+        return storage.path(f"starters/{self.starter_name}") if self.starter_name else self.folder / "model"
+
+    @property
     def can_extract(self) -> bool:
-        return bool(self.folder_name) and self.source != self.Source.SIMILARITY
+        return bool(self.folder_name) and not self.is_erased and self.source != self.Source.SIMILARITY
 
 
 class Clue(models.Model):

@@ -26,6 +26,7 @@ class QueueItem(models.Model):
     is_stale = models.BooleanField(default=False)  # Leased, but no longer among the best picks.
 
     holder = models.ForeignKey("annotator.User", models.SET_NULL, null=True, db_index=False)
+    screen = models.CharField(max_length=32, blank=True, default="")  # Which of the holder's windows has it.
     leased_at = models.DateTimeField(null=True)
     expires_at = models.DateTimeField(null=True)
     card = models.JSONField(null=True)  # What the screen shows: built once when leased, read many times.
@@ -42,3 +43,13 @@ class QueueItem(models.Model):
             models.Index(fields=["project", "line", "rank", "id"]),
             models.Index(fields=["holder", "project", "line"]),
         ]
+
+
+class Served(models.Model):
+    """A sentence that has been leased to a person. An annotator may answer, and so read, no other."""
+
+    user = models.ForeignKey("annotator.User", models.CASCADE, db_index=False)
+    sentence = models.ForeignKey(Sentence, models.CASCADE, db_index=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["sentence", "user"], name="served_once")]

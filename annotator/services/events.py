@@ -9,9 +9,9 @@ SUBJECT_LENGTH = 500
 
 def record(
     *, project: Project | None, user: User | None, action: Event.Action, subject: str, **details: Any
-) -> None:
+) -> Event:
     """Call it in the act's own transaction. Give names and counts, never text: the log outlives the project."""
-    Event.objects.create(
+    return Event.objects.create(
         project=project,
         project_name=project.name if project else "",
         user=user,
@@ -20,3 +20,8 @@ def record(
         subject=subject[:SUBJECT_LENGTH],
         details=details,
     )
+
+
+def add_details(event: Event, **details: Any) -> None:
+    """For what is known only when the act ends."""
+    Event.objects.filter(pk=event.pk).update(details=event.details | details)

@@ -1,7 +1,6 @@
 """The templates' own filters and tags."""
 
 import math
-import uuid
 from typing import TYPE_CHECKING, Any
 
 from django import template
@@ -13,7 +12,7 @@ from django.utils.translation import gettext as _
 from markdown_it import MarkdownIt
 
 from annotator import errors
-from annotator.models import LabelValue, Role, Strategy
+from annotator.models import Job, LabelValue, Project, Role, Strategy
 from annotator.services.jobs import runner
 from annotator.services.results.sentence_details import ShownAnswer
 from extractor.gold import SPLITS
@@ -27,7 +26,6 @@ PUSH_STEPS = 3  # Shades of highlight.
 register = template.Library()
 register.filter("explain", errors.translate)
 register.simple_tag(runner.workers_are_running, name="workers_are_running")
-register.simple_tag(lambda: uuid.uuid4(), name="request_id")
 register.simple_tag(lambda: bool(settings.OIDC_ISSUER), name="has_single_sign_on")
 
 # This preset escapes raw HTML and refuses script links.
@@ -98,6 +96,18 @@ def role_name(value: str) -> Any:
 
 
 @register.filter
+def logged_counts(details: dict[str, Any]) -> list[tuple[str, int]]:
+    titles = {
+        "rows": _("Rows"),
+        "documents": _("Documents"),
+        "sentences": _("Sentences"),
+        "duplicates": _("Duplicates"),
+        "verdicts": _("Verdicts"),
+    }
+    return [(title, details[name]) for name, title in titles.items() if name in details]
+
+
+@register.filter
 def mark_clue(text: str, clue: str) -> SafeString:
     pieces = highlight(text, (clue,), ())
     return _joined([format_html("<mark>{}</mark>", piece) if kind else piece for piece, kind in pieces])
@@ -126,6 +136,13 @@ def _marked_push(word: "WordEffect", strongest: float) -> str:
 def _joined(pieces: list[str]) -> SafeString:
     """Escape the plain pieces, and put nothing between them: in Japanese, a space would show."""
     return format_html_join("", "{}", ((piece,) for piece in pieces))
+
+
+@register.simple_tag
+def erasures_under_way(project: Project) -> dict[str, object]:
+    subjects = list(project.erasure_set.order_by("id").values_list("subject", flat=True))
+    jobs = project.job_set.filter(kind__in=Job.ERASURES).order_by("id")
+    return {"subjects": subjects, "job": jobs.last() if subjects else None}
 
 
 @register.simple_tag(takes_context=True)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import TypedDict
 
+from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
@@ -11,9 +12,11 @@ from rest_framework.exceptions import ValidationError
 
 from annotator import inputs
 from annotator.models import Audit, Project, Role, Verdict
+from annotator.services.audits.design import audit_design
 from annotator.services.audits.draw import DEFAULT_SIZES, draw_audit, preview_audit
+from annotator.services.audits.release import release_verdicts
 from annotator.services.audits.report import audit_errors, audit_report
-from annotator.services.audits.verdicts import finish_audit, release_verdicts
+from annotator.services.audits.verdicts import discard_audit, finish_audit
 from annotator.services.corpus import sampling
 from annotator.services.results import scores
 from annotator.views.base import Request, action, page, paged, show
@@ -44,7 +47,7 @@ MEASURES: dict[Measure, object] = {
 
 @page(Role.REVIEWER)
 def audit_list(request: Request, project: Project) -> HttpResponse:
-    listed = paged(request, project.audit_set.order_by("-id"), size=20)
+    listed = paged(request, project.audit_set.filter(is_discarded=False).order_by("-id"), size=20)
     return show(
         request,
         "audits/list.html",
@@ -112,6 +115,7 @@ def report(request: Request, audit: Audit) -> HttpResponse:
         audit=audit,
         report=found,
         lines=_lines(found),
+        **audit_design(audit),
         tallies=[
             (source, [(label, method["counts"][label], method["shares"][label]) for label in LABELS])
             for source, method in zip(found["extractions"], found["methods"], strict=True)
@@ -131,9 +135,17 @@ def errors(request: Request, audit: Audit) -> HttpResponse:
     if audit.is_open or audit.is_withdrawn:
         return redirect("audit", audit.pk)
     listed = paged(request, audit_errors(audit))
-    numbers = [extraction.model.number for extraction in audit.extractions]
-    found = [(row, list(zip(numbers, row["extracted"], strict=True))) for row in listed]
-    return show(request, "audits/errors.html", audit.project, audit=audit, page=listed, errors=found)
+    titles = [extraction.title for extraction in audit.extractions]
+    found = [(row, list(zip(titles, row["extracted"], strict=True))) for row in listed]
+    return show(
+        request,
+        "audits/errors.html",
+        audit.project,
+        audit=audit,
+        page=listed,
+        errors=found,
+        reviewed=audit_report(audit)["reviewed"],
+    )
 
 
 @action(Role.REVIEWER, Audit)
@@ -143,5 +155,17 @@ def finish(request: Request, audit: Audit) -> None:
 
 @action(Role.REVIEWER, Audit)
 def release(request: Request, audit: Audit) -> str:
-    release_verdicts(audit=audit)
-    return _("The verdicts are now labels, and the next retrain will use them.")
+    counts = release_verdicts(audit=audit, user=request.user)
+    parts = [_("The verdicts are now labels. The next retrain can use %(usable)s of %(verdicts)s.")]
+    if counts["held_back"]:
+        parts.append(_("Held back for another audit, or for validation: %(held_back)s."))
+    if counts["disputed"]:
+        parts.append(_("Waiting for a ruling, because another label disagrees: %(disputed)s."))
+    return " ".join(parts) % counts
+
+
+@action(Role.REVIEWER, Audit)
+def discard(request: Request, audit: Audit) -> HttpResponse:
+    discard_audit(audit=audit, user=request.user)
+    messages.success(request, _("The audit has been discarded."))
+    return redirect("audits", audit.project_id)

@@ -1,6 +1,7 @@
 """What pages share: fetching and authorising their subject, and turning a refusal into a message."""
 
 import functools
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -100,3 +101,8 @@ def paged(request: Request, rows: Any, size: int = PAGE_SIZE) -> Page:
 
 def query_of(request: Request) -> str:
     return request.GET.get("q", "").replace("\0", "").strip()[:200]
+
+
+def answered_ids(request: Request) -> list[int]:
+    """The sentences that answers.js wants drawn again, now that their answers are stored."""
+    return [int(pk) for pk in re.findall(r"[0-9]{1,18}", request.GET.get("answered", ""))]

@@ -9,7 +9,7 @@ from django.urls import reverse
 from annotator.models import Document, LabelValue, Role, Sentence
 from annotator.services.learning.explain import context_scores, explain_score
 from annotator.services.results import scores, sentence_details, timeline
-from annotator.views.base import Request, page, paged, show
+from annotator.views.base import Request, answered_ids, page, paged, show
 
 
 def _reader_page(request: Request, document: Document) -> Any:
@@ -22,13 +22,15 @@ def _reader_page(request: Request, document: Document) -> Any:
 def reader(request: Request, document: Any) -> HttpResponse:
     project, listed = document.project, _reader_page(request, document)
     extraction = scores.finished_extractions(project).first()
+    only = set(answered_ids(request))
+    ids = [pk for pk in listed if pk in only or not only]
     return show(
         request,
         "documents/reader.html",
         project,
         document=document,
         page=listed,
-        sentences=sentence_details.with_answers(project, request.user, extraction, list(listed)),
+        sentences=sentence_details.with_answers(project, request.user, extraction, ids),
         extraction=extraction,
         names=dict(LabelValue.choices),
     )

@@ -6,9 +6,10 @@ from django.shortcuts import redirect
 from django.urls import URLPattern, path
 from django.utils.translation import gettext as _
 
+from annotator import inputs
 from annotator.models import Company, Import, Role
-from annotator.services.erasure.impact import erasure_impact
-from annotator.services.erasure.text import erase
+from annotator.services.erasure.impact import erasure_impact, unrecorded_duplicates
+from annotator.services.erasure.start import erase
 from annotator.views.base import Request, action, page, show
 
 
@@ -17,7 +18,10 @@ def urls(table: type[Import | Company], *, name: str, back: str) -> list[URLPatt
 
     @page(Role.OWNER, table)
     def confirm(request: Request, target: Import | Company) -> HttpResponse:
+        if isinstance(target, Import) and target.shown_status != Import.Status.READY:
+            return redirect("import", target.pk)
         context = {
+            "unrecorded": unrecorded_duplicates(target) if isinstance(target, Import) else 0,
             "target": target,
             "impact": erasure_impact(target),
             "action": f"erase-{name}",
@@ -27,7 +31,7 @@ def urls(table: type[Import | Company], *, name: str, back: str) -> list[URLPatt
 
     @action(Role.OWNER, table)
     def carry_out(request: Request, target: Import | Company) -> HttpResponse:
-        erase(target=target, user=request.user)
+        erase(target=target, user=request.user, **inputs.checked(inputs.ErasureOptions, request.POST))
         messages.success(request, _("%(name)s is being erased.") % {"name": target.name})
         return redirect(back, target.project_id)
 

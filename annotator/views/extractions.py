@@ -7,17 +7,18 @@ from annotator import inputs
 from annotator.models import Job, Project, Role
 from annotator.services.extractions.start import start_extraction
 from annotator.services.learning import model_store
-from annotator.services.results import scores
+from annotator.services.results import outcomes, scores
 from annotator.views.base import Request, action, page, show
 
 
 @page(Role.REVIEWER)
 def extraction_list(request: Request, project: Project) -> HttpResponse:
+    finished = list(scores.finished_extractions(project).select_related("model"))
     return show(
         request,
         "extractions/list.html",
         project,
-        extractions=scores.finished_extractions(project).select_related("model"),
+        extractions=list(zip(finished, outcomes.corrections(project, request.user, finished), strict=True)),
         models=model_store.all_usable(project),
         job=project.job_set.newest(Job.Kind.EXTRACT),
     )

@@ -1,13 +1,16 @@
 """Freezing, comparing and downloading gold sets, and scoring models against them."""
 
+from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.utils.translation import gettext as _
 
 from annotator import inputs
 from annotator.models import GoldSet, Job, Project, Role
 from annotator.services.gold_sets.compare import compare_gold_sets
 from annotator.services.gold_sets.evaluate import start_evaluation
-from annotator.services.gold_sets.freeze import draft_gold_set, freeze_gold_set
+from annotator.services.gold_sets.files import checksum_with_names
+from annotator.services.gold_sets.freeze import can_discard, discard_gold_set, draft_gold_set, freeze_gold_set
 from annotator.services.learning import model_store
 from annotator.views.base import Request, action, page, show
 
@@ -34,7 +37,7 @@ def freeze(request: Request, project: Project) -> HttpResponse:
 @page(Role.REVIEWER, GoldSet)
 def detail(request: Request, gold: GoldSet) -> HttpResponse:
     project = gold.project
-    evaluations = list(gold.evaluation_set.select_related("model").order_by("model"))
+    evaluations = list(gold.evaluation_set.defer("predictions").select_related("model").order_by("model"))
     scorings = Job.objects.filter(project=project, kind=Job.Kind.EVALUATE, params__gold_set_id=gold.pk)
     return show(
         request,
@@ -44,10 +47,20 @@ def detail(request: Request, gold: GoldSet) -> HttpResponse:
         others=project.goldset_set.filter(is_withdrawn=False).exclude(pk=gold.pk).order_by("-number"),
         models=model_store.all_usable(project),
         evaluations=evaluations,
+        sha256_with_names="" if gold.is_withdrawn else checksum_with_names(gold),
+        can_discard=can_discard(gold),
+        are_comparable=len(evaluations) < 2 or not gold.evaluation_set.filter(predictions=[]).exists(),
         is_flattered=any(evaluation.figures["all"]["trained_on"] for evaluation in evaluations),
         job=scorings.order_by("id").last(),
         is_busy=Job.objects.active().filter(pk__in=scorings).exists(),
     )
+
+
+@action(Role.REVIEWER, GoldSet)
+def discard(request: Request, gold: GoldSet) -> HttpResponse:
+    discard_gold_set(record=gold, user=request.user)
+    messages.success(request, _("The gold set has been discarded. The labels stay."))
+    return redirect("gold-sets", gold.project_id)
 
 
 @action(Role.REVIEWER, GoldSet)

@@ -1,14 +1,20 @@
 """Uploading, checking columns, and reading an import's report."""
 
+from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect
+from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from annotator import inputs
 from annotator.models import Import, Job, Project, Role
+from annotator.services.companies.mentions import joined_by_code
+from annotator.services.erasure.start import discard_draft
 from annotator.services.imports import uploads
+from annotator.services.imports.columns import earlier_copies
 from annotator.services.results import scores
 from annotator.views.base import Request, action, page, paged, show
+from annotator.views.document_list import document_table
 from extractor.readers import MAX_FILE_BYTES
 
 COLUMN_NAMES = {
@@ -23,7 +29,7 @@ COLUMN_NAMES = {
 
 @page(Role.OWNER)
 def import_list(request: Request, project: Project) -> HttpResponse:
-    listed = paged(request, project.import_set.select_related("job", "user").order_by("-id"))
+    listed = paged(request, project.import_set.listed().select_related("job", "user").order_by("-id"))
     return show(
         request,
         "imports/list.html",
@@ -63,12 +69,14 @@ def report(request: Request, shown: Import) -> HttpResponse:
             files=files,
             job=shown.job,
             extracting=extracting,
-            is_busy=any(job and job.is_active for job in (shown.job, extracting)),
+            joined=joined_by_code(shown) if shown.shown_status == Import.Status.READY else [],
+            **(document_table(request, shown.project, source=shown.pk) if _has_documents(shown) else {}),
             has_results=scores.finished_extractions(shown.project).exists(),
         )
     tables = [
         {
             "file": file,
+            "earlier": earlier_copies(file).select_related("imported_in").last(),
             **table,
             "pickers": [(name, title, table["columns"][name]) for name, title in COLUMN_NAMES.items()],
         }
@@ -77,6 +85,17 @@ def report(request: Request, shown: Import) -> HttpResponse:
     ]
     others = [file for file in files if not file.previews]
     return show(request, "imports/preview.html", shown.project, shown=shown, tables=tables, others=others)
+
+
+def _has_documents(shown: Import) -> bool:
+    return shown.shown_status == Import.Status.READY and shown.purpose == Import.Purpose.CORPUS
+
+
+@action(Role.OWNER, Import)
+def discard(request: Request, draft: Import) -> HttpResponse:
+    discard_draft(draft=draft, user=request.user)
+    messages.success(request, _("Nothing has been imported."))
+    return redirect("imports", draft.project_id)
 
 
 @action(Role.OWNER, Import)

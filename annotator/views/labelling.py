@@ -4,15 +4,13 @@ from typing import Any
 
 from django.db.models import Exists, OuterRef
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404
 from django.urls import reverse
 
-from annotator import inputs
-from annotator.models import Comment, Label, LabelValue, Project, Role, Sentence
+from annotator.models import AuditItem, Comment, LabelValue, Project, Role, Sentence
 from annotator.services.labelling import labels
 from annotator.services.projects.settings import guideline_of
 from annotator.services.results import sentence_details
-from annotator.views.base import Request, action, page, paged, query_of, show
+from annotator.views.base import Request, answered_ids, page, paged, query_of, show
 
 
 def show_screen(
@@ -35,8 +33,14 @@ def show_screen(
 
 @page(Role.ANNOTATOR)
 def screen(request: Request, project: Project) -> HttpResponse:
-    done = Label.objects.filter(project=project, user=request.user, is_current=True).count()
-    return show_screen(request, project, done=done, scope={})
+    done = labels.visible_labels(project).filter(user=request.user).count()
+    return show_screen(
+        request,
+        project,
+        done=done,
+        scope={},
+        held_for_audits=AuditItem.objects.reserved(project).filter(was_labelled=False).exists(),
+    )
 
 
 def _with_sentences(request: Request, mine: list[Any]) -> list[Any]:
@@ -58,24 +62,10 @@ def my_labels(request: Request, project: Project) -> HttpResponse:
         mine = mine.filter(Exists(Sentence.objects.filter(pk=OuterRef("sentence")).containing(query)))
     if value in LabelValue.values:
         mine = mine.filter(value=value)
+    if only := answered_ids(request):
+        mine = labels.current_labels_of(project, request.user).filter(sentence__among=only)
     listed = paged(request, mine)
     context = {"page": listed, "query": query, "value": value, "choices": LabelValue.choices}
     return show(
         request, "labelling/mine.html", project, labels=_with_sentences(request, list(listed)), **context
-    )
-
-
-@action(Role.ANNOTATOR)
-def change_label(request: Request, project: Project) -> HttpResponse | None:
-    given = inputs.checked(inputs.Answer, request.POST)
-    labels.save(project=project, reply=inputs.reply_of(request.user, given))
-    if not request.htmx:
-        return None
-    label = get_object_or_404(labels.current_labels_of(project, request.user), sentence=given["sentence"])
-    return show(
-        request,
-        "labelling/_label.html",
-        project,
-        label=_with_sentences(request, [label])[0],
-        choices=LabelValue.choices,
     )

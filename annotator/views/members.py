@@ -52,4 +52,6 @@ def remove(request: Request, membership: Membership) -> HttpResponse | str:
     remove_member(membership=membership, by=request.user)
     if membership.user == request.user:
         return redirect("projects")
+    if membership.user.is_superuser:
+        return _("Removed from the list. As an administrator, they can still open this project.")
     return _("Removed. Their labels stay in the project.")

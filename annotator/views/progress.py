@@ -5,11 +5,10 @@ from django.utils.translation import gettext as _
 
 from annotator import inputs
 from annotator.models import Job, LabelValue, Project, Role
-from annotator.services.labelling import rulings
 from annotator.services.learning import schedule
 from annotator.services.learning.reports import open_disputes
 from annotator.services.projects.settings import update_project
-from annotator.views.base import Request, action, page, paged, show
+from annotator.views.base import Request, action, answered_ids, page, paged, show
 from annotator.web import charts
 
 
@@ -47,11 +46,12 @@ def choose_threshold(request: Request, project: Project) -> str:
 
 @page(Role.REVIEWER)
 def disputes(request: Request, project: Project) -> HttpResponse:
+    disputed = open_disputes(project, request.user, only=answered_ids(request))
     return show(
         request,
         "learning/disputes.html",
         project,
-        page=paged(request, open_disputes(project, request.user)),
+        page=paged(request, disputed),
         job=project.job_set.newest(Job.Kind.DISPUTES),
         choices=LabelValue.choices,
     )
@@ -60,11 +60,3 @@ def disputes(request: Request, project: Project) -> HttpResponse:
 @action(Role.REVIEWER)
 def check_labels(request: Request, project: Project) -> None:
     schedule.start_label_check(project=project, user=request.user)
-
-
-@action(Role.REVIEWER)
-def rule(request: Request, project: Project) -> HttpResponse | None:
-    reply = inputs.reply_of(request.user, inputs.checked(inputs.Answer, request.POST))
-    ruling = rulings.save(project=project, reply=reply)
-    context = {"sentence": ruling.sentence, "chosen": ruling.value, "choices": LabelValue.choices}
-    return show(request, "team/_rule.html", project, **context) if request.htmx else None

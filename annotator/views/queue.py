@@ -1,6 +1,5 @@
 """What the queue serves, and to how many people."""
 
-from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect
@@ -8,12 +7,11 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from annotator import inputs
-from annotator.errors import translate
-from annotator.models import Document, Project, Role, Strategy
-from annotator.services.projects.settings import QUEUE_SETTINGS, update_project
+from annotator.models import Project, Role, Strategy
+from annotator.services.projects.settings import QUEUE_SETTINGS, narrow_queue
 from annotator.views.base import Request, action, page, show
-from annotator.views.search_form import ScopeForm
-from extractor.errors import InputError
+from annotator.views.editing import ProjectForm
+from annotator.views.search_form import ScopeForm, kept_conditions
 
 EXPLANATIONS = {
     Strategy.TEACH: gettext_lazy(
@@ -28,7 +26,9 @@ EXPLANATIONS = {
 }
 
 
-class QueueForm(forms.ModelForm):
+class QueueForm(ProjectForm):
+    other_settings = ("scope",)
+
     class Meta:
         model = Project
         fields = [name for name in QUEUE_SETTINGS if name != "scope"]
@@ -37,16 +37,10 @@ class QueueForm(forms.ModelForm):
 @page(Role.OWNER)
 def settings(request: Request, project: Project) -> HttpResponse:
     posted = request.POST if request.method == "POST" else None
-    shown = Project.objects.get(pk=project.pk)  # A form writes even invalid input to its instance.
-    form, narrowing = QueueForm(posted, instance=shown), ScopeForm(posted, project=project)
-    if form.is_valid() and narrowing.is_valid():
-        try:
-            update_project(project=project, user=request.user, scope=narrowing.scope(), **form.cleaned_data)
-        except InputError as error:
-            form.add_error(None, translate(error))
-        else:
-            messages.success(request, _("The settings have been saved."))
-            return redirect("queue", project.pk)
+    form, narrowing = QueueForm(posted, project=project), ScopeForm(posted, project=project)
+    if form.is_valid() and narrowing.is_valid() and form.save_changes(request.user, scope=narrowing.scope()):
+        messages.success(request, _("The settings have been saved."))
+        return redirect("queue", project.pk)
     return show(
         request,
         "projects/queue.html",
@@ -54,16 +48,12 @@ def settings(request: Request, project: Project) -> HttpResponse:
         form=form,
         narrowing=narrowing,
         strategies=[(strategy.value, strategy.label, text) for strategy, text in EXPLANATIONS.items()],
-        document=Document.objects.filter(
-            imported_in__project=project, pk=project.scope.get("document")
-        ).first(),
+        kept=kept_conditions(project, project.scope, with_label=True),
     )
 
 
 @action(Role.OWNER)
 def narrow(request: Request, project: Project) -> HttpResponse:
     """Send a search, or one document, to the queue."""
-    scope = inputs.checked(inputs.Scope, request.POST)
-    strategy = Strategy.DOCUMENT if "document" in scope else project.strategy
-    update_project(project=project, user=request.user, scope=scope, strategy=strategy)
+    narrow_queue(project=project, user=request.user, scope=inputs.checked(inputs.Scope, request.POST))
     return redirect("label", project.pk)

@@ -5,9 +5,10 @@ from urllib.parse import urlencode
 from django.http import HttpResponse
 
 from annotator.models import Project, Role
+from annotator.services.projects.settings import can_be_queued
 from annotator.services.results import search
 from annotator.views.base import PAGE_SIZE, Request, page, paged, show
-from annotator.views.search_form import ScopeForm
+from annotator.views.search_form import ScopeForm, kept_conditions
 
 
 @page(Role.REVIEWER)
@@ -26,7 +27,11 @@ def sentences(request: Request, project: Project) -> HttpResponse:
         scope=scope,
         is_uncounted=found is not None and not found.is_counted,
         conditions=urlencode(scope or {}),
-        is_detailed=bool(form.errors or (scope or {}).keys() - {"q", "factors", "extraction"}),
+        is_detailed=bool(
+            form.errors or (scope or {}).keys() - {"q", "factors", "extracted", "extraction", "document"}
+        ),
+        kept=kept_conditions(project, scope or {}),
+        can_be_queued=bool(scope) and can_be_queued(scope or {}),
         page=paged(request, [] if found is None else found),
         extraction=None if found is None else found.extraction,
     )

@@ -1,6 +1,6 @@
 """The form for a search, which also narrows the queue."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from django import forms
 from django.utils.translation import gettext_lazy as _
@@ -8,7 +8,8 @@ from django.utils.translation import gettext_lazy as _
 from annotator import inputs
 from annotator.models import LabelValue, Project
 from annotator.services.companies.lookup import find_one_company
-from annotator.services.results import search
+from annotator.services.results import scores, search
+from annotator.services.results.outcomes import CONFLICT
 
 DATE = forms.DateInput(attrs={"type": "date"})
 SCORE: dict[str, Any] = {"required": False, "min_value": 0, "max_value": 1}
@@ -26,12 +27,18 @@ class ScopeForm(forms.Form):
     label = forms.ChoiceField(
         label=_("Label"),
         required=False,
-        choices=[("", _("All")), *LabelValue.choices, (search.UNLABELLED, _("(none)"))],
+        choices=[
+            ("", _("All")),
+            *LabelValue.choices,
+            (CONFLICT, _("Labels disagree")),
+            (search.UNLABELLED, _("(none)")),
+        ],
     )
     annotator = forms.CharField(label=_("Person"), required=False, max_length=150)
     score_from = forms.FloatField(label=_("Lowest score (0 to 1)"), **SCORE)
     score_to = forms.FloatField(label=_("Highest score (0 to 1)"), **SCORE)
     factors = forms.BooleanField(label=_("Factors only"), required=False)
+    extracted = forms.BooleanField(required=False)
     document = forms.IntegerField(**ID)
     extraction = forms.IntegerField(**ID)
 
@@ -49,5 +56,37 @@ class ScopeForm(forms.Form):
             return company.pk
         raise forms.ValidationError(_("This must match exactly one company."))
 
+    def clean_extraction(self) -> int | None:
+        pk = self.cleaned_data["extraction"]
+        if pk and not scores.finished_extractions(self.project).filter(pk=pk).exists():
+            raise forms.ValidationError(
+                _("That extraction is no longer kept. Search again to use the newest.")
+            )
+        return pk
+
     def scope(self) -> search.Scope:
         return inputs.checked(inputs.Scope, self.cleaned_data)
+
+
+class KeptCondition(NamedTuple):
+    name: str
+    value: object
+    title: object
+
+
+def kept_conditions(
+    project: Project, scope: search.Scope, *, with_label: bool = False
+) -> list[KeptCondition]:
+    """The conditions that came with a link, and have no field on the page. Each is shown as a box to untick."""
+    titles: dict[str, object] = {}
+    if "document" in scope:
+        document = search.documents(project).filter(pk=scope["document"]).first()
+        titles["document"] = _("Only this document: %(name)s") % {"name": document.name if document else "–"}
+    if "extraction" in scope:
+        extraction = search.extraction_of(project, scope)
+        titles["extraction"] = _("Results of: %(name)s") % {"name": extraction.title if extraction else "–"}
+    if "extracted" in scope:
+        titles["extracted"] = _("Only what the model extracted, whatever people have decided")
+    if with_label and "label" in scope:
+        titles["label"] = _("Only sentences with no label")
+    return [KeptCondition(name, scope.get(name), title) for name, title in titles.items()]

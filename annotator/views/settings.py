@@ -8,18 +8,21 @@ from django.utils.translation import gettext as _
 
 from annotator import inputs
 from annotator.models import Job, Project, Role
+from annotator.services.erasure import backups
 from annotator.services.projects import filters
 from annotator.services.projects.settings import (
     GENERAL_SETTINGS,
     guideline_of,
     replace_dictionary,
     standard_guideline,
-    update_project,
 )
 from annotator.views.base import Request, action, page, show
+from annotator.views.editing import ProjectForm
+
+LISTED_WORDS = 2000
 
 
-class SettingsForm(forms.ModelForm):
+class SettingsForm(ProjectForm):
     class Meta:
         model = Project
         fields = GENERAL_SETTINGS
@@ -34,10 +37,8 @@ class SettingsForm(forms.ModelForm):
 @page(Role.OWNER)
 def settings(request: Request, project: Project) -> HttpResponse:
     posted = request.POST if request.method == "POST" else None
-    shown = Project.objects.get(pk=project.pk)  # A form writes even invalid input to its instance.
-    form = SettingsForm(posted, instance=shown, initial={"guideline": guideline_of(project)})
-    if form.is_valid():
-        update_project(project=project, user=request.user, **form.cleaned_data)
+    form = SettingsForm(posted, project=project, initial={"guideline": guideline_of(project)})
+    if form.is_valid() and form.save_changes(request.user):
         messages.success(request, _("The settings have been saved."))
         return redirect("settings", project.pk)
     return show(
@@ -46,7 +47,9 @@ def settings(request: Request, project: Project) -> HttpResponse:
         project,
         form=form,
         measurement=project.job_set.newest(Job.Kind.FILTERS),
+        backups=[path.name for path in backups.made_since(project.created_at)],
         word_count=project.userword_set.count(),
+        words=project.userword_set.order_by("id").values_list("text", flat=True)[:LISTED_WORDS],
     )
 
 
@@ -57,8 +60,13 @@ def measure_filters(request: Request, project: Project) -> None:
 
 @action(Role.OWNER)
 def upload_dictionary(request: Request, project: Project) -> str:
-    count = replace_dictionary(project=project, **inputs.checked(inputs.WordList, request.FILES))
-    return _("Words in the user dictionary: %(count)s. The next models will use them.") % {"count": count}
+    change = replace_dictionary(project=project, **inputs.checked(inputs.WordList, request.FILES))
+    return (
+        _(
+            "Words in the user dictionary: %(count)s (%(added)s added, %(removed)s removed). The next models will use them."
+        )
+        % change
+    )
 
 
 @action(Role.OWNER)

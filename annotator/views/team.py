@@ -34,12 +34,9 @@ def adjudicate(request: Request, project: Project) -> HttpResponse:
 
 @page(Role.REVIEWER, Sentence)
 def history(request: Request, sentence: Any) -> HttpResponse:
-    events = sentence_history(sentence, request.user)
-    ruled = [event["value"] for event in events or () if event["kind"] == "ruling" and event["is_current"]]
     context = {
-        "sentence": sentence_details.sources([sentence.pk])[sentence.pk],
-        "events": events,
-        "chosen": "".join(ruled),
+        "sentence": sentence_details.with_answers(sentence.project, request.user, None, [sentence.pk])[0],
+        "events": sentence_history(sentence, request.user),
         "choices": LabelValue.choices,
     }
     return show(request, "team/history.html", sentence.project, **context)

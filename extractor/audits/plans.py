@@ -62,6 +62,8 @@ class Design(TypedDict):
     """Of each method's precision sample."""
     strata: NotRequired[list[Stratum]]
     companies: NotRequired[list[int]]
+    company_count: NotRequired[int]
+    """How many there were to draw from."""
     without_company: NotRequired[int]
     """The sentences that a company audit can never draw."""
 

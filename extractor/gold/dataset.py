@@ -1,5 +1,6 @@
 """A gold set as a zipped folder that Hugging Face's `datasets.load_dataset` loads."""
 
+import hashlib
 import json
 import zipfile
 from collections.abc import Iterable
@@ -17,21 +18,25 @@ def write_dataset(rows: Iterable[Row], card: str, file: IO[bytes] | Path) -> Non
     """The card as README.md, and data/SPLIT.jsonl for each split that has rows. Same input, same bytes."""
     lines: dict[str, list[bytes]] = {split: [] for split in SPLITS}
     examples: Row = {}
+    checksum = hashlib.sha256()
     for row in rows:
-        lines[row["split"]].append(orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE))
+        line = orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE)
+        lines[row["split"]].append(line)
+        checksum.update(line)
         examples.update((name, row[name]) for name in row if examples.get(name) is None)
     paths = {split: f"data/{split}.jsonl" for split in SPLITS if lines[split]}
     with zipfile.ZipFile(file, "w") as archive:
-        _add(archive, "README.md", _with_layout(card, paths, examples).encode())
+        _add(archive, "README.md", _with_layout(card, paths, examples, checksum.hexdigest()).encode())
         for split, path in paths.items():
             _add(archive, path, b"".join(lines[split]))
 
 
-def _with_layout(card: str, paths: dict[str, str], examples: Row) -> str:
+def _with_layout(card: str, paths: dict[str, str], examples: Row, sha256: str) -> str:
     """Left to guess, `datasets` takes the columns from the first rows, and fails if later ones have more."""
     files = [{"split": split, "path": path} for split, path in paths.items()]
     layout = {
-        "configs": [{"config_name": "default", "data_files": files}],
+        # `datasets` caches by config, so each version's must differ.
+        "configs": [{"config_name": "default", "description": f"SHA-256 {sha256}", "data_files": files}],
         "dataset_info": {"features": [_feature(name, value) for name, value in examples.items()]},
     }
     front = "".join(f"{key}: {json.dumps(value)}\n" for key, value in layout.items())  # JSON is YAML.

@@ -8,12 +8,29 @@ const SYNC_EVERY_CARDS = 5;
 const SYNC_EVERY_MS = 5000;
 const SYNC_WHEN_EMPTY_MS = 2000;
 
+const SPARE_SCREEN = "youin:spare-screen";
+
+/** Each window has sentences of its own. One that closes or reloads leaves its name, and so them, to the next. */
+function nameScreen() {
+  try {
+    const name = localStorage.getItem(SPARE_SCREEN) ?? outbox.uuid();
+    localStorage.removeItem(SPARE_SCREEN);
+    addEventListener("pagehide", () => localStorage.setItem(SPARE_SCREEN, name));
+    addEventListener("pageshow", ({ persisted }) => persisted && location.reload()); // Another may have it by now.
+    return name;
+  } catch {
+    return outbox.uuid();
+  }
+}
+
 const isIn = (cards, id) => cards.some((card) => card.id === id);
 
 export class Deck {
   cards = [];
   isExhausted = false; // The server had nothing more, as opposed to not having answered yet.
   isPaused = false;
+  isShutOut = false; // The person has been removed, has lost the role, or is deactivated.
+  hasLostCard = false; // One that was put off and taken back had gone to a colleague.
   #unsettled = new Set(); // Sentences that a reply now on its way may be out of date about.
   #staleIds = []; // To be handed back with the next call.
   #takenSinceSync = 0;
@@ -22,7 +39,7 @@ export class Deck {
 
   constructor({ urls, scope }, onChange) {
     this.urls = urls;
-    this.scope = scope;
+    this.scope = { ...scope, screen: nameScreen() };
     this.onChange = onChange;
   }
 
@@ -33,12 +50,13 @@ export class Deck {
   advance() {
     const card = this.cards.shift();
     this.#unsettled.add(card.id);
-    this.isExhausted = false;
+    this.isExhausted = this.hasLostCard = false;
     this.#takenSinceSync += 1;
     if (this.#takenSinceSync >= SYNC_EVERY_CARDS || this.cards.length < SYNC_EVERY_CARDS) this.#syncIn(0);
   }
 
   putBack(card) {
+    this.hasLostCard = false;
     this.#unsettled.add(card.id);
     this.cards = [card, ...this.cards.filter((other) => other.id !== card.id)];
   }
@@ -69,12 +87,15 @@ export class Deck {
       const count = Math.min(MAX_CARDS_PER_CALL, DECK_SIZE + this.#unsettled.size);
       const held = await outbox.post(this.urls.next, { ...this.scope, count, release });
       this.#staleIds = [];
+      this.isShutOut = false;
       if (!this.isPaused) this.#merge(held);
     } catch (error) {
-      this.isExhausted = error instanceof outbox.Refusal;
+      this.isShutOut ||= error instanceof outbox.Refusal || outbox.currentTrouble() === "deactivated";
+      if (this.isShutOut) this.cards = [];
     }
     this.#isSyncing = false;
-    const isBehind = this.#staleIds.length || this.#takenSinceSync >= SYNC_EVERY_CARDS;
+    const awaitsLease = this.current?.needsLease && !outbox.pending().length;
+    const isBehind = awaitsLease || this.#staleIds.length || this.#takenSinceSync >= SYNC_EVERY_CARDS;
     const wait = this.cards.length ? SYNC_EVERY_MS : SYNC_WHEN_EMPTY_MS;
     this.#syncIn(isBehind && !outbox.currentTrouble() ? 0 : wait);
     this.onChange();
@@ -85,12 +106,15 @@ export class Deck {
     this.#timer = setTimeout(() => this.sync(), ms);
   }
 
-  /** Follow the server, except that the sentence on screen never changes under the reader's eyes. */
+  /** Follow the server, except that the sentence on screen stays, unless it was never the person's to take back. */
   #merge(held) {
     const isUnsettled = (card) => this.#unsettled.has(card.id);
+    const isLost = (card) => card.needsLease && !isUnsettled(card) && !isIn(held, card.id);
+    this.hasLostCard ||= this.cards.some(isLost);
     const kept = this.cards.filter(
-      (card, index) => index === 0 || isUnsettled(card) || (card.wasUndone && isIn(held, card.id)),
+      (card, index) => (index === 0 && !isLost(card)) || isUnsettled(card) || (card.wasUndone && isIn(held, card.id)),
     );
+    for (const card of kept) card.needsLease &&= isUnsettled(card);
     const others = held.filter((card) => !isUnsettled(card) && !isIn(kept, card.id));
     others.sort((one, other) => one.stale - other.stale || one.rank - other.rank);
 

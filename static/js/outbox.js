@@ -6,16 +6,20 @@ const USER = document.body.dataset.user;
 const PREFIX = `youin:outbox:${USER}-${document.body.dataset.joined}:`;
 const TIMEOUT_MS = 15000;
 const RETRY_MS = [500, 1000, 2000, 4000];
+const REFUSALS = [400, 403, 404, 409];
+const OUTAGES = [408, 429, 502, 503, 504];
+const MAX_FAULTS = 3; // Then an answer is set aside, so that those behind it can go.
 
 const unstored = new Map(); // For a browser whose storage is full or switched off.
 const listeners = [];
-let trouble = null; // "offline" or "signed-out": how the last call went.
+let trouble = null; // "offline", "signed-out" or "deactivated": how the last call went.
 let sendTrouble = null; // The same for the last answer, which a call that works meanwhile must not hide.
 let failures = 0;
 let isSending = false;
 let lastTimestamp = 0;
 
 export class Refusal extends Error {}
+class Fault extends Error {} // The server is there, but failed on this call.
 
 /** POST JSON. Throws a Refusal when trying again cannot help. */
 export async function post(url, body) {
@@ -32,17 +36,35 @@ export async function post(url, body) {
         "X-Youin-User": USER,
       },
     });
-    const reply = response.status === 204 ? null : await response.json();
-    const isSignedOut = response.status === 401 || reply?.detail?.startsWith("CSRF");
-    const isRefused = !isSignedOut && [400, 403, 404, 409].includes(response.status);
-    if (isSignedOut) problem = "signed-out";
-    else if (response.ok || isRefused) problem = null;
-    if (isRefused) throw new Refusal(reply.detail ?? JSON.stringify(reply));
-    if (!response.ok) throw new Error(response.statusText);
-    return reply;
+    if (OUTAGES.includes(response.status)) throw new Error(response.statusText);
+    if (response.ok) {
+      const reply = response.status === 204 ? null : await response.json();
+      problem = null;
+      return reply;
+    }
+    const reply = await response.json().catch(() => null);
+    if (response.status === 401 || reply?.detail?.startsWith("CSRF")) {
+      problem = reply?.code === "deactivated" ? "deactivated" : "signed-out";
+      throw new Error(problem);
+    }
+    if (!reply || !REFUSALS.includes(response.status)) throw new Fault(`HTTP ${response.status}`);
+    problem = null;
+    throw new Refusal(reply.detail ?? JSON.stringify(reply));
   } finally {
     trouble = problem;
     notify();
+  }
+}
+
+/** This page as the server would draw it now, or null. */
+export async function fetchPage(parameters = {}) {
+  const url = new URL(location.href);
+  for (const [name, value] of Object.entries(parameters)) url.searchParams.set(name, value);
+  try {
+    const response = await fetch(url, { redirect: "error", signal: AbortSignal.timeout(TIMEOUT_MS) });
+    return response.status < 500 ? new DOMParser().parseFromString(await response.text(), "text/html") : null;
+  } catch {
+    return null;
   }
 }
 
@@ -67,8 +89,8 @@ export const refused = () => entries().filter((entry) => entry.refusal);
 export const currentTrouble = () => trouble ?? sendTrouble;
 export const watch = (listener) => listeners.push(listener);
 
-export function retryRefused() {
-  for (const { key, url, body } of refused()) write(key, { url, body });
+export function retryRefused(isWanted = () => true) {
+  for (const { key, url, body } of refused().filter(isWanted)) write(key, { url, body });
   send();
 }
 
@@ -82,9 +104,10 @@ async function send() {
   for (let entry = pending()[0]; entry; entry = pending()[0]) {
     try {
       await post(entry.url, entry.body);
+      for (const older of refused().filter((other) => isReplacedBy(other, entry))) remove(older.key);
       remove(entry.key);
     } catch (error) {
-      if (error instanceof Refusal) write(entry.key, { ...entry, refusal: error.message });
+      noteFailure(entry, error);
     }
     sendTrouble = trouble;
     failures = trouble ? failures + 1 : 0;
@@ -96,7 +119,24 @@ async function send() {
   isSending = false;
 }
 
-function sleep(ms) {
+function noteFailure(entry, error) {
+  if (error instanceof Refusal) {
+    write(entry.key, { ...entry, refusal: error.message });
+  } else if (error instanceof Fault) {
+    const faults = (entry.faults ?? 0) + 1;
+    const isSetAside = faults >= MAX_FAULTS;
+    write(entry.key, { ...entry, faults, refusal: isSetAside ? error.message : undefined });
+    if (isSetAside) trouble = null;
+  }
+}
+
+/** Tried again later, an answer that was set aside would overwrite a newer one. */
+function isReplacedBy(older, newer) {
+  const subject = ({ url, body }) => [url, body.sentence, body.audit, body.ruling].join();
+  return "label" in older.body && older.key < newer.key && subject(older) === subject(newer);
+}
+
+export function sleep(ms) {
   return new Promise((resolve) => setTimeout(resolve, ms));
 }
 
@@ -139,4 +179,4 @@ addEventListener("storage", notify);
 addEventListener("beforeunload", (event) => {
   if (unstored.size) event.preventDefault();
 });
-send();
+retryRefused((entry) => entry.faults); // The server may have been mended since.

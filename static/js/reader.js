@@ -1,13 +1,11 @@
 // The document reader: move from sentence to sentence, and label the one in focus.
-
+import * as answers from "./answers.js";
 import { actionOf } from "./keys.js";
-import * as outbox from "./outbox.js";
 
 const ARROW_ACTIONS = { ArrowDown: "down", ArrowUp: "up" };
 
-const article = document.getElementById("text");
 const labelNames = JSON.parse(document.getElementById("names").textContent);
-const lines = [...article.querySelectorAll(".line")];
+const lines = [...document.querySelectorAll("#text .line")];
 const undoStack = [];
 
 function move(from, steps) {
@@ -16,42 +14,23 @@ function move(from, steps) {
   lines[index].focus();
 }
 
-function save(line, label) {
-  const sentence = Number(line.id.slice(1)); // From "s123".
-  outbox.add(article.dataset.url, { sentence, label, request_id: outbox.uuid() });
-  line.dataset.mine = label ?? "";
+function showUnsaved(line, label) {
+  const tag = document.createElement("span");
+  tag.className = label ? `tag ${label} unsaved` : "tag bare";
+  tag.textContent = labelNames[label] ?? "…";
+  line.querySelector("[data-stored]").replaceChildren(tag);
 }
 
-function appearanceOf(line) {
-  const tag = line.querySelector(".tag");
-  return { lineClass: line.className, tagClass: tag.className, tagText: tag.textContent };
-}
-
-function setAppearance(line, { lineClass, tagClass, tagText }) {
-  const tag = line.querySelector(".tag");
-  line.className = lineClass;
-  tag.className = tagClass;
-  tag.textContent = tagText;
-}
-
-function giveLabel(line, value) {
-  const tag = line.querySelector(".tag");
-  undoStack.push({ line, previousLabel: line.dataset.mine, appearance: appearanceOf(line) });
-  save(line, value);
-  for (const name of ["role", "aria-label"]) tag.removeAttribute(name);
-  setAppearance(line, {
-    lineClass: `line ${value} person`,
-    tagClass: `tag ${value} person`,
-    tagText: labelNames[value],
-  });
+function giveLabel(line, label) {
+  undoStack.push({ line, previousLabel: answers.answerIn(line) });
+  answers.give(line, label);
   move(line, 1);
 }
 
 function undo() {
   if (!undoStack.length) return;
-  const { line, previousLabel, appearance } = undoStack.pop();
-  save(line, previousLabel || null);
-  setAppearance(line, appearance);
+  const { line, previousLabel } = undoStack.pop();
+  answers.give(line, previousLabel);
   line.focus();
 }
 
@@ -67,4 +46,6 @@ document.addEventListener("keydown", (event) => {
   event.preventDefault();
 });
 
+answers.watch(showUnsaved);
+answers.showUnsaved();
 document.getElementById(location.hash.slice(1))?.focus();

@@ -12,10 +12,27 @@ const byId = (id) => document.getElementById(id);
 const config = JSON.parse(byId("config").textContent);
 const deck = new Deck(config, render);
 const undoStack = [];
-let doneCount = config.done;
+let isCountDoubtful = unsentAnswers().length > 0; // The page's count may or may not include them.
+let doneCount = unsentAnswers().reduce((count, { body }) => count + (body.label ? 1 : -1), config.done);
+let refusedCount = outbox.refused().length;
+let submitted = 0;
 let shownCard = null;
 let shownAt = 0;
 let lastActiveAt = Date.now();
+
+function unsentAnswers() {
+  const isOfThisLine = ({ audit, ruling }) => audit === config.scope.audit && ruling === config.scope.ruling;
+  return outbox.pending().filter(({ url, body }) => url === config.urls.labels && isOfThisLine(body));
+}
+
+async function recount() {
+  isCountDoubtful = false;
+  const before = submitted;
+  const stored = (await outbox.fetchPage())?.getElementById("config");
+  if (stored && submitted === before) doneCount = JSON.parse(stored.textContent).done;
+  else isCountDoubtful = submitted !== before;
+  render();
+}
 
 function element(tag, text, className = "") {
   return Object.assign(document.createElement(tag), { textContent: text, className });
@@ -24,6 +41,7 @@ function element(tag, text, className = "") {
 function currentView() {
   if (deck.current) return "card";
   if (deck.isPaused) return "paused";
+  if (deck.isShutOut) return "shut-out";
   return deck.isExhausted ? "empty" : "loading";
 }
 
@@ -35,6 +53,7 @@ function render() {
     button.disabled = !card;
     button.classList.toggle("is-suggested", button.dataset.action === card?.suggestion);
   }
+  byId("lost-card").hidden = !deck.hasLostCard;
   byId("done").textContent = doneCount.toLocaleString();
   if (card && card !== shownCard) draw(card);
   shownCard = card;
@@ -66,13 +85,15 @@ function drawComments(card) {
 }
 
 function submit(url, card, details = {}) {
-  outbox.add(url, { ...config.scope, sentence: card.id, request_id: outbox.uuid(), ...details });
+  submitted += 1;
+  outbox.add(url, { ...deck.scope, sentence: card.id, request_id: outbox.uuid(), ...details });
 }
 
 function answer(label) {
   const card = deck.current;
   if (!card || !label) return;
-  submit(config.urls.labels, card, { label, duration_ms: Math.round(performance.now() - shownAt) });
+  const duration_ms = Math.round(performance.now() - shownAt);
+  submit(config.urls.labels, card, { label, duration_ms, last_comment: card.last_comment });
   undoStack.push({ card, wasLabelled: true });
   doneCount += 1;
   deck.advance();
@@ -98,7 +119,7 @@ const actions = {
     } else {
       submit(config.urls.later, last.card, { undo: true });
     }
-    deck.putBack({ ...last.card, wasUndone: true });
+    deck.putBack({ ...last.card, wasUndone: true, needsLease: !last.wasLabelled });
   },
   comment() {
     if (!deck.current) return;
@@ -141,6 +162,7 @@ document.addEventListener("keydown", (event) => {
 
 for (const button of document.querySelectorAll("[data-action]")) {
   button.addEventListener("click", (event) => {
+    if (event.detail > 1 && button.matches(".choice, [data-action=later]")) return button.blur(); // The next sentence is unread.
     if (event.detail) button.blur(); // After a mouse click, Enter must confirm the suggestion, not press this again.
     if (noteActivity()) runAction(button.dataset.action);
   });
@@ -158,10 +180,17 @@ for (const dialog of document.querySelectorAll("dialog")) {
   dialog.addEventListener("close", () => (lastActiveAt = Date.now()));
 }
 
-// The last answers must reach the server before it can say that nothing is left, or hand back one put off.
 outbox.watch(() => {
-  if (deck.current || deck.isExhausted) return;
-  if (!outbox.pending().length && !outbox.currentTrouble()) deck.sync();
+  if (outbox.refused().length !== refusedCount) {
+    refusedCount = outbox.refused().length;
+    isCountDoubtful = true;
+    deck.sync(); // The person may have been removed.
+  }
+  if (outbox.pending().length || outbox.currentTrouble()) return;
+  if (isCountDoubtful) recount();
+  // The last answers must reach the server before it can say that nothing is left, or hand back one put off.
+  const isWaiting = deck.current ? deck.current.needsLease : !deck.isExhausted && !deck.isShutOut;
+  if (isWaiting) deck.sync();
 });
 
 setInterval(pauseIfIdle, IDLE_CHECK_MS);

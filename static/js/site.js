@@ -1,5 +1,7 @@
 // On every page: say plainly what is not saved, and a few conveniences.
 
+import "./answers.js";
+import "./uploads.js";
 import * as outbox from "./outbox.js";
 
 const all = (selector) => document.querySelectorAll(selector);
@@ -11,7 +13,7 @@ function showTrouble(name, isShown) {
 function showOutbox() {
   const unsaved = outbox.pending().length;
   const refused = outbox.refused();
-  for (const name of ["offline", "signed-out"]) showTrouble(name, outbox.currentTrouble() === name);
+  for (const name of ["offline", "signed-out", "deactivated"]) showTrouble(name, outbox.currentTrouble() === name);
   showTrouble("refused", refused.length);
   for (const part of all("[data-unsaved]")) part.textContent = unsaved;
   for (const part of all("[data-refused]")) part.textContent = `${refused.length} (${refused[0]?.refusal})`;
@@ -21,7 +23,7 @@ function showOutbox() {
 
 outbox.watch(showOutbox);
 showOutbox();
-document.querySelector("[data-retry]").addEventListener("click", outbox.retryRefused);
+document.querySelector("[data-retry]").addEventListener("click", () => outbox.retryRefused());
 document.querySelector("[data-discard]").addEventListener("click", outbox.discardRefused);
 document.addEventListener("htmx:afterRequest", ({ detail }) => showTrouble("request", !detail.successful));
 
@@ -38,23 +40,4 @@ for (const button of all("[data-copy]")) {
     // navigator.clipboard exists only on HTTPS and localhost.
     if (document.execCommand("copy")) button.textContent = button.dataset.copied;
   });
-}
-
-for (const zone of all(".drop")) {
-  const input = zone.querySelector("input");
-  const checkSize = () => {
-    const bytes = [...input.files].reduce((total, file) => total + file.size, 0);
-    const isTooMuch = bytes > input.dataset.maxBytes || input.files.length > input.dataset.maxFiles;
-    input.setCustomValidity(isTooMuch ? input.dataset.tooMuch : "");
-  };
-  input.addEventListener("change", checkSize);
-  for (const name of ["dragover", "dragleave", "drop"]) {
-    zone.addEventListener(name, (event) => {
-      event.preventDefault();
-      zone.classList.toggle("over", name === "dragover");
-      if (name !== "drop") return;
-      input.files = event.dataTransfer.files;
-      checkSize();
-    });
-  }
 }

@@ -20,6 +20,7 @@ from tests.annotator.routes import body_of, rolled_back
 SECRET, MISSING = "極秘", 987_654_321
 ANSWER = {"label": "factor", "request_id": "8b7f3a52-6c1d-4e0a-9f3b-2d5e7c9a1b40"}
 TOKENS = re.compile(r'value="[\w-]{36,64}"')  # New in every page.
+DOCUMENT_ROW = {"company": "新規", "shown_company": "", "date": "", "shown_date": ""}
 SEARCH = ("company", "document", "extraction")
 PROJECT, GOLD = "projects/{project}/", "gold-sets/{gold}/"
 # The verb, the address, the fields that take an id, and the rest of a valid request.
@@ -35,7 +36,8 @@ CALLS = [
     ("post", f"api/{PROJECT}comments/", ["sentence"], ANSWER | {"text": "メモ"}),
     ("post", f"api/{PROJECT}extractions/", ["model"], {}),
     ("post", f"api/{PROJECT}labels/", ["sentence", "audit"], ANSWER),
-    ("post", f"api/{PROJECT}labels/", ["sentence"], ANSWER | {"ruling": True}),
+    ("post", f"api/{PROJECT}labels/", ["sentence", "last_comment"], ANSWER | {"ruling": True}),
+    ("get", f"api/{PROJECT}documents/", ["source", "company"], {}),
     ("post", f"api/{PROJECT}later/", ["sentence", "audit"], {}),
     ("post", f"api/{PROJECT}later/", ["sentence"], {"undo": True}),
     ("post", f"api/{PROJECT}next/", ["audit", "release"], {}),
@@ -49,8 +51,8 @@ CALLS = [
     ("get", f"{PROJECT}audits/preview/", ["extraction", "rival"], {"size": 2}),
     ("post", f"{PROJECT}extractions/new/", ["model"], {}),
     ("post", f"{PROJECT}models/pin/", ["model"], {}),
-    ("post", f"{PROJECT}my-labels/change/", ["sentence"], ANSWER),
-    ("post", f"{PROJECT}rulings/new/", ["sentence"], ANSWER),
+    ("get", f"{PROJECT}documents/", ["source", "company"], {}),
+    ("post", f"{PROJECT}documents/edit/", ["document"], DOCUMENT_ROW),
     ("post", f"{PROJECT}queue/narrow/", SEARCH, {}),
     ("get", f"{PROJECT}sentences/", SEARCH, {}),
 ]
@@ -65,7 +67,8 @@ TABLES = {
     "model": models.TrainedModel,
     "audit": models.Audit,
     "file": models.ImportedFile,
-    "draft": models.Import,
+    **dict.fromkeys(["draft", "source"], models.Import),
+    "last_comment": models.Comment,
     "project": models.Project,
 }
 
@@ -77,6 +80,7 @@ def build(owner, word):
     marked = [row | {name: word + row[name] for name in ("text", "company", "document")} for row in rows]
     owner.upload(f"{word}.jsonl", notes.jsonl(marked))
     routes.fill(owner)
+    owner.post("comments/", sentence=owner.next()[0]["id"], text=word, request_id=uuid.uuid4())
     owner.post("imports/", file=SimpleUploadedFile("a.csv", f"本文\n{word}の文。".encode()), preview=True)
     run_jobs()
     return {name: table.objects.latest("id").pk for name, table in TABLES.items()}

@@ -10,7 +10,16 @@ from tests.annotator import routes
 from tests.annotator.routes import ADMINISTRATORS, IN_PROJECT, PUBLIC, SIGNED_IN, rolled_back
 
 READS, WRITES = ["get"], ["post", "put", "patch", "delete"]
-NO_SUCH_VERB = 405
+# These go last: no rollback brings their files back.
+ERASING = {
+    "imports/ID/erase/",
+    "companies/ID/erase/",
+    "api/imports/ID/",
+    "api/companies/ID/",
+    "gold-sets/ID/discard/",
+    "api/gold-sets/ID/",
+}
+NO_SUCH_VERB = {405, 303}  # The second sends a browser on from a form's address.
 
 
 @pytest.fixture
@@ -27,7 +36,7 @@ def statuses(client, verbs, address):
             response = getattr(client, verb)(address)
         is_sent_away = response.status_code == 302 and response["Location"].startswith("/sign-in/")
         found.add(401 if is_sent_away else response.status_code)
-    return found - {NO_SUCH_VERB}
+    return found - NO_SUCH_VERB
 
 
 def is_let_in(found):
@@ -48,8 +57,8 @@ def test_each_visitor_gets_just_as_far_as_they_should(addresses, owner, reviewer
         (owner, "aro", 403),
     ]
     wrong = []
-    for place, verbs in enumerate([READS, WRITES]):  # Reads first: no rollback brings erased files back.
-        for route, least in IN_PROJECT.items():
+    for place, verbs in enumerate([READS, WRITES]):
+        for route, least in sorted(IN_PROJECT.items(), key=lambda pair: pair[0] in ERASING):
             for person, roles, refusal in visitors:
                 clients = [person.browser, person.api] if person else [Client()]
                 for client in clients if route.startswith("api/") else clients[:1]:

@@ -21,6 +21,20 @@ def join(page, link):
     return name
 
 
+def sign_in(page, name):
+    page.fill("[name=username]", name)
+    page.fill("[name=password]", PASSWORD)
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("button", name="Sign out")).to_be_visible()
+
+
+def member(new_page, admin, project, role):
+    page = new_page()
+    return Screen(
+        page, admin, project, join(page, admin.post(f"projects/{project}/invitations/", role=role)["url"])
+    )
+
+
 class Screen:
     def __init__(self, page, admin, project, name=None):
         self.page, self.admin, self.project, self.name = page, admin, project, name

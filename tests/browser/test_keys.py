@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.screen import KEYS, PASSWORD
+from tests.browser.screen import KEYS, sign_in
 
 
 def key_down(page, **event):
@@ -97,9 +97,7 @@ def test_labels_typed_after_the_session_expired_are_saved_on_signing_in(screen):
     screen.page.context.clear_cookies()
     typed = screen.label(2)
     screen.page.locator("[data-trouble=signed-out]").get_by_role("link", name="Sign in").click()
-    screen.page.fill("[name=username]", screen.name)
-    screen.page.fill("[name=password]", PASSWORD)
-    screen.page.keyboard.press("Enter")
+    sign_in(screen.page, screen.name)
     assert screen.stored() == typed
 
 

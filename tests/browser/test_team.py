@@ -5,13 +5,7 @@ import json
 from playwright.sync_api import expect
 
 from tests import notes
-from tests.browser.screen import Screen, join
-
-
-def member(new_page, admin, project, role):
-    page = new_page()
-    join(page, admin.post(f"projects/{project}/invitations/", role=role)["url"])
-    return Screen(page, admin, project)
+from tests.browser.screen import member
 
 
 def test_from_overlap_through_a_ruling_to_an_export(new_page, admin, project):

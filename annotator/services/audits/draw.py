@@ -14,6 +14,7 @@ from annotator.models import (
     Audit,
     AuditItem,
     Document,
+    Event,
     Extraction,
     Label,
     Project,
@@ -22,6 +23,7 @@ from annotator.models import (
     Strategy,
     User,
 )
+from annotator.services import events
 from annotator.services.corpus import rows, sampling
 from annotator.services.labelling import queue
 from annotator.services.learning import model_store
@@ -50,6 +52,7 @@ QUEUE_FIELDS = (
     "line",
     "strategy",
     "suggestion",
+    "screen",
     "is_deferred",
     "is_repeat",
     "is_stale",
@@ -78,12 +81,12 @@ def _sources(project: Project, extraction: int | None, rival: int | None) -> lis
     return found
 
 
-def _companies(source: Extraction, count: int, seed: int) -> list[int]:
+def _companies(source: Extraction) -> list[int]:
     documents = Document.objects.filter(imported_in__in=source.import_ids, company=OuterRef("pk"))
     present = list(source.project.company_set.filter(Exists(documents)).values_list("id", flat=True))
     if not present:
         raise InputError("These documents name no company. Use a stratified sample instead.")
-    return audits.choose_companies(present, count, seed)
+    return present
 
 
 def _sentences_of(source: Extraction, companies: Sequence[int]) -> QuerySet[Sentence]:
@@ -99,21 +102,23 @@ def preview_audit(
     rival: int | None,
     seed: int | None,
 ) -> AuditPreview:
-    """How much work the audit is, and what that buys. Drawing with the same seed gives the same companies."""
-    source = _sources(project, extraction, rival)[0]
+    """How much work the audit is, and what that buys. Drawing with the same seed gives the same sample."""
+    sources = _sources(project, extraction, rival)
     size = size or DEFAULT_SIZES[Audit.Kind(kind)]
-    seed = seed or sampling.new_seed()
+    preview = AuditPreview(seed=seed or sampling.new_seed(), sentences=0)
     if kind == Audit.Kind.COMPANIES:
-        companies = _companies(source, size, seed)
+        companies = audits.choose_companies(_companies(sources[0]), size, preview["seed"])
         return {
-            "seed": seed,
+            **preview,
             "companies": len(companies),
-            "sentences": _sentences_of(source, companies).count(),
+            "sentences": _sentences_of(sources[0], companies).count(),
         }
-    if kind == Audit.Kind.STRATIFIED:
-        return {"seed": seed, "sentences": min(size, source.sentence_count)}
-    size = min(size, source.extracted_count)
-    return {"seed": seed, "sentences": size, "margin": audits.margin(size) if size else None}
+    if kind == Audit.Kind.PRECISION:
+        smallest = min(size, *(source.extracted_count for source in sources))
+        preview |= {"sentences": smallest, "margin": audits.margin(smallest) if smallest else None}
+    if kind == Audit.Kind.STRATIFIED or rival:  # Only drawing shows how many that makes.
+        preview["sentences"] = len(_plan(kind, sources, size, preview["seed"]).items)
+    return preview
 
 
 def _plan(kind: str, sources: list[Extraction], size: int, seed: int) -> audits.Plan:
@@ -123,12 +128,15 @@ def _plan(kind: str, sources: list[Extraction], size: int, seed: int) -> audits.
     if kind == Audit.Kind.STRATIFIED:
         return audits.draw_stratified(score_blocks, size, seed)
 
-    chosen = _companies(sources[0], size, seed)
+    companies = _companies(sources[0])
+    chosen = audits.choose_companies(companies, size, seed)
     owned = _sentences_of(sources[0], chosen).values_list("id", "document__company")[: MAX_ITEMS + 1]
     nameless = Sentence.objects.filter(imported_in__in=sources[0].import_ids, document__company=None)
     if len(owned) > MAX_ITEMS:
         raise InputError("These companies have more than %(limit)s sentences. Draw fewer.", limit=MAX_ITEMS)
-    return audits.draw_companies(score_blocks, dict(owned), chosen, seed, nameless.count())
+    plan = audits.draw_companies(score_blocks, dict(owned), chosen, seed, nameless.count())
+    plan.design["company_count"] = len(companies)
+    return plan
 
 
 def draw_audit(
@@ -159,9 +167,17 @@ def draw_audit(
     item_values = _item_values(project, plan, sources, digests)
     with transaction.atomic():
         lock_project(project)
+        _sources(project, sources[0].pk, rival)  # An erasure may have come meanwhile.
         audit.save()
+        events.record(
+            project=project,
+            user=user,
+            action=Event.Action.DRAW_AUDIT,
+            subject=f"#{audit.pk}",
+            sentences=audit.size,
+        )
         bulk.insert(AuditItem, ITEM_FIELDS, ((audit.pk, *values) for values in item_values))
-        shared = (project.pk, audit.line, Strategy.RANDOM.value, "", False, False, False)
+        shared = (project.pk, audit.line, Strategy.RANDOM.value, "", "", False, False, False)
         queued = ((item.id, digests[item.id], rank, *shared) for rank, item in enumerate(plan.items))
         bulk.insert(QueueItem, QUEUE_FIELDS, queued)
         queue.remove_answered(project)

@@ -15,6 +15,7 @@ SKIPPED = "skipped"
 
 class AuditedExtraction(TypedDict):
     id: int
+    title: str
     model: int  # Its number.
     method: str
     threshold: float
@@ -28,14 +29,18 @@ class ReviewerCount(TypedDict):
     verdicts: int
 
 
-class AuditReport(audits.Report, audits.Measures):
+class AuditFigures(audits.Report, audits.Measures):
     """The measures at its top are the first extraction's, read strictly."""
 
     trained_on: audits.Report | None
     not_trained_on: audits.Report | None
-    population: int
-    extractions: list[AuditedExtraction]
     reviewers: list[ReviewerCount]
+
+
+class AuditReport(AuditFigures):
+    population: int  # The sentences that the first extraction's sample could have been drawn from.
+    corpus: int
+    extractions: list[AuditedExtraction]
 
 
 class JudgedSentence(TypedDict):
@@ -50,6 +55,8 @@ class JudgedSentence(TypedDict):
     label: str
     reviewer: str | None
     extracted: list[bool]  # By each of the audit's extractions.
+    in_sample: list[bool]  # Whether it counts in each one's figures.
+    group: int  # Its stratum's place in the design, or its company's id.
     was_trained_on: bool
 
 
@@ -59,8 +66,22 @@ def _verdicts(audit: Audit) -> QuerySet[Verdict]:
 
 def audit_report(audit: Audit) -> AuditReport:
     """The figures for every item, and apart for those that a model was and was not trained on."""
-    if audit.final_report:
-        return audit.final_report
+    figures: AuditFigures = audit.final_report or current_figures(audit)
+    design = audit.design
+    extractions = zip(audit.extractions, design["extracted"], strict=True)
+    if audit.kind == Audit.Kind.PRECISION:
+        population = design["extracted"][0]
+    else:
+        population = design["population"] - design.get("without_company", 0)
+    return {
+        **figures,
+        "population": population,
+        "corpus": design["population"],
+        "extractions": [_describe(extraction, extracted) for extraction, extracted in extractions],
+    }
+
+
+def current_figures(audit: Audit) -> AuditFigures:
     fields = ("sentence", "group", "extracted", "counts_for", "was_trained_on")
     drawn = list(audit.items.order_by("id").values_list(*fields, named=True))
     items = [
@@ -75,15 +96,12 @@ def audit_report(audit: Audit) -> AuditReport:
     trained_on = {row.sentence for row in drawn if row.was_trained_on}
     not_trained_on = {item.id for item in items} - trained_on
     whole = audits.estimate(plan, answers)
-    extractions = zip(audit.extractions, audit.design["extracted"], strict=True)
     reviewers = _verdicts(audit).values_list("user__username").annotate(total=Count("*")).order_by("-total")
     return {
         **whole,
         "trained_on": audits.estimate(plan, answers, only=trained_on) if trained_on else None,
         "not_trained_on": audits.estimate(plan, answers, only=not_trained_on) if trained_on else None,
         **whole["methods"][0]["strict"],
-        "population": audit.design["population"],
-        "extractions": [_describe(extraction, extracted) for extraction, extracted in extractions],
         "reviewers": [ReviewerCount(name=name, verdicts=total) for name, total in reviewers],
     }
 
@@ -91,6 +109,7 @@ def audit_report(audit: Audit) -> AuditReport:
 def _describe(extraction: Extraction, extracted: int) -> AuditedExtraction:
     return {
         "id": extraction.pk,
+        "title": extraction.title,
         "model": extraction.model.number,
         "method": extraction.model.method,
         "threshold": extraction.threshold,
@@ -104,19 +123,20 @@ def judged_sentences(audit: Audit) -> list[JudgedSentence]:
     """Each sentence with its verdict and who extracted it. Not before the end: it would unblind the reviewers."""
     if audit.is_open or audit.is_withdrawn:
         raise Conflict("The sentences are shown once the audit is finished.")
-    fields = ("item__sentence", "value", "user__username", "item__extracted", "item__was_trained_on")
-    found = list(_verdicts(audit).order_by("item").values_list(*fields))
-    sentences = rows.DocumentNames().apply(rows.by_id([pk for pk, *_ in found]))
+    found = list(_verdicts(audit).select_related("item", "user").order_by("item"))
+    sentences = rows.DocumentNames().apply(rows.by_id([verdict.item.sentence_id for verdict in found]))
     return [
         {
-            **cast(JudgedSentence, sentences[pk].as_row()),
-            "id": pk,
-            "label": value,
-            "reviewer": reviewer,
-            "extracted": extracted,
-            "was_trained_on": was_trained_on,
+            **cast(JudgedSentence, sentences[verdict.item.sentence_id].as_row()),
+            "id": verdict.item.sentence_id,
+            "label": verdict.value,
+            "reviewer": verdict.user.username if verdict.user else None,
+            "extracted": verdict.item.extracted,
+            "in_sample": verdict.item.counts_for,
+            "group": verdict.item.group,
+            "was_trained_on": verdict.item.was_trained_on,
         }
-        for pk, value, reviewer, extracted, was_trained_on in found
+        for verdict in found
     ]
 
 

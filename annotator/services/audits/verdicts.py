@@ -1,4 +1,4 @@
-"""The life of an audit once it is drawn: verdicts, finishing, and releasing its labels."""
+"""The life of an audit once it is drawn: verdicts, finishing and discarding."""
 
 from datetime import timedelta
 
@@ -6,15 +6,16 @@ from django.db import transaction
 from django.utils import timezone
 
 from annotator.errors import Conflict, NotFound
-from annotator.models import Audit, AuditItem, Label, Strategy, Verdict
-from annotator.services.audits.report import audit_report
+from annotator.models import Audit, AuditItem, Event, User, Verdict
+from annotator.services import events
+from annotator.services.audits.report import current_figures
 from annotator.services.labelling import leases, queue
 from annotator.services.labelling.answers import Reply, lock_sentence
 
 UNDO_WINDOW = timedelta(minutes=1)
 
 
-def _locked(audit: Audit) -> Audit:
+def locked(audit: Audit) -> Audit:
     fresh = Audit.objects.select_for_update(no_key=True).get(pk=audit.pk)
     fresh.project = audit.project
     return fresh
@@ -23,7 +24,7 @@ def _locked(audit: Audit) -> Audit:
 @transaction.atomic
 def save_verdict(*, audit: Audit, reply: Reply) -> Verdict:
     """The last verdict finishes the audit."""
-    audit = _locked(audit)
+    audit = locked(audit)
     sentence = lock_sentence(audit.project, reply.sentence_id)
     item = AuditItem.objects.filter(audit=audit, sentence=sentence).first()
     if item is None:
@@ -40,7 +41,7 @@ def save_verdict(*, audit: Audit, reply: Reply) -> Verdict:
     verdict = reply.append(Verdict, replacing=current, project=audit.project, item=item)
     waiting = queue.items(audit.project, audit.line)
     if not reply.value:
-        leases.requeue(project=audit.project, user=reply.user, sentence=sentence, line=audit.line)
+        leases.requeue(project=audit.project, reply=reply, sentence=sentence, line=audit.line)
         return verdict
     was_waiting, _ = waiting.filter(sentence=sentence).delete()
     if was_waiting and not waiting.exists():
@@ -63,37 +64,31 @@ def _reopen_for_undo(audit: Audit, reply: Reply, current: list[Verdict]) -> None
 @transaction.atomic
 def finish_audit(*, audit: Audit) -> None:
     """Freeze the report as it stands. If some sentences have no verdict, it stays marked partial."""
-    if _locked(audit).is_open:
-        audit.final_report = audit_report(audit)
+    if locked(audit).is_open:
+        audit.final_report = current_figures(audit)
         audit.finished_at = timezone.now()
         audit.save(update_fields=["finished_at", "final_report"])
-        queue.items(audit.project, audit.line).delete()
+        _close_line(audit)
 
 
 @transaction.atomic
-def release_verdicts(*, audit: Audit) -> None:
-    """Turn the verdicts into their reviewers' labels, to be trained on. The report does not change."""
-    locked = _locked(audit)
-    if locked.is_open or locked.is_withdrawn:
-        raise Conflict("Only a finished audit's verdicts can be released.")
-    if locked.is_released:
+def discard_audit(*, audit: Audit, user: User) -> None:
+    """Its sentences return to labelling. The log keeps it, so that a poor result cannot vanish unseen."""
+    if locked(audit).is_discarded:
         return
-    verdicts = list(Verdict.objects.filter(item__audit=audit, is_current=True).select_related("item"))
-    current = Label.objects.filter(sentence__among=[v.item.sentence_id for v in verdicts], is_current=True)
-    taken = set(current.values_list("sentence", "user"))  # A label that its author gave earlier stands.
-    Label.objects.bulk_create(
-        Label(
-            project=audit.project,
-            user_id=verdict.user_id,
-            sentence_id=verdict.item.sentence_id,
-            digest=verdict.item.digest,
-            value=verdict.value,
-            is_current=True,
-            duration_ms=verdict.duration_ms,
-            strategy=Strategy.AUDIT,
-        )
-        for verdict in verdicts
-        if (verdict.item.sentence_id, verdict.user_id) not in taken
+    audit.is_withdrawn = audit.is_discarded = True
+    audit.save(update_fields=["is_withdrawn", "is_discarded"])
+    _close_line(audit)
+    verdicts = Verdict.objects.filter(item__audit=audit, is_current=True).count()
+    events.record(
+        project=audit.project,
+        user=user,
+        action=Event.Action.DISCARD_AUDIT,
+        subject=f"#{audit.pk}",
+        verdicts=verdicts,
     )
-    audit.is_released = True
-    audit.save(update_fields=["is_released"])
+
+
+def _close_line(audit: Audit) -> None:
+    queue.items(audit.project, audit.line).delete()
+    queue.request_refill(project=audit.project)

@@ -2,29 +2,57 @@
 
 import io
 from collections.abc import Iterator
+from datetime import datetime
 from typing import Any
+from zoneinfo import ZoneInfo
+
+from django.utils import translation
 
 from annotator.models import Audit
+from annotator.services.audits.design import AuditDesign, DrawnCompany, StratumCounts, audit_design
 from annotator.services.audits.report import AuditReport, audit_report, judged_sentences
 from extractor import exports
 from extractor.audits import Report, StrictAndLenient
 from extractor.audits.plans import MEASURES
 from extractor.metrics import CRITERIA
+from extractor.sentences import LABELS
 
 FIGURE_COLUMNS = ["sentences", "model", "reading", "measure", "estimate", "low", "high"]
+STRATUM_COLUMNS = [
+    "stratum",
+    "lowest score",
+    "highest score",
+    "filtered out",
+    "population",
+    "drawn",
+    "reviewed",
+    "weight",
+]
+COMPANY_COLUMNS = ["company id", "company", "sentences", "reviewed"]
 SENTENCE_COLUMNS = ["company", "date", "document", "position", "text", "label", "reviewer", "was_trained_on"]
 
 
-def audit_workbook(audit: Audit) -> bytes:
-    report = audit_report(audit)
-    names = [f"#{source['model']} {source['method']}" for source in report["extractions"]]
+@translation.override("en")
+def audit_workbook(audit: Audit, time_zone: str) -> bytes:
+    report, design = audit_report(audit), audit_design(audit)
+    names = [source["title"] for source in report["extractions"]]
     sheets: dict[str, Any] = {
         "figures": (FIGURE_COLUMNS, _figure_rows(report, names)),
-        "audit": (["fact", "value"], _facts(audit, report, names).items()),
+        "audit": (["fact", "value"], _facts(audit, report, ZoneInfo(time_zone)).items()),
     }
+    extracted_by = [f"extracted by {name}" for name in names]
+    if design["strata"]:
+        sheets["strata"] = ([*STRATUM_COLUMNS, *LABELS, *extracted_by], map(_stratum_row, design["strata"]))
+    if design["companies"]:
+        sheets["companies"] = ([*COMPANY_COLUMNS, *LABELS], map(_company_row, design["companies"]))
     if not (audit.is_open or audit.is_withdrawn):
-        columns = SENTENCE_COLUMNS + [f"extracted by {name}" for name in names]
-        sheets["sentences"] = (columns, _sentence_rows(audit))
+        columns = [
+            *SENTENCE_COLUMNS,
+            *_group_columns(design),
+            *extracted_by,
+            *(f"in the sample of {name}" for name in names),
+        ]
+        sheets["sentences"] = (columns, _sentence_rows(audit, design))
     file = io.BytesIO()
     exports.write_xlsx(sheets, file)
     return file.getvalue()
@@ -57,14 +85,20 @@ def _figure_rows(report: AuditReport, names: list[str]) -> Iterator[list[object]
                         ]
 
 
-def _facts(audit: Audit, report: AuditReport, names: list[str]) -> dict[str, object]:
+def _facts(audit: Audit, report: AuditReport, zone: ZoneInfo) -> dict[str, object]:
+    def local(moment: datetime | None) -> str | None:
+        return moment.astimezone(zone).isoformat(timespec="seconds") if moment else None
+
     facts: dict[str, object] = {
         "project": audit.project.name,
         "kind": audit.kind,
-        "drawn": audit.created_at.isoformat(timespec="seconds"),
-        "finished": audit.finished_at and audit.finished_at.isoformat(timespec="seconds"),
+        "time zone": zone.key,
+        "drawn": local(audit.created_at),
+        "finished": local(audit.finished_at),
         "withdrawn": audit.is_withdrawn,
+        "released": audit.is_released,
         "seed": audit.seed,
+        "corpus": report["corpus"],
         "population": report["population"],
         "size": report["size"],
         "reviewed": report["reviewed"],
@@ -72,14 +106,41 @@ def _facts(audit: Audit, report: AuditReport, names: list[str]) -> dict[str, obj
         "is_partial": report["is_partial"],
         "is_approximate": report["is_approximate"],
     }
+    if "company_count" in audit.design:
+        facts["companies to draw from"] = audit.design["company_count"]
     for reviewer in report["reviewers"]:
         facts[f"reviewer {reviewer['name']}"] = reviewer["verdicts"]
-    for name, source, method in zip(names, report["extractions"], report["methods"], strict=True):
-        for key, value in [*source.items(), *method["counts"].items()]:
-            facts[f"{name} (extraction {source['id']}): {key}"] = value
+    for source, method in zip(report["extractions"], report["methods"], strict=True):
+        for key, value in [*source.items(), ("reviewed", method["reviewed"]), *method["counts"].items()]:
+            facts[f"extraction {source['id']}: {key}"] = value
     return facts
 
 
-def _sentence_rows(audit: Audit) -> Iterator[list[object]]:
+def _stratum_row(stratum: StratumCounts) -> list[object]:
+    fields = ("number", "low", "high", "filtered", "population", "size", "reviewed", "weight")
+    return [*map(stratum.get, fields), *stratum["verdicts"].values(), *stratum["extracted"]]
+
+
+def _company_row(company: DrawnCompany) -> list[object]:
+    return [
+        company["id"],
+        company["name"],
+        company["sentences"],
+        company["reviewed"],
+        *company["verdicts"].values(),
+    ]
+
+
+def _group_columns(design: AuditDesign) -> list[str]:
+    if design["strata"]:
+        return ["stratum", "weight"]
+    return ["company id"] if design["companies"] else []
+
+
+def _sentence_rows(audit: Audit, design: AuditDesign) -> Iterator[list[object]]:
     for row in judged_sentences(audit):
-        yield [*(row.get(column) for column in SENTENCE_COLUMNS), *row["extracted"]]
+        group: list[object] = [row["group"]] if design["companies"] else []
+        if design["strata"]:
+            stratum = design["strata"][row["group"]]
+            group = [stratum["number"], stratum["weight"]]
+        yield [*map(row.get, SENTENCE_COLUMNS), *group, *row["extracted"], *row["in_sample"]]

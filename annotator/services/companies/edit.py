@@ -1,69 +1,151 @@
-"""Rename and merge companies."""
+"""An owner's corrections to companies: renaming, setting a code, merging and splitting."""
+
+from collections import Counter
+from typing import TypedDict
 
 from django.db import transaction
+from django.db.models import Count
 
 from annotator.errors import Conflict
-from annotator.models import Company, CompanyKey, Document, Event, Job, Project, SplitAssignment, User
+from annotator.models import Company, CompanyKey, Event, Mention, Project, User
 from annotator.services import events
+from annotator.services.companies.moves import move_documents, refuse_during_imports
 from annotator.services.companies.resolver import CompanyResolver
 from annotator.services.labelling import queue
 from extractor.errors import InputError
+from extractor.text.company import securities_code
+
+Source = CompanyKey.Source
 
 
-def _refuse_during_imports(project: Project) -> None:
-    if (
-        Job.objects.active()
-        .filter(project=project, lane=Job.Lane.FILES)
-        .exclude(kind=Job.Kind.INDEX)
-        .exists()
-    ):
-        raise Conflict("Companies cannot be changed while an import or an erasure is under way.")
+class Spelling(TypedDict):
+    """Another name or code that leads to a company."""
+
+    key: str
+    text: str
+    documents: int
 
 
 @transaction.atomic
-def rename_company(*, company: Company, name: str) -> None:
+def edit_company(*, company: Company, name: str | None = None, code: str | None = None) -> None:
+    """None leaves a field as it is."""
+    refuse_during_imports(company.project)
+    if code is not None:
+        _set_code(company, code)
+    if name is not None and name != company.name:
+        _rename(company, name)
+    company.save(update_fields=["name", "code"])
+    queue.invalidate_cards(company.project)
+
+
+def _rename(company: Company, name: str) -> None:
     """The old name still leads to the company in later imports."""
-    _refuse_during_imports(company.project)
     key, _ = CompanyKey.objects.get_or_create(
         project=company.project, key=CompanyResolver.name_key(name), defaults={"company": company}
     )
     if key.company != company and not (company.code and key.company.code):
         raise Conflict("Another company has this name. Merge the two instead.")
+    both = [key.key, CompanyResolver.name_key(company.name)]
+    company.companykey_set.filter(key__in=both, source=Source.IMPORT).update(source=Source.OWNER)
     company.name = name
-    company.save(update_fields=["name"])
-    queue.invalidate_cards(company.project)
+
+
+def _set_code(company: Company, typed: str) -> None:
+    """The old code was wrong, so it leads here no longer."""
+    code = require_code(typed)
+    if code == company.code:
+        return
+    company.companykey_set.filter(key=f"code:{company.code}").delete()
+    if code:
+        key, _ = CompanyKey.objects.get_or_create(
+            project=company.project, key=f"code:{code}", defaults={"company": company}
+        )
+        if key.company != company:
+            raise Conflict("%(name)s has this code. Merge the two instead.", name=key.company.name)
+        company.companykey_set.filter(pk=key.pk).update(source=Source.OWNER)
+    company.mention_set.filter(code=company.code).exclude(name="").update(code=code)
+    company.code = code
+
+
+def require_code(typed: str) -> str:
+    if typed and not securities_code(typed):
+        raise InputError("A securities code has four characters, such as 7203 or 130A.")
+    return securities_code(typed)
 
 
 @transaction.atomic
 def merge_companies(*, company: Company, into: Company, user: User) -> None:
-    _refuse_during_imports(company.project)
+    project = company.project
+    refuse_during_imports(project)
     if company == into or company.project_id != into.project_id:
         raise InputError("Choose another company of the same project.")
-    Document.objects.filter(company=company).update(company=into)
-    CompanyKey.objects.filter(company=company).update(company=into)
-    _merge_splits(company, into)
+    move_documents(project, company.document_set.all(), into)
+    company.mention_set.update(company=into)
+    CompanyKey.objects.filter(company__in=[company, into]).update(company=into, source=Source.OWNER)
     into.code = into.code or company.code
-    into.keywords = None
-    into.save(update_fields=["code", "keywords"])
+    into.save(update_fields=["code"])
     events.record(
-        project=into.project,
+        project=project,
         user=user,
         action=Event.Action.MERGE_COMPANIES,
         subject=f"{company.name} → {into.name}",
     )
-    if into.project.scope.get("company") == company.pk:
-        Project.objects.filter(pk=into.project_id).update(scope=into.project.scope | {"company": into.pk})
+    if project.scope.get("company") == company.pk:
+        Project.objects.filter(pk=project.pk).update(scope=project.scope | {"company": into.pk})
     company.delete()
-    queue.invalidate_cards(into.project)
 
 
-def _merge_splits(company: Company, into: Company) -> None:
-    """The merged company keeps a split that one of the two had; train if either did, so that nothing leaks."""
-    groups = [SplitAssignment.group_of(into.pk), SplitAssignment.group_of(company.pk)]
-    assignments = SplitAssignment.objects.filter(project=into.project, group__in=groups)
-    split_of = dict(assignments.values_list("group", "split"))
-    if splits := [split_of[group] for group in groups if group in split_of]:
-        split = "train" if "train" in splits else splits[0]
-        SplitAssignment.objects.update_or_create(
-            project=into.project, group=groups[0], defaults={"split": split}
-        )
+def other_spellings(company: Company) -> list[Spelling]:
+    """What could be split off. Documents from the first release do not record their spelling, and count for none."""
+    sizes = dict(company.document_set.values_list("mention").annotate(total=Count("*")))
+    written, documents = {}, Counter[str]()
+    for mention in company.mention_set.all():
+        for key, text in zip(
+            CompanyResolver.keys(mention.name, mention.code), (mention.name, mention.code), strict=True
+        ):
+            written[key] = text
+            documents[key] += sizes.get(mention.pk, 0)
+    others = company.companykey_set.exclude(
+        key__in=CompanyResolver.keys(company.name, company.code)
+    ).order_by("id")
+    return [
+        Spelling(key=key, text=written.get(key, key.partition(":")[2]), documents=documents[key])
+        for key in others.values_list("key", flat=True)
+    ]
+
+
+@transaction.atomic
+def split_company(*, company: Company, key: str, user: User) -> Company:
+    """Make a company of one of `other_spellings`, with its documents and whatever only they were called."""
+    project = company.project
+    refuse_during_imports(project)
+    spelling = next((each for each in other_spellings(company) if each["key"] == key), None)
+    if spelling is None:
+        raise Conflict("This name or code no longer leads to this company.")
+    mentions = list(company.mention_set.order_by("id"))
+    moving = [mention for mention in mentions if key in _keys_of([mention])]
+    staying = _keys_of([mention for mention in mentions if mention not in moving])
+    keys = ({key} | _keys_of(moving)) - staying - {CompanyResolver.name_key(company.name)}
+    leaving = company.companykey_set.filter(key__in=keys)
+    codes = sorted(
+        each.removeprefix("code:")
+        for each in leaving.values_list("key", flat=True)
+        if each.startswith("code:")
+    )
+    name = next((mention.name for mention in moving if mention.name), spelling["text"])
+    new = Company.objects.create(project=project, name=name, code=codes[0] if codes else "")
+    leaving.update(company=new, source=Source.OWNER if codes else Source.SPLIT)
+    Mention.objects.filter(pk__in=[mention.pk for mention in moving]).update(company=new)
+    moved = move_documents(project, company.document_set.filter(mention__in=moving), new)
+    if company.code in codes:
+        company.code = ""
+        company.save(update_fields=["code"])
+    subject = f"{company.name} → {new.name}"
+    events.record(
+        project=project, user=user, action=Event.Action.SPLIT_COMPANY, subject=subject, documents=moved
+    )
+    return new
+
+
+def _keys_of(mentions: list[Mention]) -> set[str]:
+    return {key for mention in mentions for key in CompanyResolver.keys(mention.name, mention.code) if key}

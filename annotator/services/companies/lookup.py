@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet, TextField
+from django.db.models.functions import Substr
 
 from annotator.models import Company, CompanyKey, Document, Import, Project
 from annotator.services.results.search import documents
@@ -13,12 +14,15 @@ from extractor.text.identity import fold
 
 def find_companies(project: Project, query: str = "") -> QuerySet[Company]:
     """By any spelling of the name that has been seen, or by code."""
-    found = Company.objects.filter(project=project)
+    found = Company.objects.filter(project=project, erasure=None)
     unseen = Import.objects.filter(project=project).exclude(pk__in=Import.objects.corpus())
     if Document.objects.filter(imported_in__in=list(unseen), company__isnull=False).exists():
         found = found.filter(Exists(documents(project).filter(company=OuterRef("pk"))))
     if query:
-        keys = CompanyKey.objects.filter(project=project, key__has_text=company_key(query))
+        keys = CompanyKey.objects.filter(project=project).alias(
+            spelling=Substr("key", len("name:") + 1, output_field=TextField())
+        )
+        keys = keys.filter(spelling__has_text=company_key(query))
         found = found.filter(Q(pk__in=keys.values("company")) | Q(code=fold(query).upper()))
     return found.defer("keywords").order_by("name", "id")
 

@@ -1,6 +1,7 @@
 """Decide which company an imported name or code means."""
 
 import functools
+import re
 from collections.abc import Sequence
 
 from annotator.models import Company, CompanyKey, Project
@@ -9,17 +10,28 @@ from extractor.text.company import company_key
 
 MAX_CACHED = 100_000
 KEYS_AT_ONCE = 5000
+_LEGAL_FORM = re.compile("株式会社|有限会社|合同会社")
+
+
+def are_alike(name: str, other: str) -> bool:
+    """Whether one could be short for the other, as トヨタ is for トヨタ自動車株式会社."""
+    first, second = (
+        _LEGAL_FORM.sub("", CompanyResolver.name_key(each).removeprefix("name:")) for each in (name, other)
+    )
+    return first in second or second in first
 
 
 class CompanyResolver:
     """It caches the companies that an import has met lately."""
 
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Project, source: CompanyKey.Source = CompanyKey.Source.IMPORT) -> None:
         self.project = project
+        self.source = source  # Of the keys that it learns.
         self.forget()
 
     def forget(self) -> None:
         self._by_key: dict[str, Company] = {}
+        self._split_off: set[str] = set()
         self._resolved: dict[tuple[str, str], int | None] = {}
 
     @staticmethod
@@ -32,7 +44,7 @@ class CompanyResolver:
         if len(self._resolved) > MAX_CACHED:
             self.forget()
         unseen = dict.fromkeys(mention for mention in mentions if mention not in self._resolved)
-        keys = {key for name, code in unseen for key in self._keys(name, code) if key}
+        keys = {key for name, code in unseen for key in self.keys(name, code) if key}
         self._look_up(keys - self._by_key.keys())
         new_keys: dict[str, Company] = {}
         found = {(name, code): self._find(name, code, new_keys) for name, code in unseen}
@@ -40,13 +52,15 @@ class CompanyResolver:
         unsaved = {id(company): company for company in new_keys.values() if company.pk is None}
         Company.objects.bulk_create(unsaved.values())
         CompanyKey.objects.bulk_create(
-            CompanyKey(project=self.project, key=key, company=company) for key, company in new_keys.items()
+            CompanyKey(project=self.project, key=key, company=company, source=self.source)
+            for key, company in new_keys.items()
         )
         self._resolved |= {mention: company.pk if company else None for mention, company in found.items()}
         return [self._resolved[mention] for mention in mentions]
 
-    def _keys(self, name: str, code: str) -> tuple[str, str]:
-        return self.name_key(name), f"code:{code}" if code else ""
+    @classmethod
+    def keys(cls, name: str, code: str) -> tuple[str, str]:
+        return cls.name_key(name), f"code:{code}" if code else ""
 
     def _look_up(self, keys: set[str]) -> None:
         if not keys:
@@ -56,12 +70,16 @@ class CompanyResolver:
         for some in chunks(keys, KEYS_AT_ONCE):
             for found in stored.filter(key__in=some).defer("company__keywords"):
                 self._by_key[found.key] = cached.setdefault(found.company_id, found.company)
+                if found.source == CompanyKey.Source.SPLIT:
+                    self._split_off.add(found.key)
 
     def _find(self, name: str, code: str, new_keys: dict[str, Company]) -> Company | None:
         """A code wins over a name: it finds a renamed company, and tells namesakes apart."""
-        name_key, code_key = self._keys(name, code)
+        name_key, code_key = self.keys(name, code)
         if not name_key and not code_key:
             return None
+        if name_key in self._split_off and code_key in self._by_key:
+            return self._by_key[name_key]
         company = self._by_key.get(code_key)
         if company is None:
             company = self._by_key.get(name_key)

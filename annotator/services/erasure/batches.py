@@ -2,10 +2,12 @@
 
 from typing import Any, NamedTuple, Self
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import QuerySet
 
 from annotator.db import bulk
-from annotator.models import Company, Document, Import, Label, Sentence
+from annotator.models import Document, Duplicate, Import, Label, Mention, Sentence
+from annotator.services.companies.mentions import unlearn
+from annotator.services.companies.moves import without_documents
 from annotator.services.jobs import runner
 
 BATCH_ROWS = 2000
@@ -17,19 +19,27 @@ class Watermark(NamedTuple):
     document: int = 0
     sentence: int = 0
     label: int = 0
+    duplicate: int = 0
+    mention: int = 0
 
     @classmethod
     def now(cls) -> Self:
-        return cls(bulk.newest_id(Document), bulk.newest_id(Sentence), bulk.newest_id(Label))
+        return cls(*map(bulk.newest_id, (Document, Sentence, Label, Duplicate, Mention)))
 
 
 def delete_import_rows(run: runner.Run, source: Import, after: Watermark = Watermark()) -> None:  # noqa: B008
-    """Delete what an import has written since a watermark, and the companies that only those rows named."""
+    """Delete the text and the labels that an import has written since a watermark."""
     delete_in_batches(run, Label.objects.filter(imported_in=source, id__gt=after.label))
+    delete_in_batches(run, Duplicate.objects.filter(imported_in=source, id__gt=after.duplicate))
     delete_in_batches(run, Sentence.objects.filter(imported_in=source, id__gt=after.sentence))
-    if delete_in_batches(run, Document.objects.filter(imported_in=source, id__gt=after.document)):
-        has_documents = Exists(Document.objects.filter(company=OuterRef("pk")))
-        delete_in_batches(run, Company.objects.filter(~has_documents, project=run.project))
+    delete_in_batches(run, Document.objects.filter(imported_in=source, id__gt=after.document))
+
+
+def unlearn_companies(run: runner.Run, source: Import, after: Watermark = Watermark()) -> None:  # noqa: B008
+    """Undo what an import has taught since a watermark, and delete the companies that are left with no text."""
+    with run.writing():
+        unlearn(run.project, source.mention_set.filter(id__gt=after.mention))
+    delete_in_batches(run, without_documents(run.project))
 
 
 def delete_in_batches(run: runner.Run, rows: QuerySet[Any]) -> int:

@@ -3,9 +3,21 @@
 from pathlib import Path
 from typing import TypedDict
 
-from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Sum
 
-from annotator.models import Audit, Company, GoldSet, Import, Label, Project, Sentence
+from annotator.models import (
+    Audit,
+    Company,
+    GoldSet,
+    Import,
+    ImportedFile,
+    Label,
+    Project,
+    Sentence,
+    TrainedModel,
+)
+from annotator.services.erasure import backups
+from annotator.services.erasure.selection import Selection
 from annotator.services.gold_sets.files import folders_holding
 from annotator.services.learning import model_store
 
@@ -19,16 +31,12 @@ class LabelCount(TypedDict):
 class Impact(TypedDict):
     documents: int
     sentences: int
+    kept_documents: int  # Another import holds them too.
     labels: list[LabelCount]
     gold_sets: list[int]  # Their numbers.
     models: list[int]  # Their numbers.
     audits: list[int]
-
-
-def sentences_of(target: Import | Company) -> QuerySet[Sentence]:
-    if isinstance(target, Import):
-        return Sentence.objects.filter(imported_in=target)
-    return Sentence.objects.filter(document__company=target)
+    backups: list[str]
 
 
 def gold_sets_in(project: Project, folders: list[Path]) -> QuerySet[GoldSet]:
@@ -44,25 +52,42 @@ def audits_holding(project: Project, sentences: QuerySet[Sentence]) -> QuerySet[
     return Audit.objects.filter(project=project, is_withdrawn=False, items__sentence__in=sentences).distinct()
 
 
+def models_holding(project: Project, sentences: QuerySet[Sentence]) -> list[TrainedModel]:
+    models = project.trainedmodel_set.exclude(folder_name="").filter(is_erased=False).order_by("number")
+    return [model for model in models if model_store.has_read(model, sentences)]
+
+
 def erasure_impact(target: Import | Company) -> Impact:
     """What would go with it."""
-    sentences = sentences_of(target)
-    models = target.project.trainedmodel_set.exclude(folder_name="").order_by("number")
+    project, selection = target.project, Selection.of(target)
+    sentences = selection.sentences()
     going = is_about(sentences)
     if isinstance(target, Import):
-        going |= Q(imported_in=target)  # Its labels may be on another import's sentences.
-    labels = Label.objects.filter(going, project=target.project, is_current=True)
-    folders = folders_holding(target.project, sentences)
+        going |= Q(imported_in=target)  # Its labels may be on sentences that stay.
+    labels = Label.objects.filter(going, project=project, is_current=True)
     groups = labels.values("value", person=F("user__username")).annotate(count=Count("*"))
+    gold_sets = gold_sets_in(project, folders_holding(project, sentences))
+    documents = selection.documents().count()
     return {
-        "documents": target.document_set.count(),
+        "documents": documents,
         "sentences": sentences.count(),
+        "kept_documents": _kept_count(target, selection) if isinstance(target, Import) else 0,
         "labels": list(groups.order_by("person", "value")),
-        "gold_sets": [gold.number for gold in gold_sets_in(target.project, folders).order_by("number")],
-        "models": [
-            model.number
-            for model in models
-            if sentences.filter(id__among=model_store.training_digests(model)).exists()
-        ],
-        "audits": [audit.pk for audit in audits_holding(target.project, sentences)],
+        "gold_sets": [gold.number for gold in gold_sets.order_by("number")],
+        "models": [model.number for model in models_holding(project, sentences)],
+        "audits": [audit.pk for audit in audits_holding(project, sentences)],
+        "backups": [path.name for path in backups.made_since(selection.since())] if documents else [],
     }
+
+
+def _kept_count(target: Import, selection: Selection) -> int:
+    borrowed = target.duplicate_set.exclude(document__in=selection.documents()).values("document").distinct()
+    return selection.kept_documents().filter(imported_in=target).count() + borrowed.count()
+
+
+def unrecorded_duplicates(target: Import) -> int:
+    """The first release counted the duplicates in later imports, but did not record which documents they were."""
+    later = target.project.import_set.standing().filter(pk__gt=target.pk)
+    return ImportedFile.objects.filter(imported_in__in=later, digest="").aggregate(
+        total=Sum("duplicates", default=0)
+    )["total"]

@@ -10,6 +10,7 @@ from django.utils import timezone
 from annotator.db.bulk import empty_write_ahead_log
 from annotator.models import Event, Invitation, Job, Project, ScoreShard, Shard, User
 from annotator.services import events
+from annotator.services.erasure import backups
 from annotator.services.erasure.batches import delete_import_rows, delete_in_batches
 from annotator.services.jobs import runner
 from extractor.errors import InputError
@@ -33,9 +34,12 @@ def run_deletion(run: runner.Run) -> None:
     project = run.project
     Shard.objects.filter(job__project=project).delete()  # Waits for any that is just committing.
     shutil.rmtree(project.folder, ignore_errors=True)  # `remove_late_files` keeps trying.
+    backups.remove_since(project.created_at)
     for source in project.import_set.all():
         delete_import_rows(run, source)
+        delete_in_batches(run, source.mention_set.all())
         delete_in_batches(run, source.searchslice_set.all())
+    delete_in_batches(run, project.company_set.all())
     delete_in_batches(run, ScoreShard.objects.filter(extraction__project=project))
     with run.writing():
         project.delete()  # With the small tables, and this job.

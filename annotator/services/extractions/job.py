@@ -15,6 +15,7 @@ from annotator.services.extractions.start import extractions_under_way
 from annotator.services.jobs import shards
 from annotator.services.jobs.payloads import ExtractParams, ExtractResult
 from annotator.services.jobs.runner import Run
+from annotator.services.learning import model_store
 from extractor.fast import FastPathReport
 from extractor.progress import portion
 from extractor.rules import filters
@@ -38,6 +39,7 @@ class ScoreCounts(TypedDict):
 def extract(run: Run[ExtractParams, ExtractResult]) -> None:
     """Score the imports that the extraction does not have yet."""
     extraction = run.project.extraction_set.get(pk=run.params["extraction_id"])
+    model_store.require_usable(extraction.model)
     shards.split(run, Shard.Step.SCORE, lambda: _plan(run, extraction))
     results = shards.run_all(run, Shard.Step.SCORE, portion(run.progress, PREPARING_SHARE, 1))
     with run.writing():
@@ -48,7 +50,7 @@ def extract(run: Run[ExtractParams, ExtractResult]) -> None:
 
 
 def _add_pass(extraction: Extraction, planned: list[ScoreParams], results: list[ScoreCounts]) -> None:
-    extraction.refresh_from_db()
+    extraction.refresh_from_db(from_queryset=Extraction.objects.select_for_update(no_key=True))
     scored = Counter[int]()  # Sentences, by import.
     for params, counts in zip(planned, results, strict=True):
         scored[params["import"]] += counts["sentence_count"]
@@ -114,7 +116,6 @@ def score_shard(attempt: shards.ShardRun[ScoreParams, ScoreCounts]) -> None:
             )
     chosen = passed & (scores[:, 0] >= extraction.threshold)
 
-    picked = zip(ids[chosen].tolist(), scores[chosen, :2].astype(float).round(4).tolist(), strict=True)
     counts = ScoreCounts(
         sentence_count=len(ids), filtered_count=int((~passed).sum()), extracted_count=int(chosen.sum())
     )
@@ -128,8 +129,8 @@ def score_shard(attempt: shards.ShardRun[ScoreParams, ScoreCounts]) -> None:
             scores=scores[:, :2].astype("<f2").tobytes(),
             flags=(passed * ScoreShard.PASSED + chosen * ScoreShard.EXTRACTED).astype("u1").tobytes(),
         )
-        fields = ("extraction", "sentence", "p_factor", "p_related")
-        bulk.insert(ExtractedSentence, fields, ((extraction.pk, pk, *pair) for pk, pair in picked))
+        extracted = ((extraction.pk, pk) for pk in ids[chosen].tolist())
+        bulk.insert(ExtractedSentence, ("extraction", "sentence"), extracted)
         attempt.finish(counts)
 
 
@@ -140,4 +141,5 @@ def _prune(newest: Extraction) -> None:
     unfinished = unaudited.filter(is_finished=False, id__lt=newest.pk)
     abandoned = unfinished.exclude(pk__in=extractions_under_way(newest.project))
     for extraction in [*old, *abandoned]:
-        extraction.delete()
+        if extraction.pk != newest.project.scope.get("extraction"):  # The queue may be narrowed by it.
+            extraction.delete()

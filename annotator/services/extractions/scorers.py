@@ -66,9 +66,13 @@ def score(
     attempt: runner.Run, extraction: Extraction, report: fast.FastPathReport, found: rows.Rows
 ) -> np.ndarray:
     model = _model(extraction)
-    scorer = _load(_folder(extraction.model, attempt.job.pk), model) if report["is_fast"] else model
+    folder = _folder(extraction.model, attempt.job.pk)
+    scorer = _load(folder, model, attempt.job.spared_attempts) if report["is_fast"] else model
     with token_cache.using(model.analyser, found):
         return scorer.predict(list(found.values()), attempt.progress)
 
 
-_load = functools.lru_cache(maxsize=1)(fast.load)
+@functools.lru_cache(maxsize=1)
+def _load(folder: Path, model: Model, restarted_after: int) -> fast.Scorer:
+    """A job that is restarted prepares another, in the same folder."""
+    return fast.load(folder, model)

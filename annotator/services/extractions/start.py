@@ -13,7 +13,7 @@ from annotator.services.results import scores
 
 @transaction.atomic
 def start_extraction(
-    *, project: Project, user: User, model: TrainedModel | None = None, full_model: bool = False
+    *, project: Project, user: User | None, model: TrainedModel | None = None, full_model: bool = False
 ) -> Job:
     """Freeze the model, threshold and filters now; the job scores the text."""
     require_corpus(project)
@@ -34,7 +34,10 @@ def extract_new_imports(*, project: Project) -> None:
     """Score a new import with the newest extraction's model. The audits that were drawn from it do not change."""
     ids = extractions_under_way(project)
     ids += scores.finished_extractions(project).values_list("id", flat=True)[:1]
-    if ids:
+    if ids and Extraction.objects.filter(pk=max(ids), model__is_erased=True).exists():
+        project.refresh_from_db()
+        start_extraction(project=project, user=None)
+    elif ids:
         runner.submit(project, Job.Kind.EXTRACT, ExtractParams(extraction_id=max(ids)))
 
 

@@ -1,7 +1,6 @@
 """Score a model against a gold set."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any
 
 from annotator.models import Evaluation, GoldSet, Job, TrainedModel, User
 from annotator.services.corpus import rows
@@ -12,6 +11,7 @@ from annotator.services.jobs.runner import Run
 from annotator.services.learning import model_store
 from extractor import metrics
 from extractor.gold import SPLITS
+from extractor.progress import Progress
 
 
 def start_evaluation(*, gold_set: GoldSet, model: TrainedModel, user: User) -> Job:
@@ -20,40 +20,57 @@ def start_evaluation(*, gold_set: GoldSet, model: TrainedModel, user: User) -> J
     return runner.submit(gold_set.project, Job.Kind.EVALUATE, params, user=user)
 
 
-class _Prediction(NamedTuple):
-    split: str
-    label: str
-    predicted: str
-    was_trained_on: bool
-
-
 def evaluate(run: Run[EvaluateParams, EvaluateResult]) -> None:
+    """Each new model may shrink the rows that no model was trained on, so all the figures are worked out again."""
     gold_set = run.project.goldset_set.get(pk=run.params["gold_set_id"])
-    record = model_store.require_usable(run.project.trainedmodel_set.get(pk=run.params["model_id"]))
-    model = model_store.load(record)
     gold_rows = read_gold_rows(gold_set)
-    ids = [row["id"] for row in gold_rows]
+    record = model_store.require_usable(run.project.trainedmodel_set.get(pk=run.params["model_id"]))
+    asked = gold_set.evaluation_set.filter(model=record).first() or Evaluation(
+        gold_set=gold_set, model=record
+    )
+    others = list(gold_set.evaluation_set.exclude(model=record).select_related("model"))
+    for evaluation in [asked, *(old for old in others if not old.predictions and old.model.can_extract)]:
+        _predict(evaluation, [row["id"] for row in gold_rows], run.progress)
+    comparable = [evaluation for evaluation in [asked, *others] if evaluation.predictions]
+    seen = {
+        place
+        for each in comparable
+        for place, (_, was_trained_on) in enumerate(each.predictions)
+        if was_trained_on
+    }
+    for evaluation in comparable:
+        evaluation.figures = _figures(gold_rows, evaluation.predictions, seen)
+    with run.writing():
+        for evaluation in comparable:
+            evaluation.save()
+        run.finish(EvaluateResult(figures=asked.figures, threshold=asked.threshold))
+
+
+def _predict(evaluation: Evaluation, ids: list[int], progress: Progress) -> None:
+    model = model_store.load(evaluation.model)
     digests = rows.digests(ids)
-    trained_on = set(model_store.training_digests(record).values())
-    predicted = model.decide(model_store.score(model, ids, run.progress))
-    predictions = [
-        _Prediction(row["split"], row["label"], label, digests[row["id"]] in trained_on)
-        for row, label in zip(gold_rows, predicted, strict=True)
+    trained_on = set(model_store.training_digests(evaluation.model).values())
+    predicted = model.decide(model_store.score(model, ids, progress))
+    evaluation.threshold = model.threshold
+    evaluation.predictions = [
+        (label, digests[pk] in trained_on) for pk, label in zip(ids, predicted, strict=True)
     ]
 
-    figures = {"all": _figures(predictions)}
-    for split in SPLITS:
-        figures[split] = _figures([each for each in predictions if each.split == split])
-    result = EvaluateResult(figures=figures, threshold=model.threshold)
-    with run.writing():
-        Evaluation.objects.update_or_create(gold_set=gold_set, model=record, defaults=result)
-        run.finish(result)
 
+def _figures(
+    gold_rows: list[dict[str, Any]], predictions: list[tuple[str, bool]], seen: set[int]
+) -> dict[str, GoldFigures]:
+    def score(places: list[int]) -> metrics.Metrics:
+        return metrics.score(
+            [gold_rows[place]["label"] for place in places], [predictions[place][0] for place in places]
+        )
 
-def _figures(predictions: Sequence[_Prediction]) -> GoldFigures:
-    unseen = [each for each in predictions if not each.was_trained_on]
-    return {**_score(predictions), "trained_on": len(predictions) - len(unseen), "unseen": _score(unseen)}
-
-
-def _score(predictions: Sequence[_Prediction]) -> metrics.Metrics:
-    return metrics.score([each.label for each in predictions], [each.predicted for each in predictions])
+    figures: dict[str, GoldFigures] = {}
+    for split in ("all", *SPLITS):
+        places = [place for place, row in enumerate(gold_rows) if split in ("all", row["split"])]
+        figures[split] = {
+            **score(places),
+            "trained_on": sum(predictions[place][1] for place in places),
+            "unseen": score([place for place in places if place not in seen]),
+        }
+    return figures

@@ -11,7 +11,7 @@ import numpy as np
 import orjson
 from django.db.models import QuerySet
 
-from annotator.errors import Conflict
+from annotator.errors import Conflict, NotFound
 from annotator.models import GoldSet, Project, Sentence
 from annotator.runtime import storage
 from extractor import gold
@@ -85,10 +85,23 @@ def read_gold_rows(record: GoldSet, *, with_names: bool = False) -> list[dict[st
     return rows
 
 
+def checksum_with_names(record: GoldSet) -> str:
+    """Of the JSONL download that says who labelled each row."""
+    if not record.sha256_with_names:
+        content = b"".join(tables.write("jsonl", read_gold_rows(record, with_names=True), COLUMNS))
+        record.sha256_with_names = hashlib.sha256(content).hexdigest()
+        GoldSet.objects.filter(pk=record.pk).update(sha256_with_names=record.sha256_with_names)
+    return record.sha256_with_names
+
+
 def export_gold_set(record: GoldSet, extension: str, *, with_names: bool = False) -> Iterable[bytes]:
     """As jsonl, csv, xlsx, zip (a dataset folder) or md (the data card alone)."""
     require_not_withdrawn(record)
+    if not GoldSet.objects.filter(pk=record.pk).update(was_exported=True):
+        raise NotFound  # It has just been discarded.
     card = (record.folder / CARD).read_text("utf-8")
+    if with_names:
+        card = card.replace(record.sha256, checksum_with_names(record))
     if extension == "md":
         return [card.encode()]
     if extension == "jsonl" and not with_names:

@@ -1,5 +1,6 @@
-"""Freeze a project's labels into a gold set."""
+"""Freeze a project's labels into a gold set, or discard one that was never used."""
 
+import shutil
 import uuid
 from collections import Counter
 from dataclasses import dataclass
@@ -12,7 +13,8 @@ from django.utils import translation
 
 from annotator.db.locks import lock_project
 from annotator.errors import Conflict
-from annotator.models import GoldSet, Job, Project, Sentence, SplitAssignment, User
+from annotator.models import Event, GoldSet, Job, Project, Sentence, SplitAssignment, User
+from annotator.services import events
 from annotator.services.corpus import rows
 from annotator.services.gold_sets.files import save_card, saving_files
 from annotator.services.labelling import team
@@ -116,15 +118,46 @@ def freeze_gold_set(*, project: Project, user: User, name: str = "") -> GoldSet:
         with transaction.atomic():
             lock_project(project)
             present = Sentence.objects.corpus(project).filter(id__among=draft.splits).count()
-            is_erasing = project.job_set.active().filter(kind=Job.Kind.ERASE_COMPANY).exists()
+            is_erasing = project.erasure_set.exists()
             if is_erasing or present != len(draft.splits) or _newest_number(project) != newest:
                 raise Conflict("An erasure or another gold set got in the way. Try again in a moment.")
             record.save()
+            _log(Event.Action.FREEZE, record, user)
             SplitAssignment.objects.bulk_create(
                 SplitAssignment(project=project, group=group, split=split)
                 for group, split in draft.new_splits.items()
             )
     return record
+
+
+def can_discard(record: GoldSet) -> bool:
+    """Once it has been downloaded or has scored a model, somebody may rely on its number."""
+    scoring = record.project.job_set.active().filter(kind=Job.Kind.EVALUATE, params__gold_set_id=record.pk)
+    return not (record.was_exported or record.evaluation_set.exists() or scoring.exists())
+
+
+def discard_gold_set(*, record: GoldSet, user: User) -> None:
+    with transaction.atomic():
+        lock_project(record.project)
+        if (
+            not can_discard(record)
+            or not GoldSet.objects.filter(pk=record.pk, was_exported=False).delete()[0]
+        ):
+            raise Conflict("This gold set has been downloaded or has scored a model, so it is kept.")
+        _log(Event.Action.DISCARD_GOLD_SET, record, user)
+    shutil.rmtree(record.folder, ignore_errors=True)
+
+
+def _log(action: Event.Action, record: GoldSet, user: User) -> None:
+    subject = f"{record.number}. {record.name}"
+    events.record(
+        project=record.project,
+        user=user,
+        action=action,
+        subject=subject,
+        rows=record.size,
+        sha256=record.sha256,
+    )
 
 
 def _newest_number(project: Project) -> int:

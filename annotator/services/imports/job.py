@@ -10,17 +10,36 @@ from collections.abc import Generator, Iterator
 from contextlib import closing
 
 from django.db import connection, transaction
-from django.db.models import Max, Min
+from django.db.models import Count, Max, Min
 
 from annotator import errors
 from annotator.db import bulk
-from annotator.models import Company, Document, Import, ImportedFile, Job, Label, QueueItem, Sentence, Shard
+from annotator.models import (
+    Company,
+    Document,
+    Event,
+    Import,
+    ImportedFile,
+    Job,
+    Label,
+    QueueItem,
+    Sentence,
+    Shard,
+)
+from annotator.services import events
+from annotator.services.companies.moves import without_documents
 from annotator.services.corpus import search_index
-from annotator.services.erasure.batches import Watermark, delete_import_rows
-from annotator.services.erasure.text import purge_leftovers
+from annotator.services.erasure.batches import (
+    Watermark,
+    delete_import_rows,
+    delete_in_batches,
+    unlearn_companies,
+)
+from annotator.services.erasure.purge import purge_leftovers
 from annotator.services.extractions.start import extract_new_imports
+from annotator.services.imports.documents import PreparedDocument
 from annotator.services.imports.read import FileReader, Part, ReadShard, stored_parts
-from annotator.services.imports.write import BatchWriter, PreparedDocument
+from annotator.services.imports.write import BatchWriter
 from annotator.services.jobs import runner, shards
 from annotator.services.jobs.payloads import ImportParams, ImportResult
 from annotator.services.jobs.runner import Run
@@ -93,7 +112,9 @@ def _import_file(run: Run, writer: BatchWriter, file: ImportedFile, progress: Pr
         )
     if file.error:
         delete_import_rows(run, file.imported_in, after=Watermark(*file.mark))
-        writer.companies.forget()
+        unlearn_companies(run, file.imported_in, after=Watermark(*file.mark))
+        writer.forget_companies()
+        file.copies = []
         file.documents = file.sentences = file.labels = file.duplicates = 0
     file.is_finished = True
     with run.writing():
@@ -114,7 +135,7 @@ def _write_parts(run: Run, writer: BatchWriter, file: ImportedFile, progress: Pr
                 writer.write(batch, file)
                 _delete(batched_parts)
                 batch, batched_parts, sentences = [], [], 0
-    file.refresh_from_db(fields=["skipped", "skipped_count", "error"])
+    file.refresh_from_db(fields=["columns", "skipped", "skipped_count", "error"])
     if batch and not file.error:
         writer.write(batch, file)
     _delete(batched_parts)
@@ -173,16 +194,36 @@ def _publish(run: Run[ImportParams, ImportResult], incoming: Import, files: list
     )
     if totals["sentences"] > bulk.LARGE_TABLE:
         bulk.refresh_statistics(Company, Document, Sentence, Label)
-    id_range = Sentence.objects.filter(imported_in=incoming).aggregate(
-        first_sentence_id=Min("id", default=0), last_sentence_id=Max("id", default=0)
+    if totals["duplicates"]:  # Their files may name a company that an owner has corrected.
+        delete_in_batches(
+            run, without_documents(run.project).filter(pk__in=incoming.mention_set.values("company"))
+        )
+    stored = Sentence.objects.filter(imported_in=incoming).aggregate(
+        sentence_count=Count("*"),
+        first_sentence_id=Min("id", default=0),
+        last_sentence_id=Max("id", default=0),
     )
     with run.writing():
-        Import.objects.filter(pk=incoming.pk).update(
-            status=Import.Status.READY, sentence_count=totals["sentences"], **id_range
-        )
+        Import.objects.filter(pk=incoming.pk).update(status=Import.Status.READY, **stored)
+        _log(run, incoming, files, totals)
         if incoming.purpose == Import.Purpose.CORPUS:
             _start_follow_ups(run, incoming, totals)
         run.finish(totals)
+
+
+def _log(run: Run, incoming: Import, files: list[ImportedFile], totals: ImportResult) -> None:
+    events.record(
+        project=run.project,
+        user=run.job.user,
+        action=Event.Action.IMPORT,
+        subject=incoming.name,
+        files=len(files),
+        file_names=[file.name for file in files if not file.error],
+        refused_names=[file.name for file in files if file.error],
+        documents=totals["documents"],
+        sentences=totals["sentences"],
+        duplicates=totals["duplicates"],
+    )
 
 
 def _start_follow_ups(run: Run, incoming: Import, totals: ImportResult) -> None:

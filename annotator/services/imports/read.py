@@ -11,8 +11,9 @@ from django.core.files.storage import default_storage
 
 from annotator import errors
 from annotator.models import ImportedFile, Shard
-from annotator.services.imports import write
-from annotator.services.imports.write import PreparedDocument
+from annotator.services.imports import columns
+from annotator.services.imports.documents import PreparedDocument, prepare_document
+from annotator.services.imports.shared_codes import SharedCodes
 from annotator.services.jobs.shards import ShardRun
 from extractor import readers
 from extractor.errors import InputError
@@ -30,7 +31,7 @@ class Part(NamedTuple):
 
     def load(self) -> list[PreparedDocument]:
         with default_storage.open(self.name) as file:
-            return [PreparedDocument._make(values) for values in orjson.loads(file.read())]
+            return [PreparedDocument(*values) for values in orjson.loads(file.read())]
 
     def delete(self) -> None:
         default_storage.delete(self.name)
@@ -62,6 +63,7 @@ class FileReader:
         self.attempt = attempt
         self.file = ImportedFile.objects.select_related("imported_in").get(pk=attempt.params["file"])
         self.share = 0.0  # Of the file, read so far.
+        self._shared_codes = SharedCodes()
         self._rows_by_reason: dict[tuple[str, str], list[int]] = {}
 
     def store_parts(self) -> Iterator[tuple[Part, list[PreparedDocument]]]:
@@ -87,30 +89,44 @@ class FileReader:
 
     def _runs_of_documents(self, start: int) -> Iterator[list[PreparedDocument]]:
         """A format's reader cannot seek, so it passes over the first `start` documents again."""
-        documents: list[PreparedDocument] = []
+        documents: list[readers.Document] = []
         sentences = 0
         try:
             for document in islice(self._documents(), start, None):
-                documents.append(write.prepare_document(self.file.imported_in, document))
+                documents.append(document)
                 sentences += len(document.sentences)
                 if sentences >= PART_SENTENCES:
-                    yield documents
+                    yield self._prepared(documents)
                     documents, sentences = [], 0
         except InputError as error:
             self.file.error = errors.serialise(error)
         else:
             if documents:
-                yield documents
+                yield self._prepared(documents)
+
+    def _prepared(self, documents: list[readers.Document]) -> list[PreparedDocument]:
+        return [
+            prepare_document(self.file.imported_in, self._shared_codes.remove_from(each))
+            for each in documents
+        ]
 
     def _documents(self) -> Iterator[readers.Document]:
-        columns = {sheet: readers.Columns(**chosen) for sheet, chosen in (self.file.columns or {}).items()}
+        if self.file.columns is None and (
+            remembered := columns.remembered(self.file)
+        ):  # Nobody saw a preview.
+            self.file.columns = remembered
+            with self.attempt.writing():
+                self.file.save(update_fields=["columns"])
+        chosen = {sheet: readers.Columns(**fields) for sheet, fields in (self.file.columns or {}).items()}
         for found in readers.read(
-            self.file.location, name=self.file.name, columns=columns, progress=self._progress
+            self.file.location, name=self.file.name, columns=chosen, progress=self._progress
         ):
             if isinstance(found, readers.Skipped):
                 self._report(found)
-            else:
-                yield found
+                continue
+            if notice := self._shared_codes.note(found):
+                self._report(readers.Skipped(self.file.name, notice, is_notice=True))
+            yield found
 
     def _progress(self, share: float) -> None:
         self.share = share

@@ -1,21 +1,23 @@
 """Take files in, let the user check their columns, and start the job that loads them."""
 
-import dataclasses
+import hashlib
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+import xxhash
 from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 
 from annotator.errors import Conflict
 from annotator.models import Event, Import, ImportedFile, Job, Project, User
+from annotator.runtime import storage
 from annotator.services import events
+from annotator.services.imports.columns import Chosen, previews, settle
 from annotator.services.jobs import runner
 from annotator.services.jobs.payloads import ImportParams
-from extractor import readers
 from extractor.errors import InputError
 from extractor.readers import fields
 
@@ -28,7 +30,9 @@ def draft_from_uploads(
     files = []
     for number, (name, upload) in enumerate(zip(names, uploads, strict=True)):
         path = default_storage.save(f"{draft.upload_folder_name}/{number}", upload)
-        files.append(ImportedFile(imported_in=draft, name=name, path=path))
+        files.append(
+            ImportedFile(imported_in=draft, name=name, path=path, digest=_digest(storage.path(path)))
+        )
     ImportedFile.objects.bulk_create(files)
     return draft
 
@@ -38,7 +42,7 @@ def draft_from_paths(*, project: Project, paths: Sequence[Path], purpose: str) -
     names = [fields.short(path.name) for path in paths]
     draft = _draft(project, None, names, purpose)
     ImportedFile.objects.bulk_create(
-        ImportedFile(imported_in=draft, name=name, path=str(path.resolve()))
+        ImportedFile(imported_in=draft, name=name, path=str(path.resolve()), digest=_digest(path))
         for name, path in zip(names, paths, strict=True)
     )
     return draft
@@ -51,14 +55,17 @@ def _draft(project: Project, user: User | None, names: Sequence[str], purpose: s
     return Import.objects.create(project=project, user=user, name=name, purpose=purpose)
 
 
+def _digest(path: Path) -> str:
+    with suppress(OSError), path.open("rb") as file:  # The import's report will give the reason.
+        return hashlib.file_digest(file, xxhash.xxh3_128).hexdigest()
+    return ""
+
+
 def propose_columns(*, draft: Import) -> bool:
     """Look at the top of each table. Returns whether there is anything for the user to check."""
     found = False
     for file in draft.files.all():
-        with suppress(InputError):  # The import's report will give the reason.
-            file.previews = [
-                dataclasses.asdict(table) for table in readers.preview(file.location, name=file.name)
-            ]
+        file.previews = previews(file)
         if file.previews:
             file.save(update_fields=["previews"])
             found = True
@@ -77,26 +84,37 @@ def start_import(
     if not unstarted.update(status=Import.Status.LOADING):
         raise Conflict("This import has been started already, or has expired.")
     files = draft.files.in_bulk()
-    for choice in columns:
-        _choose_columns(files, **choice)
-    ImportedFile.objects.bulk_update([file for file in files.values() if file.columns], ["columns"])
+    choices = _choices_by_file(files, columns)
+    previewed = [file for file in files.values() if file.previews]
+    for file in previewed:
+        settle(file, choices[file.pk])
+    ImportedFile.objects.bulk_update(previewed, ["columns", "layouts"])
     draft.files.update(previews=[])  # They hold text, which must live only where an erasure reaches it.
-
     launch = runner.submit if send else runner.create
     draft.job = job = launch(draft.project, Job.Kind.IMPORT, ImportParams(import_id=draft.pk), user=user)
     draft.status = Import.Status.LOADING
     draft.save(update_fields=["job"])
+    names = [file.name for file in files.values()]
     events.record(
-        project=draft.project, user=user, action=Event.Action.IMPORT, subject=draft.name, files=len(files)
+        project=draft.project,
+        user=user,
+        action=Event.Action.START_IMPORT,
+        subject=draft.name,
+        file_names=names,
     )
     return job
 
 
-def _choose_columns(files: Mapping[int, ImportedFile], file: int, table: str, **chosen: int | None) -> None:
-    previews = files[file].previews if file in files else []
-    preview = next((found for found in previews if found["table"] == table), None)
-    if preview is None or any((index or 0) >= len(preview["headers"]) for index in chosen.values()):
-        raise InputError("The columns name a file, sheet or column that the preview does not have.")
-    # Left to itself, the reader also reports prose that it leaves unread.
-    if chosen != preview["columns"]:
-        files[file].columns = {**(files[file].columns or {}), table: chosen}
+def _choices_by_file(
+    files: Mapping[int, ImportedFile], columns: Sequence[Mapping[str, Any]]
+) -> dict[int, dict[str, Chosen]]:
+    choices: dict[int, dict[str, Chosen]] = {pk: {} for pk in files}
+    for given in columns:
+        chosen = dict(given)
+        pk, table = chosen.pop("file"), chosen.pop("table")
+        shown = files[pk].previews if pk in files else []
+        preview = next((found for found in shown if found["table"] == table), None)
+        if preview is None or any((index or 0) >= len(preview["headers"]) for index in chosen.values()):
+            raise InputError("The columns name a file, sheet or column that the preview does not have.")
+        choices[pk][table] = chosen
+    return choices

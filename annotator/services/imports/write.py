@@ -2,148 +2,143 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import orjson
-from django.db import connection
-from django.utils import timezone
 
 from annotator.db import bulk
-from annotator.models import Document, Import, ImportedFile, Label, Sentence, Strategy
-from annotator.services.companies.resolver import CompanyResolver
+from annotator.models import CompanyKey, Document, Duplicate, Import, ImportedFile, Mention, Sentence
+from annotator.services.companies.resolver import MAX_CACHED, CompanyResolver
+from annotator.services.imports.documents import PreparedDocument, fingerprint
+from annotator.services.imports.filings import MAX_REPORTED_COPIES, FilingMatcher
 from annotator.services.jobs.runner import Run
-from extractor import readers
-from extractor.sentences import Sentence as Row
-from extractor.text.identity import digest, fold
+from annotator.services.labelling import imported
 
 SENTENCE_FIELDS = ("imported_in", "document", "position", "text", "section", "page", "folded", "digest")
-DOCUMENT_FIELDS = ("imported_in", "company", "name", "date", "details", "fingerprint")
-LABEL_FIELDS = (
-    "sentence",
-    "digest",
-    "value",
-    "project",
-    "imported_in",
-    "created_at",
-    "is_current",
-    "strategy",
-    "suggestion",
-)
+DOCUMENT_FIELDS = ("imported_in", "company", "mention", "name", "date", "details", "fingerprint")
+DUPLICATE_FIELDS = ("imported_in", "document", "mention", "labels")
 
 
-DIGEST = -1  # Its place among a sentence's values.
-
-
-def _sentence_values(sentence: Row) -> tuple[Any, ...]:
-    """For `SENTENCE_FIELDS`, from `position` on. A plain tuple, since there are millions."""
-    text = sentence.text
-    folded = fold(text)
-    return (
-        sentence.position,
-        text,
-        sentence.section,
-        sentence.page,
-        None if folded == text else folded,
-        digest(folded),
-    )
-
-
-class PreparedDocument(NamedTuple):
-    """A document with everything worked out that needs no database. It holds only JSON values."""
-
-    fingerprint: int
-    company: str
-    code: str
-    name: str
-    date: str | None
-    details: str | None
-    sentences: list[tuple[Any, ...]]
-    labels: list[str | None] | None
-
-
-def prepare_document(incoming: Import, document: readers.Document) -> PreparedDocument:
-    sentences = [_sentence_values(sentence) for sentence in document.sentences]
-    digests = [values[DIGEST] for values in sentences]
-    labels = [sentence.label for sentence in document.sentences]
-    return PreparedDocument(
-        fingerprint=_fingerprint(incoming, document, digests),
-        company=document.company,
-        code=document.code,
-        name=document.name,
-        date=document.date.isoformat() if document.date else None,
-        details=orjson.dumps(document.details).decode() if document.details else None,
-        sentences=sentences,
-        labels=labels if any(labels) and incoming.purpose == Import.Purpose.CORPUS else None,
-    )
-
-
-def _fingerprint(incoming: Import, document: readers.Document, digests: list[int]) -> int:
-    """Blind to the file's name and encoding. It holds the project, so one index serves every project."""
-    scope = f"{incoming.project_id} {incoming.purpose}"
-    company = document.code or CompanyResolver.name_key(document.company)
-    return digest(f"{scope}\n{document.identifier}\n{company}\n{document.date}\n{digests}")
+class Naming(NamedTuple):
+    company: int | None = None
+    mention: int | None = None
 
 
 class BatchWriter:
     def __init__(self, run: Run, incoming: Import) -> None:
         self.run = run
         self.incoming = incoming
-        self.companies = CompanyResolver(run.project)
+        self.forget_companies()
+
+    def forget_companies(self) -> None:
+        self._resolver = CompanyResolver(self.run.project)
+        self._namings: dict[tuple[str, str], Naming] = {}
 
     def write(self, batch: Sequence[PreparedDocument], report: ImportedFile) -> None:
-        fingerprints = [each.fingerprint for each in batch]
-        ids = dict(Document.objects.filter(fingerprint__among=fingerprints).values_list("fingerprint", "id"))
-        new: dict[int, PreparedDocument] = {}
-        for each in batch:
-            if each.fingerprint not in ids:
-                new.setdefault(each.fingerprint, each)
-
         with self.run.writing():
-            ids |= self._insert_documents(list(new.values()))
+            namings = self._name_companies(batch)
+            ids, new, originals = self._sort_out(batch, namings, report)
+            older = set(
+                Document.objects.filter(id__among=ids.values())
+                .exclude(imported_in=self.incoming)
+                .values_list("id", flat=True)
+            )
+            ids |= self._insert_documents([(batch[place], namings[place]) for place in new])
             source = self.incoming.pk
-            sentences = [(source, ids[key], *row) for key, each in new.items() for row in each.sentences]
+            sentences = [
+                (source, ids[batch[place].fingerprint], *row)
+                for place in new
+                for row in batch[place].sentences
+            ]
             bulk.insert(Sentence, SENTENCE_FIELDS, sentences)
-            labelled = [(ids[each.fingerprint], each.labels) for each in batch if each.labels]
-            report.labels += self._insert_labels(labelled)
+            placed = [
+                (ids[key], each, naming) for key, each, naming in zip(originals, batch, namings, strict=True)
+            ]
+            # Also for a duplicate, since the same text may come back with its labels filled in.
+            report.labels += imported.add_labels(
+                self.incoming, [(pk, each.labels) for pk, each, _ in placed if each.labels]
+            )
+            held = (
+                (source, pk, naming.mention, orjson.dumps(each.labels).decode() if each.labels else None)
+                for pk, each, naming in placed
+                if pk in older
+            )
+            bulk.insert(Duplicate, DUPLICATE_FIELDS, held)
             report.documents += len(new)
             report.sentences += len(sentences)
             report.duplicates += len(batch) - len(new)
-            report.save(update_fields=["labels", "documents", "sentences", "duplicates"])
+            report.save(update_fields=["labels", "documents", "sentences", "duplicates", "copies"])
 
-    def _insert_documents(self, documents: list[PreparedDocument]) -> dict[int, int]:
+    def _name_companies(self, batch: Sequence[PreparedDocument]) -> list[Naming]:
+        if len(self._namings) > MAX_CACHED:
+            self.forget_companies()
+        written = [(each.company, each.code) for each in batch]
+        unseen = [pair for pair in dict.fromkeys(written) if pair not in self._namings]
+        found = {pair: pk for pair, pk in zip(unseen, self._resolver.resolve(unseen), strict=True) if pk}
+        before = bulk.newest_id(Mention)
+        bulk.insert(
+            Mention,
+            ("imported_in", "company", "name", "code"),
+            ((self.incoming.pk, pk, *pair) for pair, pk in found.items()),
+        )
+        added = Mention.objects.filter(id__gt=before, imported_in=self.incoming)
+        self._namings |= dict.fromkeys(unseen, Naming())
+        for pk, company, name, code in added.values_list("id", "company", "name", "code"):
+            self._namings[name, code] = Naming(company, pk)
+        return [self._namings[pair] for pair in written]
+
+    def _sort_out(
+        self, batch: Sequence[PreparedDocument], namings: list[Naming], report: ImportedFile
+    ) -> tuple[dict[int, int], list[int], list[int]]:
+        """The stored documents' ids by fingerprint; the places of the new ones; and the fingerprint that each goes by."""
+        possible = self._possible_fingerprints(batch, namings)
+        stored = Document.objects.filter(fingerprint__among=[key for keys in possible for key in keys])
+        ids = dict(stored.values_list("fingerprint", "id"))
+        known = set(ids)
+        filings = FilingMatcher(self.incoming)
+        new, originals = [], []
+        for place, (each, keys) in enumerate(zip(batch, possible, strict=True)):
+            original = next(filter(known.__contains__, keys), None)
+            if original is None and (match := filings.match(each, namings[place].company)):
+                original = match.fingerprint
+                if match.id:
+                    ids[original] = match.id
+                if len(report.copies) < MAX_REPORTED_COPIES:
+                    report.copies.append(match.copy)
+            if original is None:
+                original = each.fingerprint
+                known.add(original)
+                new.append(place)
+            originals.append(original)
+        return ids, new, originals
+
+    def _possible_fingerprints(
+        self, batch: Sequence[PreparedDocument], namings: list[Naming]
+    ) -> list[list[int]]:
+        """Each document's own, and those that it would have under its company's other names and codes."""
+        spellings: defaultdict[int | None, list[str]] = defaultdict(list)
+        keys = CompanyKey.objects.filter(company__among={naming.company for naming in namings} - {None})
+        for company, key in keys.values_list("company", "key"):
+            spellings[company].append(key.removeprefix("code:"))
+        possible = []
+        for each, naming in zip(batch, namings, strict=True):
+            own = each.code or CompanyResolver.name_key(each.company)
+            others = [
+                fingerprint(self.incoming, each.identifier, spelling, each.date, each.digests)
+                for spelling in spellings[naming.company]
+                if spelling != own
+            ]
+            possible.append([each.fingerprint, *others])
+        return possible
+
+    def _insert_documents(self, documents: list[tuple[PreparedDocument, Naming]]) -> dict[int, int]:
         """Fingerprint -> id."""
-        companies = self.companies.resolve([(each.company, each.code) for each in documents])
         source = self.incoming.pk
         before = bulk.newest_id(Document)
         rows = (
-            (source, company, each.name, each.date, each.details, each.fingerprint)
-            for each, company in zip(documents, companies, strict=True)
+            (source, *naming, each.name, each.date, each.details, each.fingerprint)
+            for each, naming in documents
         )
         bulk.insert(Document, DOCUMENT_FIELDS, rows)
         added = Document.objects.filter(id__gt=before, id__lte=bulk.newest_id(Document))
         return dict(added.values_list("fingerprint", "id"))
-
-    def _insert_labels(self, labelled: list[tuple[int, list[str | None]]]) -> int:
-        """Also for a duplicate, since the same text may come back with its labels filled in."""
-        if not labelled:
-            return 0
-        document_ids = {pk for pk, _ in labelled}
-        sentences = Sentence.objects.filter(document__among=document_ids).order_by("document", "position")
-        stored = list(sentences.values_list("document", "id", "digest"))
-        sentences_of = defaultdict(list)
-        for document_id, pk, text_digest in stored:
-            sentences_of[document_id].append((pk, text_digest))
-
-        given = []
-        for document_id, labels in labelled:
-            for (pk, text_digest), label in zip(sentences_of[document_id], labels, strict=True):
-                if label:
-                    given.append((pk, text_digest, label))
-        current = Label.objects.filter(is_current=True, sentence__among=[pk for _, pk, _ in stored])
-        known = set(current.values_list("sentence", "digest", "value"))
-
-        now = connection.ops.adapt_datetimefield_value(timezone.now())
-        shared = (self.run.project.pk, self.incoming.pk, now, True, Strategy.IMPORTED.value, "")
-        rows = [(*label, *shared) for label in dict.fromkeys(given) if label not in known]
-        bulk.insert(Label, LABEL_FIELDS, rows)
-        return len(rows)

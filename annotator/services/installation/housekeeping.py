@@ -7,7 +7,7 @@ from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from annotator import errors
-from annotator.models import Import, Job, Project, Shard, Strategy, Worker
+from annotator.models import Erasure, Import, Job, Project, Shard, Strategy, Worker
 from annotator.services.accounts import sent_forms
 from annotator.services.companies import keywords
 from annotator.services.erasure.project import remove_late_files
@@ -17,7 +17,7 @@ from extractor.errors import InputError
 
 RESEND_AFTER = timedelta(seconds=5)
 MAX_RESENDS = 20
-RETRY_AFTER_FAILURE = timedelta(minutes=10)
+RETRY_AFTER_FAILURE = timedelta(minutes=1)
 KEEP_FOR = timedelta(days=1)
 
 
@@ -54,7 +54,9 @@ def _recover_stale(lanes: Sequence[str]) -> None:
         lane__in=lanes, state=Job.State.RUNNING, heartbeat_at__lt=timezone.now() - runner.STALE_AFTER
     )
     if stale.exists():
-        _fail(stale.filter(attempts__gte=runner.MAX_ATTEMPTS), runner.too_many_attempts())
+        _fail(
+            stale.filter(attempts__gte=F("spared_attempts") + runner.MAX_ATTEMPTS), runner.too_many_attempts()
+        )
         stale.update(state=Job.State.QUEUED, progress=0)
 
 
@@ -80,7 +82,12 @@ def _clean_up() -> None:
     long_ago = timezone.now() - KEEP_FOR
     runner.delete_ended_shards()
     untidy = Import.objects.stranded() | Import.objects.filter(needs_purge=True)
-    _start_maintenance(Job.Kind.PURGE, Project.objects.filter(pk__in=untidy.values("project")))
+    _start_maintenance(
+        Job.Kind.PURGE,
+        Project.objects.filter(
+            Q(pk__in=untidy.values("project")) | Q(pk__in=Erasure.objects.values("project"))
+        ),
+    )
     _start_maintenance(Job.Kind.DELETE_PROJECT, Project.with_deleted.filter(is_deleted=True))
     remove_late_files()
     sent_forms.clear_old()
@@ -95,6 +102,8 @@ def _start_maintenance(kind: Job.Kind, projects: QuerySet[Project]) -> None:
         state__in=[Job.State.FAILED, Job.State.CANCELLED],
         finished_at__gt=timezone.now() - RETRY_AFTER_FAILURE,
     )
-    blocking = Job.objects.filter(Q(state__in=Job.ACTIVE) | gave_up, kind=kind)
+    blocking = Job.objects.filter(
+        Q(state__in=Job.ACTIVE) | gave_up, kind__in=Job.ERASURES if kind in Job.ERASURES else [kind]
+    )
     for project in projects.exclude(pk__in=blocking.values("project")):
         runner.submit(project, kind)

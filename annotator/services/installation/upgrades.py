@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
-from django.conf import settings
 from django.core.management import call_command
 from django.db import connection, transaction
 
+from annotator.services.erasure.backups import upgrade_backup
 from annotator.services.installation import backups, files, schema
 from extractor.errors import InputError
 
@@ -40,7 +40,7 @@ def upgrade(say: Callable[[str], None]) -> None:
         backup = None
         if connection.vendor == "sqlite" and schema.applied() != schema.known() and schema.holds_data():
             last = max(name for app, name in schema.applied() if app == "annotator")
-            backup = settings.DATA_DIR / "backups" / f"before-upgrade-from-{last}.zip"
+            backup = upgrade_backup(last)
             say(f"Upgrading the data. First it is backed up to {backup}")
             backup.parent.mkdir(exist_ok=True)
             backups.write(backup)

@@ -115,7 +115,7 @@ class EvaluateParams(TypedDict):
 
 class GoldFigures(Metrics):
     trained_on: int  # Rows whose text the model learnt from.
-    unseen: Metrics  # On the other rows.
+    unseen: Metrics  # On the rows that no model scored against this gold set has learnt from.
 
 
 class EvaluateResult(TypedDict):

@@ -24,8 +24,8 @@ class Handler(NamedTuple):
 HANDLERS = [
     Handler(Kind.IMPORT, Lane.FILES, "imports.job.run_import"),
     Handler(Kind.INDEX, Lane.FILES, "corpus.search_index.build_index"),
-    Handler(Kind.PURGE, Lane.FILES, "erasure.text.run_purge"),
-    Handler(Kind.ERASE_COMPANY, Lane.FILES, "erasure.text.run_company_erasure"),
+    Handler(Kind.PURGE, Lane.FILES, "erasure.purge.run_purge"),
+    Handler(Kind.ERASE_COMPANY, Lane.FILES, "erasure.purge.run_purge"),
     Handler(Kind.DELETE_PROJECT, Lane.FILES, "erasure.project.run_deletion"),
     Handler(Kind.REFILL, Lane.QUEUE, "learning.refill_job.refill"),
     Handler(Kind.CLUES, Lane.SCORING, "projects.clues.find_candidates"),

@@ -1,5 +1,6 @@
 """Start, run and cancel jobs. The job table is the truth; a message only wakes a worker, and carries an id."""
 
+import functools
 import logging
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -7,7 +8,7 @@ from contextlib import contextmanager, suppress
 from datetime import timedelta
 from typing import Any, Generic, Self, TypeVar
 
-from django.db import IntegrityError, transaction
+from django.db import DatabaseError, IntegrityError, transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 from kombu.exceptions import KombuError
@@ -73,8 +74,14 @@ class Run(Generic[Params, Result]):
         except InputError as error:
             self.fail(error)
         except Exception as error:
-            logger.exception("Job %s failed", self.job.pk)
+            if not self._was_taken_away():  # Its text may have been erased under it.
+                logger.exception("Job %s failed", self.job.pk)
             self.fail(outages.describe(error) or _unexpected(error))
+
+    def _was_taken_away(self) -> bool:
+        with suppress(DatabaseError):
+            return not self.claimed_row().exists()
+        return False
 
     def claimed_row(self) -> QuerySet[Any]:
         """Empty once the work is no longer this attempt's."""
@@ -137,6 +144,19 @@ def cancel(*, job: Job) -> None:
         raise errors.Conflict("An erasure cannot be cancelled.")
     Job.objects.active().filter(pk=job.pk).update(state=Job.State.CANCELLED, finished_at=timezone.now())
     job.refresh_from_db()
+
+
+def restart(jobs: QuerySet[Job]) -> None:
+    """Have these begin again. An attempt that is under way can write nothing more, and its failure is not kept."""
+    begun = list(
+        jobs.filter(state__in=Job.ACTIVE, attempts__gt=0).select_for_update(no_key=True).order_by("id")
+    )
+    Job.objects.filter(pk__in=[job.pk for job in begun]).update(
+        state=Job.State.QUEUED, progress=0, spared_attempts=F("attempts")
+    )
+    Shard.objects.filter(job__in=begun).delete()
+    for job in begun:
+        transaction.on_commit(functools.partial(send, job))
 
 
 def run(job_id: int) -> None:

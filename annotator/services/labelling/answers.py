@@ -32,6 +32,7 @@ class Reply:
     value: str | None
     request_id: UUID
     duration_ms: int | None = None
+    screen: str = ""  # Where a sentence goes whose answer is taken back.
 
     def repeat_in(self, history: Sequence[A]) -> A | None:
         """The row that an earlier copy of this request saved."""

@@ -36,6 +36,7 @@ class Card(TypedDict):
     after: list[str]
     comments: list[str]
     answers: list[GivenLabel]
+    last_comment: NotRequired[int]  # On a ruling's card: the id of the newest of `comments`.
 
 
 _sources = compiled(
@@ -90,7 +91,10 @@ def build(project: Project, user: User, ids: list[int], line: str) -> dict[int, 
 
 def _add_everyones_answers(project: Project, cards: dict[int, Card]) -> None:
     comments = Comment.objects.filter(sentence__among=cards).order_by("id")
-    for pk, name, text in comments.values_list("sentence", "user__username", "text"):
+    for card in cards.values():
+        card["last_comment"] = 0
+    for comment_id, pk, name, text in comments.values_list("id", "sentence", "user__username", "text"):
+        cards[pk]["last_comment"] = comment_id
         cards[pk]["comments"].append(f"{name}: {text}" if name else text)
     labels = Label.objects.counted(project).filter(sentence__among=cards).order_by("id")
     for pk, name, value in labels.values_list("sentence", "user__username", "value"):

@@ -8,7 +8,7 @@ from django.db.models import Count, QuerySet
 from annotator.db.queries import compiled
 from annotator.models import Label, Project, QueueItem, Sentence, Strategy, User
 from annotator.models.queue import LABEL_LINE
-from annotator.services.labelling import leases, overlap, queue
+from annotator.services.labelling import leases, overlap, queue, served
 from annotator.services.labelling.answers import Reply, lock_sentence
 from annotator.services.labelling.queue import Origin
 from extractor.sentences import LABELS
@@ -34,6 +34,8 @@ def save(*, project: Project, reply: Reply) -> Label:
     item = _queued.first(project.pk, sentence.digest)
     # After a lease has lapsed, the item may be a new one, chosen for another reason than the card that was read.
     was_shown = item is not None and item.holder_id == user.pk and item.sentence_id == sentence.pk
+    if not was_shown:
+        served.require(project, user, sentence.pk)
     origin = _origin(item if was_shown else None, history)
     current = [old for old in history if old.is_current and not old.is_imported]
     mine = [old for old in current if old.user_id == user.pk]
@@ -52,7 +54,7 @@ def save(*, project: Project, reply: Reply) -> Label:
     if reply.value:
         _update_queue(project, user, sentence, item, origin, label_count=by_others + 1)
     else:
-        _requeue_after_undo(project, user, sentence, origin, label_count=by_others)
+        _requeue_after_undo(project, reply, sentence, origin, label_count=by_others)
     return label
 
 
@@ -77,21 +79,28 @@ def _update_queue(
 
 
 def _requeue_after_undo(
-    project: Project, user: User, sentence: Sentence, origin: Origin, label_count: int
+    project: Project, reply: Reply, sentence: Sentence, origin: Origin, label_count: int
 ) -> None:
     if label_count >= overlap.labels_wanted(project, sentence.digest):
         return
     if label_count:
         leases.requeue(
-            project=project, user=user, sentence=sentence, line=LABEL_LINE, **overlap.repeat_fields(origin)
+            project=project, reply=reply, sentence=sentence, line=LABEL_LINE, **overlap.repeat_fields(origin)
         )
     elif not Sentence.objects.filter(queue.is_answered(project), pk=sentence.pk).exists():
-        leases.requeue(project=project, user=user, sentence=sentence, line=LABEL_LINE, **origin)
+        leases.requeue(project=project, reply=reply, sentence=sentence, line=LABEL_LINE, **origin)
 
 
 def current_labels_of(project: Project, user: User) -> QuerySet[Label]:
     """Newest first."""
     return Label.objects.counted(project).filter(user=user).select_related("sentence").order_by("-id")
+
+
+def visible_labels(project: Project) -> QuerySet[Label]:
+    """`Label.objects.counted`, without its slow join wherever no import is arriving or leaving."""
+    if project.import_set.in_flux().exists():
+        return Label.objects.counted(project)
+    return Label.objects.filter(project=project, is_current=True)
 
 
 def count_by_value(labels: QuerySet[Label]) -> dict[str, int]:

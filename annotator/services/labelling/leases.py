@@ -1,6 +1,7 @@
 """Divide a line of the queue among people. A lease lapses by itself, so nothing is stranded when someone leaves."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from datetime import timedelta
 from typing import Any, NamedTuple
@@ -14,8 +15,9 @@ from django.utils import timezone
 from annotator.db.locks import lock_project
 from annotator.db.queries import compiled, updating
 from annotator.models import Job, Membership, Project, QueueItem, Role, Sentence, User
-from annotator.models.queue import LABEL_LINE
-from annotator.services.labelling import cards, picking, queue
+from annotator.models.queue import LABEL_LINE, RULING_LINE
+from annotator.services.labelling import cards, picking, queue, served
+from annotator.services.labelling.answers import Reply
 from annotator.services.results import blindness
 
 LEASE_TIME = timedelta(minutes=20)
@@ -23,11 +25,19 @@ RENEW_WITHIN = timedelta(minutes=15)  # Longer than the screen stays awake witho
 LOW_WATER = 50
 UNLEASED: dict[str, Any] = {
     "holder": None,
+    "screen": "",
     "leased_at": None,
     "expires_at": None,
     "card": None,
     "is_stale": False,
 }
+
+
+class Holder(NamedTuple):
+    """Each of a person's windows has leases of its own, or they would all show the same sentence."""
+
+    user: User
+    screen: str = ""
 
 
 class Lease(NamedTuple):
@@ -51,9 +61,9 @@ def _open_to(project_id: int, line: str, user_id: int) -> QuerySet[QueueItem]:
 
 
 _held = compiled(
-    lambda project_id, line, user_id, soon: (
+    lambda project_id, line, user_id, screen, soon: (
         queue.items(project_id, line)
-        .filter(holder=user_id)
+        .filter(holder=user_id, screen=screen)
         .order_by("leased_at", "rank", "id")
         .values_list("id", "sentence", Cast("card", TextField()), "rank", "suggestion", "is_stale")
         .annotate(expires_soon=Q(expires_at__lt=soon))
@@ -64,7 +74,7 @@ _free = compiled(
         _open_to(project_id, line, user_id)
         .filter(queue.is_free(now))
         .order_by("rank", "id")
-        .values_list("id")
+        .values_list("id", "sentence")
     )
 )
 _counts = compiled(
@@ -76,29 +86,32 @@ _counts = compiled(
         .values_list("free", "left")
     )
 )
-_roles = compiled(lambda project_id: Membership.objects.filter(project=project_id).values_list("role"))
+_roles = compiled(
+    lambda project_id: Membership.objects.filter(project=project_id, user__is_active=True).values_list("role")
+)
 _refills = compiled(
     lambda project_id: Job.objects.active().filter(project=project_id, kind=Job.Kind.REFILL).values_list("id")
 )
 _lease = compiled(
-    lambda ids, user_id, now, end: updating(
+    lambda ids, user_id, screen, now, end: updating(
         QueueItem.objects.filter(id__among=ids),
-        **UNLEASED | {"holder": user_id, "leased_at": now, "expires_at": end},
+        **UNLEASED | {"holder": user_id, "screen": screen, "leased_at": now, "expires_at": end},
     )
 )
 _keep_card = compiled(lambda pk, card: updating(QueueItem.objects.filter(pk=pk), card=card))
 
 
 def next_cards(
-    *, project: Project, user: User, line: str = LABEL_LINE, count: int = 10, release: Sequence[int] = ()
+    *, project: Project, holder: Holder, line: str = LABEL_LINE, count: int = 10, release: Sequence[int] = ()
 ) -> list[ServedCard]:
-    """The sentences that the user holds, oldest lease first, topped up towards `count` when they run low.
+    """The sentences that the holder has, oldest lease first, topped up towards `count` when they run low.
 
     Most calls are one read: leases are taken several at a time, and renewed only now and then.
     """
+    user = holder.user
     if release:
-        _release(queue.items(project, line).filter(holder=user, sentence__among=release))
-    held = _held_by(project, user, line)
+        _release(_leases(project, holder, line).filter(sentence__among=release))
+    held = _held_by(project, holder, line)
     wanted = _wanted(held, count, has_released=bool(release))
     if wanted:
         available = _available(project, user, line, wanted)
@@ -106,15 +119,19 @@ def next_cards(
             if line == LABEL_LINE:
                 _top_up_queue(project, is_urgent=available < wanted)
             wanted = _fair_share(project, user, line, wanted, held)
-    if wanted or any(item.card is None or item.expires_soon for item in held):
+    if wanted or any(_needs_card(item, line) or item.expires_soon for item in held):
         with transaction.atomic():
             lock_project(project)
             if any(item.expires_soon for item in held):
-                queue.items(project, line).filter(holder=user).update(expires_at=timezone.now() + LEASE_TIME)
-            if wanted:
-                _take(project, user, line, wanted)
-            held = _with_cards(project, user, line, _held_by(project, user, line))
+                _leases(project, holder, line).update(expires_at=timezone.now() + LEASE_TIME)
+            if wanted and not _take(project, holder, line, wanted) and not held:
+                _take_from_other_screens(project, holder, line, wanted)
+            held = _with_cards(project, user, line, _held_by(project, holder, line))
     return [_served(project, item) for item in held]
+
+
+def _leases(project: Project, holder: Holder, line: str) -> QuerySet[QueueItem]:
+    return queue.items(project, line).filter(holder=holder.user, screen=holder.screen)
 
 
 def _served(project: Project, item: Lease) -> ServedCard:
@@ -123,8 +140,9 @@ def _served(project: Project, item: Lease) -> ServedCard:
     return {**card, "suggestion": suggestion, "rank": item.rank, "stale": item.is_stale}
 
 
-def _held_by(project: Project, user: User, line: str) -> list[Lease]:
-    return [Lease._make(row) for row in _held(project.pk, line, user.pk, timezone.now() + RENEW_WITHIN)]
+def _held_by(project: Project, holder: Holder, line: str) -> list[Lease]:
+    found = _held(project.pk, line, holder.user.pk, holder.screen, timezone.now() + RENEW_WITHIN)
+    return [Lease._make(row) for row in found]
 
 
 def _wanted(held: list[Lease], count: int, has_released: bool) -> int:
@@ -163,18 +181,36 @@ def _fair_share(project: Project, user: User, line: str, wanted: int, held: list
     return min(wanted, max(0, share))
 
 
-def _take(project: Project, user: User, line: str, count: int) -> None:
+def _take(project: Project, holder: Holder, line: str, count: int) -> bool:
     now = timezone.now()
-    ids = [pk for (pk,) in _free(project.pk, line, user.pk, now, limit=count)]
-    _lease(ids, user.pk, now, now + LEASE_TIME)
+    free = dict(_free(project.pk, line, holder.user.pk, now, limit=count))
+    _lease(list(free), holder.user.pk, holder.screen, now, now + LEASE_TIME)
+    served.record(holder.user, free.values())
+    return bool(free)
+
+
+def _take_from_other_screens(project: Project, holder: Holder, line: str, count: int) -> None:
+    """All that a closed window has left, or else the half that an open one would come to last."""
+    now = timezone.now()
+    own = queue.items(project, line).filter(holder=holder.user).order_by("-leased_at", "-rank", "-id")
+    ids = list(own.filter(expires_at__lt=now + RENEW_WITHIN).values_list("id", flat=True))
+    if not ids and (fullest := Counter(own.values_list("screen", flat=True)).most_common(1)):
+        screen, size = fullest[0]
+        ids = list(own.filter(screen=screen).values_list("id", flat=True)[: size // 2])
+    _lease(ids[:count], holder.user.pk, holder.screen, now, now + LEASE_TIME)
+
+
+def _needs_card(item: Lease, line: str) -> bool:
+    return item.card is None or line == RULING_LINE  # That one shows what others say, which keeps changing.
 
 
 def _with_cards(project: Project, user: User, line: str, held: list[Lease]) -> list[Lease]:
-    built = cards.build(project, user, [item.sentence for item in held if item.card is None], line)
+    built = cards.build(project, user, [item.sentence for item in held if _needs_card(item, line)], line)
     for place, item in enumerate(held):
-        if item.card is None:
+        if item.sentence in built:
             held[place] = item._replace(card=orjson.dumps(built[item.sentence]).decode())
-            _keep_card(item.id, held[place].card)
+            if item.card is None or orjson.loads(item.card) != orjson.loads(held[place].card or ""):
+                _keep_card(item.id, held[place].card)
     return held
 
 
@@ -188,27 +224,32 @@ def release_all(*, project: Project, user: User) -> None:
 
 
 @transaction.atomic
-def defer(*, project: Project, user: User, sentence_id: int, line: str = LABEL_LINE) -> None:
-    """Send a sentence that the user holds to the back of its line."""
+def defer(*, project: Project, holder: Holder, sentence_id: int, line: str = LABEL_LINE) -> None:
+    """Send a sentence that the person holds to the back of its line."""
     lock_project(project)
-    held = queue.items(project, line).filter(holder=user, sentence=sentence_id)
+    held = queue.items(project, line).filter(holder=holder.user, sentence=sentence_id)
     held.update(is_deferred=True, rank=queue.last_rank(project, line) + 1, **UNLEASED)
 
 
-def requeue(*, project: Project, user: User, sentence: Sentence, line: str, **fields: Any) -> None:
+def undo_defer(*, project: Project, holder: Holder, sentence_id: int, line: str = LABEL_LINE) -> None:
+    served.require(project, holder.user, sentence_id)
+    _lease_again(project, holder, sentence_id, line)
+
+
+def requeue(*, project: Project, reply: Reply, sentence: Sentence, line: str, **fields: Any) -> None:
     """After an answer is taken back, the sentence needs one again."""
     item = QueueItem(project=project, line=line, sentence=sentence, digest=sentence.digest, **fields)
     QueueItem.objects.bulk_create([item], ignore_conflicts=True)
-    lease_again(project=project, user=user, sentence_id=sentence.pk, line=line)
+    _lease_again(project, Holder(reply.user, reply.screen), sentence.pk, line)
 
 
-def lease_again(*, project: Project, user: User, sentence_id: int, line: str = LABEL_LINE) -> None:
-    """Put a waiting sentence first among the user's leases, unless someone else has it by now."""
+def _lease_again(project: Project, holder: Holder, sentence_id: int, line: str) -> None:
+    """Put a waiting sentence first among the holder's leases, unless someone else has it by now."""
     now = timezone.now()
-    waiting = queue.items(project, line)
-    earliest = waiting.filter(holder=user).aggregate(first=Min("leased_at", default=now))["first"]
-    waiting.filter(queue.is_free(), sentence=sentence_id).update(
-        holder=user,
+    earliest = _leases(project, holder, line).aggregate(first=Min("leased_at", default=now))["first"]
+    queue.items(project, line).filter(queue.is_free(), sentence=sentence_id).update(
+        holder=holder.user,
+        screen=holder.screen,
         leased_at=earliest - timedelta(seconds=1),
         expires_at=now + LEASE_TIME,
         card=None,

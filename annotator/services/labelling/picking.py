@@ -49,6 +49,14 @@ def draw(project: Project, count: int, rng: random.Random, *, unless: Q) -> list
     return list(distinct.values())[:count]
 
 
+def has_unanswered(project: Project, scope: search.Scope) -> bool:
+    windows = id_windows.covering(Import.objects.filter(project=project).corpus())
+    unanswered = ~queue.is_answered(project)
+    return any(
+        search.sentences(project, scope, window=window).filter(unanswered).exists() for window in windows
+    )
+
+
 def _first(count: int, queries: Iterable[Any]) -> list[Any]:
     found: list[Any] = []
     for query in queries:

@@ -11,7 +11,7 @@ from django.utils import timezone
 from annotator.db.locks import lock_project
 from annotator.db.queries import compiled, deleting, insert_missing
 from annotator.models import AuditItem, Job, Label, Project, QueueItem, Ruling, Strategy
-from annotator.models.queue import LABEL_LINE
+from annotator.models.queue import LABEL_LINE, RULING_LINE
 from annotator.services.jobs import runner
 
 REPLACEABLE = Q(is_deferred=False, is_repeat=False)
@@ -84,7 +84,10 @@ def request_refill(*, project: Project) -> None:
 
 def invalidate_cards(project: Project, **only: Any) -> None:
     """Something that the screen shows has changed, such as a company's name or the clues."""
-    QueueItem.objects.filter(project=project, card__isnull=False, **only).update(card=None)
+    built = QueueItem.objects.filter(project=project, card__isnull=False, **only)
+    built.exclude(line=RULING_LINE).update(
+        card=None
+    )  # Those are built for each call, and record what was shown.
 
 
 _delete_answered = compiled(

@@ -1,7 +1,7 @@
 """Adjudication: the sentences that need a reviewer, and the rulings on them."""
 
 from django.db import transaction
-from django.db.models import Count, Exists, OuterRef
+from django.db.models import Count, Exists, Max, OuterRef, Q
 from django.utils import timezone
 
 from annotator.db.locks import lock_project
@@ -16,7 +16,7 @@ LINE_LENGTH = 300
 
 
 def undecided(project: Project) -> list[int]:
-    """Sentences whose labels disagree and have no ruling, or that were commented on since their ruling.
+    """Sentences whose labels disagree and have no ruling, or that have a comment which no ruling has answered.
 
     One that still waits for another label is left until that has come.
     """
@@ -24,10 +24,11 @@ def undecided(project: Project) -> list[int]:
     by_sentence = twice.values("sentence").annotate(kinds=Count("value", distinct=True))
     disagreed = set(by_sentence.filter(kinds__gt=1).values_list("sentence", flat=True))
     ruled = set(Ruling.objects.filter(project=project, is_current=True).values_list("sentence", flat=True))
-    ruled_since = Ruling.objects.filter(
-        sentence=OuterRef("sentence"), is_current=True, created_at__gte=OuterRef("created_at")
+    was_read = Q(comments_through__gte=OuterRef("id")) | Q(
+        user=OuterRef("user"), created_at__gte=OuterRef("created_at")
     )
-    open_comments = Comment.objects.filter(~Exists(ruled_since), project=project)
+    answering = Ruling.objects.filter(was_read, sentence=OuterRef("sentence"), is_current=True)
+    open_comments = Comment.objects.filter(~Exists(answering), project=project)
     ids = (disagreed - ruled) | set(open_comments.values_list("sentence", flat=True))
     ready = Sentence.objects.corpus(project).filter(~blindness.awaits_another_label("pk"), id__among=ids)
     return list(ready.order_by("id").values_list("id", flat=True))
@@ -37,12 +38,15 @@ def sync_line(project: Project) -> None:
     """Make the reviewers' line match what is undecided now."""
     started = timezone.now()
     line = queue.items(project, RULING_LINE)
-    ids = undecided(project)[:LINE_LENGTH]
-    if set(ids) == set(line.values_list("sentence", flat=True)):
+    queued = set(line.values_list("sentence", flat=True))
+    waiting = undecided(project)
+    ids = waiting[:LINE_LENGTH]
+    settled = queued.difference(waiting)
+    if not settled and queued.issuperset(ids):
         return
     with transaction.atomic():
         lock_project(project)
-        line.filter(queue.is_free()).exclude(sentence__among=ids).delete()
+        line.filter(sentence__among=settled).delete()
         just_ruled = Ruling.objects.filter(project=project, is_current=True, created_at__gte=started)
         digests = rows.digests(list(set(ids) - set(just_ruled.values_list("sentence", flat=True))))
         new = (
@@ -53,23 +57,40 @@ def sync_line(project: Project) -> None:
 
 
 @transaction.atomic
-def save(*, project: Project, reply: Reply) -> Ruling:
-    """A later ruling takes the place of an earlier one. Its author can take it back, which restores that one."""
+def save(*, project: Project, reply: Reply, last_comment: int | None = None) -> Ruling:
+    """A later ruling takes the place of an earlier one. Its author can take it back, which restores that one.
+
+    It answers the comments up to `last_comment`. One that came later stays open.
+    """
     sentence = lock_sentence(project, reply.sentence_id)
     history = list(Ruling.objects.filter(sentence=sentence).order_by("id"))
     if repeated := reply.repeat_in(history):
         return repeated
     current = [old for old in history if old.is_current and (reply.value or old.user_id == reply.user.pk)]
     ruling = reply.append(
-        Ruling, replacing=current, project=project, sentence=sentence, digest=sentence.digest
+        Ruling,
+        replacing=current,
+        project=project,
+        sentence=sentence,
+        digest=sentence.digest,
+        comments_through=_last_comment_shown(project, reply, last_comment),
     )
     if reply.value:
         QueueItem.objects.filter(sentence=sentence, line=RULING_LINE).delete()
         queue.items(project).filter(digest=sentence.digest, is_repeat=False).delete()
     elif current:
         _restore_replaced(history, current[0])
-        leases.requeue(project=project, user=reply.user, sentence=sentence, line=RULING_LINE)
+        leases.requeue(project=project, reply=reply, sentence=sentence, line=RULING_LINE)
     return ruling
+
+
+def _last_comment_shown(project: Project, reply: Reply, stated: int | None) -> int:
+    """A program that states none has seen its card, or else is taken to have read them all."""
+    if stated is None:
+        held = queue.items(project, RULING_LINE).filter(sentence=reply.sentence_id, holder=reply.user)
+        stated = (held.values_list("card", flat=True).first() or {}).get("last_comment")
+    newest = Comment.objects.filter(sentence=reply.sentence_id).aggregate(last=Max("id", default=0))["last"]
+    return newest if stated is None else min(stated, newest)
 
 
 def _restore_replaced(history: list[Ruling], withdrawn: Ruling) -> None:

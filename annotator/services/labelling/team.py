@@ -9,6 +9,7 @@ from django.db.models import Count, QuerySet
 from django.utils import timezone
 
 from annotator.models import Label, Project
+from annotator.services.results import outcomes
 from extractor.agreement import Agreement, OverallAgreement, PersonAgreement, agreement
 from extractor.sentences import LABELS
 
@@ -37,9 +38,7 @@ def _by_people(project: Project) -> QuerySet[Label]:
 
 def labelled_twice(project: Project) -> list[int]:
     """A quick shortlist of the sentences with more than one label."""
-    current = Label.objects.filter(project=project, is_current=True)
-    counted = current.values("sentence").annotate(total=Count("*"))
-    return list(counted.filter(total__gt=1).values_list("sentence", flat=True))
+    return list(outcomes.labelled_twice(project).values_list("sentence", flat=True))
 
 
 def agreement_of(project: Project) -> Agreement:

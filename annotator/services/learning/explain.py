@@ -24,7 +24,9 @@ class ContextScore(TypedDict):
 def _shown_model(project: Project) -> TrainedModel:
     """The one behind the results on the pages."""
     extraction = scores.finished_extractions(project).first()
-    return model_store.require_usable(extraction.model if extraction else project.model)
+    return model_store.require_usable(
+        extraction.model if extraction and extraction.model.can_extract else project.model
+    )
 
 
 def explain_score(project: Project, text: str) -> tuple["Explanation", TrainedModel]:

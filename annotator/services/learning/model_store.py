@@ -1,6 +1,7 @@
 """A project's models on disk: save, load, score with, download and prune them."""
 
 import functools
+import hashlib
 import io
 import json
 import shutil
@@ -13,13 +14,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
-from django.db.models import Max
+from django.db.models import Max, QuerySet
 from numpy.typing import NDArray
 
 import extractor
 from annotator.db.locks import lock_project
 from annotator.errors import Conflict
-from annotator.models import Event, Extraction, Job, Project, TrainedModel, User
+from annotator.models import Event, Extraction, Job, Project, Sentence, TrainedModel, User
 from annotator.runtime import storage
 from annotator.services import events
 from annotator.services.corpus import rows, token_cache
@@ -32,19 +33,25 @@ if TYPE_CHECKING:
 
 STARTER_FOLDER = Path(extractor.__file__).parent / "weights" / "starter"
 INPUTS_FILE = "inputs.npy"
+READ_FILE = "read.npy"
 FAST_FOLDER = "fast"
+KEYWORD_METHODS = ("clue-keyword", "entropy-mlp")  # They find company keywords in unlabelled text.
 KEPT_PER_KIND = 3
 WARM_UP_TASK = "youin.warm_up"
 WARM_UP_SENTENCES = 10_000  # For fewer, it is not worth every worker's memory.
 
 
 def add_starter(project: Project) -> TrainedModel:
-    """Model 0 is a copy of the shipped one, so that an upgrade does not change what a project has used."""
-    manifest = json.loads((STARTER_FOLDER / MANIFEST).read_bytes())
+    """Model 0 is the installation's copy of the shipped one, so an upgrade does not change what a project has used."""
+    content = (STARTER_FOLDER / MANIFEST).read_bytes()
+    manifest = json.loads(content)
     record = TrainedModel(
         project=project,
         number=0,
         folder_name=uuid.uuid4().hex,
+        starter_name=hashlib.sha256(content).hexdigest()[
+            :32
+        ],  # The manifest names the weights by their hash.
         source=TrainedModel.Source.STARTER,
         trained_on=0,
         seconds=0,
@@ -52,14 +59,28 @@ def add_starter(project: Project) -> TrainedModel:
         seed=manifest["seed"],
         threshold=manifest["threshold"],
     )
-    with _new_folder(record, []):
-        shutil.copytree(STARTER_FOLDER, record.folder / "model", copy_function=shutil.copyfile)
-        record.save()
+    if not record.weights_folder.exists():
+        _copy_starter(record.weights_folder)
+    record.save()
     return record
 
 
+def _copy_starter(folder: Path) -> None:
+    """It gets its name only once it is whole."""
+    partial = folder.with_name(f"partial-{uuid.uuid4().hex}")
+    try:
+        shutil.copytree(STARTER_FOLDER, partial, copy_function=shutil.copyfile)
+        partial.rename(folder)
+    except OSError:
+        shutil.rmtree(partial, ignore_errors=True)
+        if not folder.exists():  # Or else another process was quicker.
+            raise
+
+
 @contextmanager
-def saving(record: TrainedModel, model: "Model", trained_on: Sequence[int], job: Job) -> Iterator[None]:
+def saving(
+    record: TrainedModel, model: "Model", trained_on: Sequence[int], also_read: Sequence[int], job: Job
+) -> Iterator[None]:
     """The files are written first, so that no row ever names a half-written model."""
     # Named after the attempt, so that the next one can remove what a dead one left.
     names = [
@@ -68,22 +89,32 @@ def saving(record: TrainedModel, model: "Model", trained_on: Sequence[int], job:
     record.folder_name = names.pop()
     for earlier in names:
         shutil.rmtree(record.folder.with_name(earlier), ignore_errors=True)
-    with _new_folder(record, trained_on):
-        model.save(record.folder / "model")
-        yield
-
-
-@contextmanager
-def _new_folder(record: TrainedModel, trained_on: Sequence[int]) -> Iterator[None]:
     with storage.new_folder(record):
         pairs = np.array(list(rows.digests(trained_on).items()), "<i8").reshape(-1, 2)
         np.save(record.folder / INPUTS_FILE, pairs)
+        np.save(record.folder / READ_FILE, np.array(sorted({*trained_on, *also_read}), "<i8"))
+        model.save(record.weights_folder)
         yield
 
 
 def training_digests(record: TrainedModel) -> dict[int, int]:
     """The id and the digest of each of the project's sentences that the model was trained on."""
+    if record.source == TrainedModel.Source.STARTER:
+        return {}
     return dict(np.load(record.folder / INPUTS_FILE).tolist())
+
+
+def has_read(record: TrainedModel, sentences: QuerySet[Sentence]) -> bool:
+    """Whether the model may hold words of any of these."""
+    if not record.folder.exists():  # The starter's, or one that was lost. Neither may hold up an erasure.
+        return False
+    if (record.folder / READ_FILE).exists():
+        return sentences.filter(id__among=np.load(record.folder / READ_FILE).tolist()).exists()
+    # The first release kept no list of the unlabelled text that these read, so it may have been any.
+    reads_unlabelled = record.source in (TrainedModel.Source.AUTOMATIC, TrainedModel.Source.MIXED)
+    if reads_unlabelled or record.method in KEYWORD_METHODS:
+        return sentences.filter(document__imported_in__created_at__lt=record.created_at).exists()
+    return sentences.filter(id__among=training_digests(record)).exists()
 
 
 def register(record: TrainedModel) -> None:
@@ -93,7 +124,11 @@ def register(record: TrainedModel) -> None:
 
 
 def similarity_model(project: Project) -> TrainedModel | None:
-    return project.trainedmodel_set.filter(source=TrainedModel.Source.SIMILARITY).order_by("number").last()
+    return (
+        project.trainedmodel_set.filter(source=TrainedModel.Source.SIMILARITY, is_erased=False)
+        .order_by("number")
+        .last()
+    )
 
 
 def all_usable(project: Project) -> list[TrainedModel]:
@@ -104,14 +139,14 @@ def all_usable(project: Project) -> list[TrainedModel]:
 def require_usable(record: TrainedModel | None) -> TrainedModel:
     if record is None or not record.can_extract:
         raise Conflict(
-            "This model cannot be used: its files have been pruned, or it only ranks survey look-alikes."
+            "This model cannot be used: its files have been pruned or erased, or it only ranks survey look-alikes."
         )
     return record
 
 
 def load(record: TrainedModel) -> "Model":
     """With the threshold that the project has chosen for it."""
-    model = _load(record.folder / "model")
+    model = _load(record.weights_folder)
     model.threshold = record.project.threshold_for(record)
     return model
 
@@ -135,7 +170,7 @@ def score(model: "Model", ids: Sequence[int], progress: Progress = silent) -> ND
 def download(*, record: TrainedModel, user: User) -> tuple[str, bytes]:
     """The name and content of a zip of its folder. A model holds words of its training text, so this is logged."""
     name = f"model-{record.number}"
-    folder = require_usable(record).folder / "model"
+    folder = require_usable(record).weights_folder
     manifest = json.loads((folder / MANIFEST).read_bytes())
     manifest["threshold"] = record.project.threshold_for(record)
     content = io.BytesIO()
@@ -162,11 +197,11 @@ def prune(project: Project) -> None:
             shutil.rmtree(record.folder, ignore_errors=True)
 
 
-def prune_fast_paths(project: Project, folder_name: str = "*") -> None:
+def prune_fast_paths(project: Project, folder_name: str = "*", *, also_in_use: bool = False) -> None:
     """Remove the fast paths, of one model or of all, that no job is using."""
     in_use = {str(pk) for pk in project.job_set.active().values_list("id", flat=True)}
     for folder in project.folder.glob(f"models/{folder_name}/{FAST_FOLDER}/*"):
-        if folder.name not in in_use:
+        if also_in_use or folder.name not in in_use:
             shutil.rmtree(folder, ignore_errors=True)
 
 

@@ -1,5 +1,6 @@
 """What training and measuring have found, as the pages and the API show it."""
 
+from collections.abc import Collection
 from typing import Any, TypedDict
 
 from django.db.models import Count
@@ -36,8 +37,11 @@ def comparable_models(project: Project) -> list[TrainedModel]:
     return list(models.filter(labels_through__in=newest).order_by("number"))
 
 
-def open_disputes(project: Project, viewer: User) -> list[OpenDispute]:
-    """The labels that the last check doubted, less those that have been ruled on or changed since."""
+def open_disputes(project: Project, viewer: User, only: Collection[int] = ()) -> list[OpenDispute]:
+    """The labels that the last check doubted, less those that have been ruled on or changed since.
+
+    `only` gives these sentences instead, whatever has become of them.
+    """
     check = project.job_set.done().newest(Job.Kind.DISPUTES)
     disputes: list[Dispute] = check.result["disputes"] if check else []
     present = search.sentences(project, {}).filter(id__among=[dispute["sentence"] for dispute in disputes])
@@ -46,17 +50,19 @@ def open_disputes(project: Project, viewer: User) -> list[OpenDispute]:
     still_open: list[OpenDispute] = []
     for dispute in disputes:
         sentence = sentences.get(dispute["sentence"])
-        if sentence is None or sentence["rulings"]:
-            continue
-        if {label["value"] for label in sentence["labels"]} == {dispute["label"]}:
+        if sentence and (sentence["id"] in only if only else _still_stands(dispute, sentence)):
             still_open.append({**dispute, "sentence": sentence})
     return still_open
+
+
+def _still_stands(dispute: Dispute, sentence: SentenceDetails) -> bool:
+    return not sentence["rulings"] and {label["value"] for label in sentence["labels"]} == {dispute["label"]}
 
 
 def watchers_path(project: Project) -> WatchersPath:
     """The steps of Kondo et al.'s section 2.2.3, with the count that survives each."""
     imports = Import.objects.filter(project=project)
-    models = TrainedModel.objects.filter(project=project).order_by("number")
+    models = TrainedModel.objects.filter(project=project, is_erased=False).order_by("number")
     similarity = models.filter(source=TrainedModel.Source.SIMILARITY).last()
     final = models.filter(source=TrainedModel.Source.MIXED).last()
     ranked = Job.objects.filter(project=project, kind=Job.Kind.REFILL, result__strategy=Strategy.WATCHERS)

@@ -32,7 +32,7 @@ def can_train(project: Project) -> bool:
     return len(enough) >= 2
 
 
-def _has_two_kinds(project: Project) -> bool:
+def has_two_kinds(project: Project) -> bool:
     """`can_train`, and still so once disputed labels and those kept for measuring are left out."""
     if not can_train(project):
         return False
@@ -62,7 +62,7 @@ def start_due_retrains() -> None:
     for project in _with_labels_since("retrained_through", labels_between_retrains(0), lanes):
         labels = Label.objects.filter(project=project)
         new = labels.filter(id__gt=project.retrained_through).count()
-        if new >= labels_between_retrains(labels.count() - new) and _has_two_kinds(project):
+        if new >= labels_between_retrains(labels.count() - new) and has_two_kinds(project):
             retrain(project=project, user=None)
 
 

@@ -20,7 +20,6 @@ from extractor.starter.adapting import adapt
 from extractor.text.identity import digest, fold
 from extractor.tuning import tune
 
-KEYWORD_METHODS = ("clue-keyword", "entropy-mlp")
 KEYWORD_SENTENCES = 30_000
 AUTOMATIC_SENTENCES = 100_000
 MIX_SENTENCES = 50_000
@@ -49,6 +48,7 @@ class TrainingSetup:
         self.labels = consensus.split_labels(run.project, self.params.get("through"))
         self.corpus = Import.objects.filter(project=run.project).corpus()
         self.reference = Import.objects.filter(project=run.project).reference()
+        self.read: list[int] = []  # Every sentence that a recipe has handed to the library.
 
     def options(self, start: float = TOKENISED, end: float = TRAINED) -> dict[str, Any]:
         """The keyword arguments that all of the library's training functions take."""
@@ -59,6 +59,7 @@ class TrainingSetup:
         }
 
     def tokenise(self, found: rows.Rows) -> None:
+        self.read += found
         token_cache.tokenise_in_shards(
             self.run, self.analyser, found, portion(self.run.progress, 0, TOKENISED)
         )
@@ -86,7 +87,7 @@ def train(run: Run[TrainParams, TrainResult]) -> None:
     )
     if trained.source != Source.SIMILARITY:
         promotion.check(record, trained.model, setup.labels.validation)
-    with model_store.saving(record, trained.model, trained.sentence_ids, run.job), run.writing():
+    with model_store.saving(record, trained.model, trained.sentence_ids, setup.read, run.job), run.writing():
         model_store.register(record)
         promotion.adopt(record)
         run.finish({"model": record.pk})
@@ -112,7 +113,7 @@ def _fit_method(
 def _on_labels(setup: TrainingSetup) -> Trained:
     labelled = setup.labels.training
     corpus: rows.Rows = {}
-    if setup.params["method"] in KEYWORD_METHODS:
+    if setup.params["method"] in model_store.KEYWORD_METHODS:
         corpus = rows.sample_documents(setup.corpus, KEYWORD_SENTENCES, setup.seed)
     setup.tokenise(labelled | corpus)
     model = _fit_method(setup, list(labelled.values()), corpus)

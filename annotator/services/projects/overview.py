@@ -2,8 +2,8 @@
 
 from typing import TypedDict
 
-from annotator.models import Audit, Extraction, Import, Job, Label, Project, Role, User
-from annotator.services.labelling.labels import count_by_value
+from annotator.models import Audit, Extraction, Import, Job, Project, Role, User
+from annotator.services.labelling.labels import count_by_value, visible_labels
 from annotator.services.results import scores
 
 ENOUGH_LABELS = 1000  # Past this, an audit says more than the learning curve does.
@@ -21,7 +21,7 @@ class Overview(TypedDict):
 
 def project_overview(project: Project, user: User) -> Overview:
     sentences = Import.objects.filter(project=project).corpus().sentence_total()
-    current = Label.objects.filter(project=project, is_current=True)
+    current = visible_labels(project)
     labels = count_by_value(current)
     label_total = sum(labels.values())
     extraction = scores.finished_extractions(project).select_related("model").first()

@@ -1,18 +1,21 @@
 """Create a project, and change its settings, guideline and user dictionary."""
 
 from importlib.resources import files
-from typing import Any
+from typing import Any, TypedDict
 
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 from django.utils import translation
 
+from annotator.db.locks import lock_project
 from annotator.models import Clue, Event, Job, Membership, Project, Role, Strategy, User, UserWord
 from annotator.services import events
 from annotator.services.companies.keywords import forget_keywords
+from annotator.services.corpus import analysis
 from annotator.services.jobs import runner
-from annotator.services.labelling import overlap, queue
+from annotator.services.labelling import overlap, picking, queue
 from annotator.services.learning import model_store
+from annotator.services.results import search
 from extractor.errors import InputError
 from extractor.rules.clues import default_clues
 from extractor.text.dictionary import MAX_BYTES, read_words
@@ -29,6 +32,12 @@ GENERAL_SETTINGS = ["name", "guideline", "analyser", "clue_filter", "short_filte
 ALL_SETTINGS = [*GENERAL_SETTINGS, *QUEUE_SETTINGS, "threshold"]
 
 
+class DictionaryChange(TypedDict):
+    count: int
+    added: int
+    removed: int
+
+
 @transaction.atomic
 def create_project(*, name: str, owner: User | None, **settings: Any) -> Project:
     project = Project.objects.create(name=name)
@@ -38,13 +47,16 @@ def create_project(*, name: str, owner: User | None, **settings: Any) -> Project
         Membership.objects.create(project=project, user=owner, role=Role.OWNER)
     accepted = Clue.State.ACCEPTED
     Clue.objects.bulk_create(Clue(project=project, text=text, state=accepted) for text in default_clues())
-    update_project(project=project, user=owner, model=model_store.add_starter(project), **settings)
+    update_project(project=project, user=owner, **settings)  # It may refuse, so it comes before any file.
+    update_project(project=project, user=owner, model=model_store.add_starter(project))
     return project
 
 
 @transaction.atomic
 def update_project(*, project: Project, user: User | None, **changes: Any) -> None:
     changed = {name for name, value in changes.items() if getattr(project, name) != value}
+    if "scope" in changed:
+        _check_scope(changes["scope"])
     for name, value in changes.items():
         setattr(project, name, value)
     if project.third_percent > project.second_percent:
@@ -69,6 +81,26 @@ def update_project(*, project: Project, user: User | None, **changes: Any) -> No
         queue.request_refill(project=project)
 
 
+def can_be_queued(scope: search.Scope) -> bool:
+    return "annotator" not in scope and scope.get("label", search.UNLABELLED) == search.UNLABELLED
+
+
+def _check_scope(scope: search.Scope) -> None:
+    if not can_be_queued(scope):
+        raise InputError(
+            "The queue serves only sentences that have no label, so it cannot be narrowed by label or person."
+        )
+
+
+def narrow_queue(*, project: Project, user: User, scope: search.Scope) -> None:
+    """To a search, or to one document in order. Never to nothing, which would stop everyone."""
+    _check_scope(scope)
+    if not picking.has_unanswered(project, scope):
+        raise InputError("None of these sentences is waiting for a label, so the queue stays as it is.")
+    strategy = Strategy.DOCUMENT if "document" in scope else project.strategy
+    update_project(project=project, user=user, scope=scope, strategy=strategy)
+
+
 def guideline_of(project: Project) -> str:
     return project.guideline or standard_guideline()
 
@@ -79,10 +111,12 @@ def standard_guideline() -> str:
 
 
 @transaction.atomic
-def replace_dictionary(*, project: Project, file: UploadedFile | None) -> int:
-    """Make this word list the user dictionary; None empties it. Returns the number of words."""
+def replace_dictionary(*, project: Project, file: UploadedFile | None) -> DictionaryChange:
+    """Make this word list the user dictionary; None empties it."""
     words = [] if file is None else read_words(file.read(MAX_BYTES + 1))
+    lock_project(project)
+    former = set(analysis.user_words(project))
     UserWord.objects.filter(project=project).delete()
     UserWord.objects.bulk_create(UserWord(project=project, text=word) for word in words)
     forget_keywords(project)
-    return len(words)
+    return {"count": len(words), "added": len(set(words) - former), "removed": len(former - set(words))}

@@ -110,7 +110,7 @@ class Consensus:
         return found
 
 
-def _rulings(project: Project) -> QuerySet[Ruling]:
+def current_rulings(project: Project) -> QuerySet[Ruling]:
     return Ruling.objects.filter(
         project=project, is_current=True, sentence__imported_in__status=Import.Status.READY
     )
@@ -121,7 +121,7 @@ def for_project(project: Project, through: int | None = None, *, group: Expressi
     labels = Label.objects.counted(project)
     if through is not None:
         labels = labels.filter(id__lte=through)
-    return Consensus(labels, _rulings(project), group)
+    return Consensus(labels, current_rulings(project), group)
 
 
 @dataclass
@@ -133,7 +133,7 @@ class LabelSplit:
 
 def split_labels(project: Project, through: int | None = None) -> LabelSplit:
     found = for_project(project, through)
-    reserved = _reserved_digests(project, found)
+    reserved = reserved_digests(project, found)
     validation = found.labelled_rows([pk for pk in found.agreed if pk in found.validation])
     return LabelSplit(_training_rows(found, reserved), validation, reserved)
 
@@ -143,11 +143,12 @@ def recent_training_rows(project: Project, *, after: int, limit: int) -> rows.Ro
     newest = Label.objects.filter(project=project, id__gt=after).order_by("-id")[:limit]
     ids = set(newest.values_list("sentence", flat=True))
     labels = Label.objects.counted(project).filter(sentence__among=ids)
-    found = Consensus(labels, _rulings(project).filter(sentence__among=ids))
-    return _training_rows(found, _reserved_digests(project, found))
+    found = Consensus(labels, current_rulings(project).filter(sentence__among=ids))
+    return _training_rows(found, reserved_digests(project, found))
 
 
-def _reserved_digests(project: Project, found: Consensus) -> set[int]:
+def reserved_digests(project: Project, found: Consensus) -> set[int]:
+    """Of the text that measures models, and so is never trained on."""
     in_audits = (
         AuditItem.objects.reserved(project).filter(was_labelled=False).values_list("digest", flat=True)
     )

@@ -5,7 +5,7 @@ from functools import cached_property
 from itertools import chain, islice
 from typing import Any, TypedDict
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import QuerySet
 
 from annotator.models import Document, ExtractedSentence, Extraction, Import, Label, Project, Sentence, User
 from annotator.services.corpus import id_windows, rows, search_index
@@ -52,6 +52,7 @@ class Scope(TypedDict, total=False):
     label: str
     annotator: str
     factors: bool
+    extracted: bool
     score_from: float
     score_to: float
     extraction: int
@@ -77,11 +78,15 @@ def sentences(
         labels = blindness.visible_to(Label.objects.counted(project), project, viewer)
         found = found.filter(pk__in=labels.filter(user__username=scope["annotator"]).values("sentence"))
     if scope.get("label") == UNLABELLED:
-        found = found.filter(~Exists(Label.objects.filter(sentence=OuterRef("pk"), is_current=True)))
+        found = found.filter(~outcomes.is_answered(project))
+    elif scope.get("label") == outcomes.CONFLICT:
+        found = found.filter(pk__in=outcomes.labelled_twice(project))
     elif "label" in scope:
         found = found.filter(pk__in=outcomes.candidates(project, scope["label"]))
     if "factors" in scope:
         found = found.filter(pk__in=outcomes.candidates(project, FACTOR, _extracted(project, window, scope)))
+    if "extracted" in scope:
+        found = found.filter(pk__in=_extracted(project, window, scope).values("sentence"))
     if "score_from" in scope or "score_to" in scope:
         low, high = scope.get("score_from", 0), scope.get("score_to", 1)
         found = found.filter(id__among=scores.ids_between(extraction_of(project, scope), window, low, high))
@@ -112,7 +117,7 @@ class Results(Sequence):
         self.up_to = up_to
         self.extraction = extraction_of(project, scope)
         self._imports = list(Import.objects.filter(project=project).corpus())
-        self._needs_check = "factors" in scope or scope.get("label") in LABELS
+        self._needs_check = "factors" in scope or scope.get("label", UNLABELLED) != UNLABELLED
         self._limit = max(FIRST_BATCH, up_to or 0)
 
     def _shortlists(self) -> Iterator[Any]:
@@ -147,6 +152,8 @@ class Results(Sequence):
         if "factors" in self.scope and outcome.label != FACTOR:
             return False
         label = self.scope.get("label")
+        if label == outcomes.CONFLICT:
+            return outcome.label_source == outcomes.CONFLICT
         return label not in LABELS or (outcome.label_source == "person" and outcome.label == label)
 
     @cached_property

@@ -31,6 +31,7 @@ class SentenceSource(TypedDict):
 
 
 class ShownAnswer(TypedDict):
+    id: int
     user: str | None
     value: str  # A label, or a comment's text.
     is_imported: bool
@@ -115,7 +116,7 @@ def with_answers(
 
     details: list[SentenceDetails] = []
     for pk, source in sources(ids).items():
-        outcome = outcomes.combine(decided.get(pk), scored.get(pk))
+        outcome = outcomes.combine(decided.get(pk), bool(labels[pk]), scored.get(pk))
         details.append(
             {
                 **source,
@@ -133,9 +134,9 @@ def with_answers(
 
 def _by_sentence(answers: QuerySet[Any]) -> defaultdict[int, list[ShownAnswer]]:
     found = defaultdict[int, list[ShownAnswer]](list)
-    rows = answers.order_by("id").values_list("sentence", "user__username", "value", "import_id")
-    for pk, user, value, import_id in rows:
-        found[pk].append({"user": user, "value": value, "is_imported": bool(import_id)})
+    rows = answers.order_by("id").values_list("id", "sentence", "user__username", "value", "import_id")
+    for answer_id, pk, user, value, import_id in rows:
+        found[pk].append({"id": answer_id, "user": user, "value": value, "is_imported": bool(import_id)})
     return found
 
 

@@ -1,5 +1,7 @@
 """The log. That every export is in it is tested with the routes."""
 
+from django.core.files.uploadedfile import SimpleUploadedFile
+
 from annotator.models import Event
 from annotator.services.accounts import api_tokens, users
 from tests.annotator.people import run_jobs
@@ -68,3 +70,37 @@ def test_the_log_outlives_the_project_and_the_user_and_holds_no_text(project, ow
     ]
     assert f'面談記録 <span class="help">#{project.pk}' in outsider.page("/log/")
     assert "売上高" not in str(list(Event.objects.values()))
+
+
+def newest(owner):
+    event = owner.get("events/")["results"][0]
+    return event["action"], event["details"]
+
+
+def test_an_import_is_logged_as_what_became_of_it_with_every_file(empty_project, owner):
+    files = {"a.txt": "受注が増えた。", "b.txt": "利益が減った。", "c.pdf": "壊れている"}
+    owner.run("imports/", file=[SimpleUploadedFile(name, text.encode()) for name, text in files.items()])
+    action, details = newest(owner)
+    assert (action, details["file_names"], details["refused_names"]) == (
+        "import",
+        ["a.txt", "b.txt"],
+        ["c.pdf"],
+    )
+    assert "a.txt, b.txt" in owner.page("log/")
+
+    job = owner.upload("d.pdf", b"broken", expect="failed")
+    assert newest(owner)[0] == "start-import"
+    owner.call("delete", f"/imports/{job['params']['import_id']}/", 202)
+    run_jobs()
+    assert newest(owner)[0] == "abandon-import"
+
+
+def test_freezing_and_each_export_are_logged_with_their_rows_and_names(trained, owner):
+    gold = owner.post("gold-sets/")
+    assert newest(owner) == ("freeze", {"rows": 60, "sha256": gold["sha256"]})
+    owner.download(f"/gold-sets/{gold['id']}/export.csv", names=True)
+    assert newest(owner) == ("export", {"rows": 60, "with_names": True})
+    for extension in ("jsonl", "csv", "xlsx"):
+        owner.download(f"sentences/export.{extension}", label="factor")
+        assert newest(owner) == ("export", {"rows": 20, "with_names": False, "is_complete": True})
+    assert all(text in owner.page("log/") for text in ("Rows 60", "With people's names"))

@@ -6,7 +6,7 @@ from django.test import Client
 from django.utils import timezone
 
 from annotator.models import ApiToken, Invitation, Membership, User
-from annotator.services.accounts import api_tokens, invitations
+from annotator.services.accounts import api_tokens, invitations, users
 from extractor import InputError
 
 ACCOUNT = {"username": "newcomer", "password1": "a long enough phrase", "password2": "a long enough phrase"}
@@ -72,7 +72,50 @@ def test_tokens_are_stored_hashed_and_stop_with_the_account(client):
 
 def test_a_user_name_is_checked():
     with pytest.raises(InputError):
-        api_tokens.issue_token(username="two words")
+        api_tokens.issue_token(username="a/b")
+
+
+def test_a_japanese_name_may_hold_a_space_of_either_width(project, owner, client):
+    link = owner.post("invitations/", role="annotator")["url"]
+    assert "使えます" in client.post(link, ACCOUNT | {"username": "山田/太郎"}).text
+    assert client.post(link, ACCOUNT | {"username": " 山田　 太郎"}).status_code == 302
+    assert User.objects.latest("id").username == "山田 太郎"
+    signing_in = {"username": "山田　太郎", "password": ACCOUNT["password1"]}
+    assert Client().post("/sign-in/", signing_in).status_code == 302
+
+
+def test_an_invitation_raises_a_members_role_and_is_not_used_up_for_nothing(
+    project, owner, annotator, reviewer
+):
+    link = owner.post("invitations/", role="reviewer")["url"]
+    for person in (owner, reviewer):
+        assert "still unused" in person.browser.post(link, follow=True).text
+    annotator.browser.post(link)
+    assert [person.get("")["role"] for person in (owner, reviewer, annotator)] == [
+        "owner",
+        "reviewer",
+        "reviewer",
+    ]
+    assert not Invitation.objects.exists()
+
+
+def test_a_deactivated_person_is_told_so_and_a_guesser_is_not(project, owner, annotator, client):
+    users.set_password(user=annotator.user, password=ACCOUNT["password1"])
+    annotator.browser.force_login(annotator.user)
+    users.change_rights(user=annotator.user, by=owner.user, is_active=False)
+    assert "has been deactivated" in annotator.browser.get("/", follow=True).text
+    assert annotator.browser.post(annotator.url("next/")).json()["code"] == "deactivated"
+    for password, is_told in ((ACCOUNT["password1"], True), ("a guess", False)):
+        page = client.post("/sign-in/", {"username": "annotator", "password": password}).text
+        assert ("停止されています" in page) == is_told
+
+
+def test_a_reset_link_stays_dead_after_reactivation(project, owner, annotator, client):
+    link = users.reset_password(user=annotator.user, by=owner.user)
+    assert client.get(link).status_code == 200
+    for is_active in (False, True):
+        users.change_rights(user=annotator.user, by=owner.user, is_active=is_active)
+        assert client.get(link).status_code == 404
 
 
 def test_a_page_cannot_send_its_answers_as_whoever_signed_in_later(project, annotator, owner):

@@ -48,10 +48,10 @@ def test_it_vanishes_at_once_and_then_leaves_no_row_or_file(trained, owner, anno
     assert {path.name for path in trained.folder.iterdir()} >= {"gold-sets", "models", "uploads"}
 
     owner.post("delete/", 204, name="面談記録")
-    assert {owner.browser.get(address).status_code for address in addresses.values()} == {404, 405}
+    assert {owner.browser.get(address).status_code for address in addresses.values()} == {404, 303}
     assert (owner.get("/projects/")["count"], client.get(link).status_code) == (0, 404)
     run_jobs()
-    assert (rows(), list(settings.MEDIA_ROOT.iterdir())) == ({}, [])
+    assert (rows(), list(settings.MEDIA_ROOT.glob("[0-9]*"))) == ({}, [])
 
 
 def test_other_projects_keep_everything(project, owner):
@@ -78,7 +78,7 @@ def test_a_running_job_writes_no_more_and_its_late_files_are_swept_up(project, o
     for folder in (project.folder / "models" / "late", unknown):
         folder.mkdir(parents=True)
     tick()
-    assert (rows(), list(settings.MEDIA_ROOT.iterdir())) == ({}, [unknown])
+    assert (rows(), list(settings.MEDIA_ROOT.glob("[0-9]*"))) == ({}, [unknown])
 
 
 @pytest.mark.parametrize("left_as", [Job.State.RUNNING, Job.State.FAILED])

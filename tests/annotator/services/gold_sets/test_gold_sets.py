@@ -1,4 +1,6 @@
 import hashlib
+import io
+import zipfile
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -34,11 +36,11 @@ def test_a_gold_set_is_named_frozen_and_checksummed(project, owner):
     )
 
 
-def test_a_row_has_its_context_and_provenance_and_names_only_on_request(project, owner, annotator):
+def test_a_row_has_its_context_and_provenance_and_names_only_on_request(project, owner, reviewer):
     rows = notes.rows(10)
     card = owner.get("sentences/", q=rows[1]["text"])["results"][0]
     owner.label(card)
-    annotator.label(card)
+    reviewer.label(card)
     gold = owner.post("gold-sets/")
     (row,) = owner.rows(address(gold))
     assert (row["before"], row["after"]) == (rows[0]["text"], rows[2]["text"])
@@ -46,7 +48,7 @@ def test_a_row_has_its_context_and_provenance_and_names_only_on_request(project,
     assert not any(
         b"owner" in owner.download(address(gold, extension)) for extension in ("jsonl", "csv", "md")
     )
-    assert owner.rows(address(gold), names=True)[0]["annotators"] == ["annotator", "owner"]
+    assert owner.rows(address(gold), names=True)[0]["annotators"] == ["owner", "reviewer"]
 
 
 def test_disagreements_are_left_out_and_counted(project, owner, reviewer):
@@ -139,10 +141,43 @@ def test_models_are_scored_side_by_side_with_a_warning_for_what_they_were_traine
     assert "scores too well" in owner.page(f"/gold-sets/{gold['id']}/")
     figures = [row["figures"]["all"] for row in owner.get(f"/gold-sets/{gold['id']}/evaluations/")["results"]]
     assert [(found["n"], found["trained_on"], found["unseen"]["n"]) for found in figures] == [
-        (70, 0, 70),
+        (70, 0, 10),
         (70, 60, 10),
     ]
+    assert owner.page(f"/gold-sets/{gold['id']}/").count("n=10<") == 2
 
 
 def test_with_no_labels_there_is_nothing_to_freeze(project, owner):
     assert "no labels" in owner.submit("gold-sets/new/", origin="gold-sets/")
+
+
+def test_each_checksum_is_that_of_its_download(trained, owner):
+    owner.label_all(2)
+    gold = owner.post("gold-sets/")
+    page = owner.page(f"/gold-sets/{gold['id']}/")
+    checksums = set()
+    for names, field in ((False, "sha256"), (True, "sha256_with_names")):
+        checksum = hashlib.sha256(owner.download(address(gold), names=names)).hexdigest()
+        assert checksum == owner.get(f"/gold-sets/{gold['id']}/")[field]
+        assert checksum in page
+        assert checksum in owner.download(address(gold, "md"), names=names).decode()
+        card = zipfile.ZipFile(io.BytesIO(owner.download(address(gold, "zip"), names=names))).read(
+            "README.md"
+        )
+        assert card.decode().count(checksum) == 2
+        checksums.add(checksum)
+    assert len(checksums) == 2
+
+
+def test_only_a_gold_set_that_was_never_used_can_be_discarded(trained, owner):
+    downloaded, scored, unused = (owner.post("gold-sets/") for _ in range(3))
+    owner.download(address(downloaded))
+    owner.run(f"/gold-sets/{scored['id']}/evaluations/", model=trained.model_id)
+    for gold in (downloaded, scored):
+        owner.call("delete", f"/gold-sets/{gold['id']}/", 409)
+        assert "Discard<" not in "".join(owner.page(f"/gold-sets/{gold['id']}/").split())
+    assert "Discard<" in "".join(owner.page(f"/gold-sets/{unused['id']}/").split())
+    assert "has been discarded" in owner.submit(f"/gold-sets/{unused['id']}/discard/")
+    assert [gold["number"] for gold in owner.get("gold-sets/")["results"]] == [2, 1]
+    assert len(list(trained.folder.glob("gold-sets/*"))) == 2
+    assert owner.get("events/")["results"][0]["action"] == "discard-gold-set"

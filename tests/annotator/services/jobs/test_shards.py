@@ -103,14 +103,14 @@ def test_an_import_goes_on_from_its_last_batch(owner, die_at, is_helped, nth, re
 
 
 def test_a_reader_goes_on_from_its_last_part(owner, other_worker, die_at):
-    documents = die_at(write, "prepare_document", 6)
+    documents = die_at(read, "prepare_document", 6)
     start_import(owner, *FILES)
     assert_imported(owner, run_through_a_death(Job.Kind.IMPORT))
     assert len(documents) == 17 + 2
 
 
 def test_parts_that_another_worker_left_just_before_the_claim_are_written(owner, die_at, monkeypatch):
-    die_at(write, "prepare_document", 6)
+    die_at(read, "prepare_document", 6)
     claimed = shards.claimed
 
     def claim_after_another(wanted):

@@ -140,7 +140,7 @@ def test_my_labels_lists_only_mine_and_changes_them(project, annotator, reviewer
     page = annotator.page("my-labels/")
     assert mine["text"] in page
     assert theirs["text"] not in page
-    annotator.submit("my-labels/change/", sentence=mine["id"], label="related", request_id=uuid.uuid4())
+    annotator.label(mine, "related")
     assert [row["label"] for row in annotator.get("labels/")["results"]] == ["related"]
 
 
@@ -191,3 +191,39 @@ def test_later_can_be_undone(project, owner):
     for undo in (False, True):
         owner.post("later/", 204, sentence=card["id"], undo=undo)
     assert owner.next()[0]["id"] == card["id"]
+
+
+def test_an_annotator_can_answer_only_what_was_served_to_them(project, annotator, reviewer):
+    (served,) = annotator.next(count=1)
+    other = reviewer.next(count=1)[0]
+    reviewer.post("later/", 204, sentence=other["id"])
+    for label in ("factor", None):
+        annotator.label(other, label, expect=404)
+    annotator.post("comments/", 404, sentence=other["id"], text="メモ", request_id=uuid.uuid4())
+    annotator.post("later/", 404, sentence=other["id"], undo=True)
+    assert other["text"] not in annotator.page("my-labels/")
+
+    QueueItem.objects.all().delete()  # As after days in a closed laptop.
+    annotator.label(served)
+
+
+def test_each_of_a_persons_windows_has_sentences_of_its_own(project, annotator, owner):
+    first, second = ({"screen": uuid.uuid4()} for _ in range(2))
+    held = ids(annotator.next(**first))
+    assert set(held).isdisjoint(ids(annotator.next(**second)))
+    assert ids(annotator.next(**first)) == held
+
+
+def test_a_window_with_nothing_left_shares_what_another_holds_and_takes_what_a_closed_one_left(
+    empty_project, owner
+):
+    owner.upload("notes.jsonl", notes.jsonl(notes.rows(1)))
+    first, second = ({"screen": uuid.uuid4()} for _ in range(2))
+    held = ids(owner.next(**first))
+    assert len(held) == 6
+    assert (ids(owner.next(**second)), ids(owner.next(**first))) == (held[3:], held[:3])
+    assert len(owner.label_all(**second)) == 5
+    assert ids(owner.next(**first)) == held[:1]
+
+    QueueItem.objects.update(expires_at=timezone.now() + timedelta(minutes=10))
+    assert ids(owner.next(**second)) == held[:1]

@@ -92,7 +92,7 @@ def test_agreement_counts_people_and_not_rulings_or_imports(disagreement, owner,
 
 
 def test_an_undefined_coefficient_is_shown_as_undefined(project, owner, annotator):
-    card = owner.next()[0]
+    card = annotator.next()[0]
     owner.label(card, "wrong", duration_ms=2500)
     annotator.label(card, "wrong")
     assert owner.get("team/")["agreement"]["alpha"] is None
@@ -125,7 +125,7 @@ def test_a_comment_asks_for_a_ruling_and_a_later_one_asks_again(project, annotat
     for text in ("迷う", "まだ迷う"):
         annotator.post("comments/", sentence=card["id"], text=text, request_id=uuid.uuid4())
         assert reviewer.next(ruling=True)[0]["comments"][-1] == f"annotator: {text}"
-        reviewer.submit("rulings/new/", sentence=card["id"], label="wrong", request_id=uuid.uuid4())
+        reviewer.label(card, "wrong", ruling=True)
         assert reviewer.next(ruling=True) == []
     assert card["id"] not in [other["id"] for other in annotator.label_all()]
 
@@ -154,3 +154,42 @@ def test_a_gold_set_leaves_out_what_waits_for_another_label_and_an_audit_leaves_
     owner.post("audits/")
     gold = owner.post("gold-sets/")
     assert (gold["size"], gold["awaiting"]) == (2, 58)
+
+
+def comment(person, card, text):
+    person.post("comments/", sentence=card["id"], text=text, request_id=uuid.uuid4())
+
+
+def test_a_rulings_card_follows_the_answers_and_goes_once_they_agree(
+    disagreement, owner, annotator, reviewer
+):
+    reviewer.next(ruling=True)
+    third = next(
+        label
+        for label in ("factor", "related", "wrong")
+        if label not in (other_than(disagreement), notes.label_of(disagreement["text"]))
+    )
+    annotator.label(disagreement, third)
+    (card,) = reviewer.next(ruling=True)
+    assert {"user": "annotator", "label": third} in card["answers"]
+    annotator.label(disagreement, other_than(disagreement))
+    assert reviewer.next(ruling=True) == []
+
+
+@pytest.mark.parametrize("states_what_it_saw", [False, True])
+def test_a_ruling_leaves_open_a_comment_that_its_author_had_not_seen(
+    disagreement, annotator, reviewer, states_what_it_saw
+):
+    (card,) = reviewer.next(ruling=True)
+    comment(annotator, card, "前の文の続きです")
+    comment(reviewer, card, "自分のメモ")
+    seen = {}
+    if states_what_it_saw:
+        reviewer.next(ruling=True)  # The screen fetches again, and keeps showing the old card.
+        seen = {"last_comment": card["last_comment"]}
+    reviewer.label(card, "wrong", ruling=True, **seen)
+    (again,) = reviewer.next(ruling=True)
+    assert again["comments"][0] == "annotator: 前の文の続きです"
+    comment(reviewer, card, "読みました")
+    reviewer.label(card, "related", ruling=True, last_comment=again["last_comment"])
+    assert reviewer.next(ruling=True) == []

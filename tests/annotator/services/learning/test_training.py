@@ -115,7 +115,7 @@ def test_a_pinned_model_outlasts_retrains_and_pruning_and_the_starter_can_be_bro
     listed = owner.get("models/")["results"]
     assert owner.get("")["model"] == trained.model_id
     assert [model["can_extract"] for model in listed] == [True] * 4 + [False, True, True]
-    assert len(list((trained.folder / "models").iterdir())) == 6
+    assert len(list((trained.folder / "models").iterdir())) == 5
     owner.call("put", "pinned-model/", 409, model=listed[4]["id"])
     assert owner.call("put", "pinned-model/", 200, model=listed[-1]["id"])["model"] == listed[-1]["id"]
 

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 
 import pytest
 
@@ -41,10 +42,50 @@ def test_a_persons_label_overrides_the_model_in_search_and_export(results, owner
     assert "tag factor model" in page
 
 
-def test_labels_that_disagree_leave_the_model_standing(results, owner, reviewer):
-    reviewer.label(results[1], "factor")
-    (row,) = owner.get("sentences/", factors=True, q=results[1]["text"])["results"]
-    assert (row["label"], row["label_source"]) == ("factor", "model")
+@pytest.mark.parametrize("second", ["wrong", "factor"])
+def test_labels_that_disagree_are_a_conflict_until_a_ruling_and_never_the_models_factor(
+    results, owner, reviewer, second
+):
+    disputed = results[1]
+    reviewer.label(disputed, second)
+    assert disputed["text"] not in owner.texts(factors=True)
+    assert owner.texts(label="conflict") == [disputed["text"]]
+    (row,) = owner.rows("sentences/export.jsonl", q=disputed["text"])
+    assert (row.get("label"), row["label_source"]) == (None, "conflict")
+    assert "Labels disagree" in owner.page(f"/documents/{disputed['document_id']}/")
+
+    reviewer.label(disputed, "factor", ruling=True)
+    assert disputed["text"] in owner.texts(factors=True)
+    assert owner.texts(label="conflict") == []
+    assert 'Ruling: Factor </span> <span class="help">Your label: Related' in " ".join(
+        owner.page(f"/documents/{disputed['document_id']}/").split()
+    )
+
+
+def test_a_ruled_sentence_is_not_unlabelled(project, owner):
+    card = owner.next()[0]
+    owner.label(card, "wrong", ruling=True)
+    assert len(unlabelled := owner.texts(label="none")) == 59
+    assert card["text"] not in unlabelled
+
+
+def test_each_count_of_an_extraction_is_that_of_its_rows(results, owner):
+    owner.label(owner.get("sentences/", q="面談する予定")["results"][0], "factor")
+    page = owner.page("extractions/")
+    counts = [len(owner.rows("sentences/export.jsonl", **{name: True})) for name in ("extracted", "factors")]
+    assert counts[0] == owner.get("extractions/")["results"][0]["extracted_count"]
+    assert re.findall(r'extraction=\d+">(?:<b>)?(\d+)<', page) == [str(count) for count in counts]
+    assert re.search(r"\(\+\d+ −1\)", page)
+
+
+def test_a_condition_that_came_with_a_link_is_shown_and_can_be_removed(results, owner):
+    extraction = owner.get("extractions/")["results"][0]["id"]
+    page = " ".join(
+        owner.page("sentences/", extraction=extraction, document=results[0]["document_id"]).split()
+    )
+    assert f'type="checkbox" name="extraction" value="{extraction}" checked> Results of: Extraction' in page
+    assert f"Only this document: {results[0]['document']}" in page
+    assert "no longer kept" in owner.page("sentences/", extraction=extraction + 1)
 
 
 def test_each_filter_narrows_a_search(results, owner):
@@ -116,8 +157,11 @@ def test_a_sentence_links_to_its_place_in_the_reader(results, owner, monkeypatch
     sentence = results[1]
     response = owner.browser.get(f"/sentences/{sentence['id']}/place/", follow=True)
     assert response.redirect_chain[0][0] == f"/documents/{sentence['document_id']}/?page=2#s{sentence['id']}"
-    assert f'class="line related person" id="s{sentence["id"]}"' in " ".join(response.text.split())
-    assert 'class="line factor model"' in response.text
+    assert (
+        f'data-stored="{sentence["id"]}" data-mine="related"> <span class="tag related person">'
+        in " ".join(response.text.split())
+    )
+    assert 'class="tag model factor"' in response.text
 
 
 def test_a_long_result_is_paged_to_its_end_and_counted_on_request(empty_project, owner, monkeypatch):

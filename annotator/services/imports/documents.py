@@ -1,0 +1,72 @@
+"""A document on its way from a reader to the database."""
+
+from typing import Any, NamedTuple
+
+import orjson
+
+from annotator.models import Import
+from annotator.services.companies.resolver import CompanyResolver
+from extractor import readers
+from extractor.sentences import Sentence as Row
+from extractor.text.identity import digest, fold
+
+TEXT, DIGEST = 1, -1  # Their places among a sentence's values.
+
+
+def _sentence_values(sentence: Row) -> tuple[Any, ...]:
+    """For `write.SENTENCE_FIELDS`, from `position` on. A plain tuple, since there are millions."""
+    text = sentence.text
+    folded = fold(text)
+    return (
+        sentence.position,
+        text,
+        sentence.section,
+        sentence.page,
+        None if folded == text else folded,
+        digest(folded),
+    )
+
+
+class PreparedDocument(NamedTuple):
+    """A document with everything worked out that needs no database. It holds only JSON values."""
+
+    fingerprint: int
+    company: str
+    code: str
+    name: str
+    date: str | None
+    details: str | None
+    sentences: list[tuple[Any, ...]]
+    labels: list[str | None] | None
+    identifier: str = ""
+
+    @property
+    def digests(self) -> list[int]:
+        return [values[DIGEST] for values in self.sentences]
+
+
+def prepare_document(incoming: Import, document: readers.Document) -> PreparedDocument:
+    sentences = [_sentence_values(sentence) for sentence in document.sentences]
+    digests = [values[DIGEST] for values in sentences]
+    labels = [sentence.label for sentence in document.sentences]
+    company = document.code or CompanyResolver.name_key(document.company)
+    date = document.date.isoformat() if document.date else None
+    return PreparedDocument(
+        fingerprint=fingerprint(incoming, document.identifier, company, date, digests),
+        company=document.company,
+        code=document.code,
+        name=document.name,
+        date=date,
+        details=orjson.dumps(document.details).decode() if document.details else None,
+        sentences=sentences,
+        labels=labels if any(labels) and incoming.purpose == Import.Purpose.CORPUS else None,
+        identifier=document.identifier,
+    )
+
+
+def fingerprint(incoming: Import, identifier: str, company: str, date: str | None, digests: list[int]) -> int:
+    """Blind to the file's name and encoding. It holds the project, so one index serves every project.
+
+    `company` is a code, or else a name's key.
+    """
+    return digest(f"{incoming.project_id} {incoming.purpose}\n{identifier}\n{company}\n{date}\n{digests}")

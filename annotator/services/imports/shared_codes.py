@@ -1,0 +1,41 @@
+"""A column that gives one code to several firms holds no securities codes: it is a branch's or a product's."""
+
+from collections import defaultdict
+
+from annotator.services.companies.resolver import are_alike
+from extractor import readers
+from extractor.errors import InputError
+
+MAX_NAMES = 2  # A company may have been renamed.
+
+
+class SharedCodes:
+    """For one file."""
+
+    def __init__(self) -> None:
+        self._names: defaultdict[str, list[str]] = defaultdict(list)
+
+    def note(self, document: readers.Document) -> InputError | None:
+        """Returns the notice for the report, once for each such code. A filing's own cover is always believed."""
+        if not (document.code and document.company) or document.details:
+            return None
+        names = self._names[document.code]
+        if (
+            len(names) > MAX_NAMES
+            or document.company in names
+            or any(are_alike(document.company, name) for name in names)
+        ):
+            return None
+        names.append(document.company)
+        if len(names) <= MAX_NAMES:
+            return None
+        return InputError(
+            "The code %(code)s was not used, because several companies have it: %(names)s. They are told apart by name.",
+            code=document.code,
+            names=", ".join(names),
+        )
+
+    def remove_from(self, document: readers.Document) -> readers.Document:
+        if len(self._names.get(document.code, ())) > MAX_NAMES and not document.details:
+            document.code = ""
+        return document
