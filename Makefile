@@ -1,12 +1,19 @@
 PYTHON ?= python3
+# TORCH=cuda takes PyPI's build of torch, for a GPU. TORCH_INDEX is where else to look for the CPU build, if anywhere.
+TORCH ?= cpu
+TORCH_INDEX ?= https://download.pytorch.org/whl/cpu
 BIN := .venv/bin
+PIP := $(BIN)/pip
+RUNNABLE := .venv/runnable
 INSTALLED := .venv/installed
+PINNED_TORCH := $(shell grep '^torch==' requirements.lock)
+CPU_TORCH := TORCH=$(TORCH) TORCH_INDEX=$(TORCH_INDEX) scripts/cpu-torch $(PINNED_TORCH)
 # A process for each core. A file's tests stay together, since they share servers and trained models.
 PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist loadfile
 
-.PHONY: run test test-all setup lint wheels check-wheel messages lock
+.PHONY: run install test test-all setup lint wheels check-wheel messages lock
 
-run: $(INSTALLED)
+run: $(RUNNABLE)
 	$(BIN)/youin serve --demo $(ARGS)
 
 # The library, the app on SQLite, and the browser.
@@ -19,13 +26,21 @@ test-all: test
 	tests/with-servers $(PYTEST) tests/annotator tests/browser tests/installation \
 		tests/limits/test_fuzzing.py tests/limits/test_awkward_values.py --ignore tests/annotator/commands
 
+# Only what running needs.
+install: $(RUNNABLE)
+
+# The development tools too.
 setup: $(INSTALLED)
 
-$(INSTALLED): requirements.lock pyproject.toml
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Youin needs Python 3.11 or later: make PYTHON=python3.12")'
+$(RUNNABLE): requirements.lock pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(0 if (3, 11) <= sys.version_info < (3, 15) else "Youin needs Python 3.11 to 3.14: make PYTHON=python3.13")'
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --requirement requirements.lock
-	$(BIN)/pip install --no-deps --editable .
+	$(PIP) freeze | grep -q '^$(PINNED_TORCH)' || $(CPU_TORCH) $(PIP) install
+	$(PIP) install --constraint requirements.lock --editable .
+	touch $@
+
+$(INSTALLED): $(RUNNABLE)
+	$(PIP) install --constraint requirements.lock --editable '.[dev]'
 	touch $@
 
 lint: $(INSTALLED)
@@ -36,11 +51,12 @@ lint: $(INSTALLED)
 	$(BIN)/mypy
 
 # Youin's wheel and one for each thing that it needs: all that a closed network has to be given.
-wheels: $(INSTALLED)
-	rm -rf dist
-	$(BIN)/pip wheel --quiet --constraint requirements.lock --wheel-dir dist .
+wheels: $(RUNNABLE)
+	rm -rf dist && mkdir dist
+	$(CPU_TORCH) $(PIP) download --dest dist
+	$(PIP) wheel --quiet --constraint requirements.lock --find-links dist --wheel-dir dist .
 
-check-wheel: wheels
+check-wheel: $(INSTALLED) wheels
 	$(BIN)/python -m tests.installation.check_install --no-index --find-links dist youin
 
 # Needs GNU gettext. Run it, translate what is new in the .po file, and run it again.
@@ -51,5 +67,6 @@ messages: $(INSTALLED)
 
 lock:
 	rm -rf build/lock && $(PYTHON) -m venv build/lock
-	build/lock/bin/pip install torch==2.13.0 --editable '.[dev]'
+	$(CPU_TORCH) build/lock/bin/pip install
+	build/lock/bin/pip install $(PINNED_TORCH) --editable '.[dev]'
 	build/lock/bin/pip freeze --exclude-editable | sed 's/+cpu$$//' > requirements.lock

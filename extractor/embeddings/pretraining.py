@@ -9,7 +9,7 @@ from extractor.base.settings import check_number
 from extractor.base.splits import chunks, sample
 from extractor.base.tensors import write_state
 from extractor.embeddings.pretrained import ELMO, WORD2VEC
-from extractor.embeddings.word2vec import train_word2vec
+from extractor.embeddings.word2vec import require_gensim, train_word2vec
 from extractor.errors import InputError
 from extractor.progress import Progress, portion, silent
 from extractor.text.analyser import Analyser
@@ -46,6 +46,7 @@ def pretrain(
 
     for name, value in {"epochs": epochs, "size": size, "sample": most_sentences, "seed": seed}.items():
         check_number(name, value)
+    require_gensim()
     folder = Path(folder)
     folder.mkdir(parents=True, exist_ok=True)
     drawn = sample(texts, most_sentences, seed)

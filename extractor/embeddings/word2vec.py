@@ -1,7 +1,7 @@
 """Skip-gram word vectors (Mikolov et al. 2013)."""
 
 from collections.abc import Sequence
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from extractor.base.splits import chunks
 from extractor.base.tensors import State
 from extractor.embeddings.pretrained import WORD2VEC, read_pretrained
 from extractor.embeddings.sequences import Sequences, pad
+from extractor.errors import InputError
 from extractor.progress import Progress, portion
 from extractor.text.analyser import Analyser
 from extractor.text.words import words_of
@@ -37,6 +38,7 @@ class WordVectors:
     @classmethod
     def fit(cls, data: TrainingData, progress: Progress) -> "WordVectors":
         if data.word_vectors is None and data.settings.embeddings == OWN_EMBEDDINGS:
+            require_gensim()
             corpus = Examples.analyse(data.corpus, data.analyser, portion(progress, 0, 0.5))
             sentences = data.training.words + corpus.words
             data.word_vectors = train_word2vec(sentences, data.seed, portion(progress, 0.5, 1))
@@ -76,11 +78,21 @@ class WordVectors:
         return WordVectors([*self.words, *added], np.vstack([self._stored, *added.values()]))
 
 
-def train_word2vec(sentences: Sequence[Sequence[str]], seed: int, progress: Progress) -> WordVectors:
-    from gensim.models import Word2Vec
+def require_gensim() -> Any:
+    """Call it before tokenising a corpus, which takes long."""
+    try:
+        import gensim
+    except ImportError as error:
+        raise InputError(
+            "Training word2vec needs gensim, which has no wheel for this Python. Use Python 3.13, "
+            "or build it with: pip install 'youin[word2vec]'"
+        ) from error
+    return gensim
 
+
+def train_word2vec(sentences: Sequence[Sequence[str]], seed: int, progress: Progress) -> WordVectors:
     large = len(sentences) > _LARGE_CORPUS
-    model = Word2Vec(
+    model = require_gensim().models.Word2Vec(
         sg=1,
         vector_size=_SIZE,
         min_count=3 if large else 1,
