@@ -66,10 +66,12 @@ def come_back(request: Request) -> HttpResponse:
         if request.user.is_authenticated and purpose.get("connect") == request.user.pk:
             sso.connect(user=request.user, claims=claims)
             update_session_auth_hash(request, request.user)
+            request.session.set_expiry(sso.SESSION_LIFE)
             messages.success(request, _("You sign in by single sign-on, and have no password here."))
             return redirect("account")
         invitation = invitations.open_invitations().filter(pk=purpose.get("invitation")).first()
         login(request, sso.admit(claims=claims, invitation=invitation))
+        request.session.set_expiry(sso.SESSION_LIFE)  # From now, however much it is used.
     except InputError as error:
         messages.error(request, translate(error))
         return redirect("account" if request.user.is_authenticated else "sign-in")

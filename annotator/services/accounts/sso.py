@@ -2,14 +2,20 @@
 
 import itertools
 import re
+from datetime import timedelta
 from typing import NamedTuple
 
 from django.db import transaction
+from django.utils import timezone
 
 from annotator.errors import Conflict
 from annotator.models import Event, Identity, Invitation, User
 from annotator.services.accounts import invitations, users
 from extractor.errors import InputError
+
+# The provider is asked only at sign-in, so these are how long someone whom it has removed keeps each.
+SESSION_LIFE = timedelta(hours=10)
+TOKEN_LIFE = timedelta(days=30)
 
 
 class Claims(NamedTuple):
@@ -50,7 +56,8 @@ def connect(*, user: User, claims: Claims) -> None:
         raise Conflict("This single sign-on is in use by an account here already.")
     Identity.objects.create(user=user, issuer=claims.issuer, subject=claims.subject)
     user.set_unusable_password()
-    user.save(update_fields=["password"])
+    user.last_login = timezone.now()
+    user.save(update_fields=["password", "last_login"])
     users.log(Event.Action.CONNECT_PROVIDER, user, user, issuer=claims.issuer)
 
 

@@ -1,13 +1,18 @@
 """Single sign-on, against a provider on the loopback."""
 
+from datetime import timedelta
+
 import pytest
 import requests
 from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
 
 from annotator.models import Identity, User
-from annotator.services.accounts import invitations, users
+from annotator.runtime import logs
+from annotator.services.accounts import api_tokens, invitations, users
+from extractor import InputError
 from tests.provider import Provider, new_key
 
 PASSWORD = "a long enough phrase"
@@ -25,6 +30,15 @@ def provider(running_provider, settings):
     for name, value in running_provider.settings.items():
         setattr(settings, name, value)
     return running_provider
+
+
+@pytest.fixture
+def pass_time(monkeypatch):
+    def move(**span):
+        later = timezone.now() + timedelta(**span)
+        monkeypatch.setattr(timezone, "now", lambda: later)
+
+    return move
 
 
 def new_browser():
@@ -85,10 +99,68 @@ def test_no_claim_takes_over_an_account(provider, owner):
 @pytest.mark.parametrize(
     "lie", [{"iss": "https://other.example"}, {"aud": "other"}, {"exp": 1}, {"nonce": "other"}, {"sub": ""}]
 )
-def test_a_token_with_a_wrong_claim_is_refused(provider, owner, lie):
+def test_a_token_with_a_wrong_claim_is_refused_and_the_log_names_it(provider, owner, lie, caplog):
     provider.claims |= lie
     name, page = sign_on("1001", invitation=invitation(owner))
     assert (name, "did not succeed" in page.text, User.objects.count()) == (None, True, 1)
+    assert f"claim {next(iter(lie))!r}" in logs.WithoutText().format(caplog.records[-1])
+
+
+def test_a_key_that_the_provider_withdraws_signs_nobody_in_and_its_successor_does(provider, owner):
+    assert sign_on("1001", invitation=invitation(owner))[0] == "佐藤"
+    provider.key = new_key()
+    assert sign_on("1001")[0] is None
+    provider.signer = provider.key
+    assert sign_on("1001")[0] == "佐藤"
+
+
+@pytest.mark.parametrize(
+    ("claims", "name"),
+    [
+        ({"upn": "sato@bank.example", "unique_name": "BANK\\sato"}, "sato@bank.example"),
+        ({"unique_name": "BANK\\sato"}, "sato"),
+    ],
+)
+def test_adfs_names_people_by_its_own_claims(provider, owner, claims, name):
+    provider.claims = claims
+    assert sign_on("1001", invitation=invitation(owner))[0] == name
+
+
+def test_a_session_ends_after_a_working_day_however_busy(provider, owner, annotator, pass_time):
+    newcomer, switcher = new_browser(), annotator.browser
+    sign_on("1001", newcomer, invitation=invitation(owner))
+    users.set_password(user=annotator.user, password=PASSWORD)
+    switcher.force_login(annotator.user)
+    sign_on("1002", switcher, "/account/sso/", password=PASSWORD)
+
+    def are_signed_in():
+        """Each request leaves a message, and so saves the session."""
+        browsers = newcomer, switcher, owner.browser
+        return [b.post("/account/time-zone/", {"time_zone": "UTC"}).url == "/account/" for b in browsers]
+
+    pass_time(hours=9)
+    assert are_signed_in() == [True, True, True]
+    pass_time(hours=2)
+    assert are_signed_in() == [False, False, True]
+
+
+def test_tokens_stop_thirty_days_after_the_last_sign_in_until_the_next(provider, owner, pass_time):
+    sign_on("1001", invitation=invitation(owner))
+    tokens = [api_tokens.issue_token(username=name) for name in ("佐藤", "owner")]
+
+    def statuses():
+        return [
+            Client().get("/api/account/", headers={"Authorization": f"Token {t}"}).status_code for t in tokens
+        ]
+
+    pass_time(days=29)
+    assert statuses() == [200, 200]
+    pass_time(days=2)
+    assert statuses() == [401, 200]
+    with pytest.raises(InputError, match="sign in by single sign-on again"):
+        api_tokens.issue_token(username="佐藤")
+    assert "30 days after" in sign_on("1001", next="/account/")[1].text
+    assert statuses() == [200, 200]
 
 
 @pytest.mark.parametrize("make_signer", [new_key, lambda: None])
