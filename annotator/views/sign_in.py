@@ -1,12 +1,12 @@
 """Signing in with a password, and choosing a new one.
 
 Guesses are counted for each name, and apart for each browser that has signed in under that name (OWASP's device
-cookies). So a stranger cannot lock people out of their own browsers, and no client address is needed, which a
-proxy would hide or a client could forge.
+cookies). So a stranger cannot lock people out of their own browsers.
 """
 
 import hashlib
 import secrets
+from contextlib import AbstractContextManager
 from typing import Any
 
 from django import forms
@@ -51,10 +51,13 @@ def remember_browser(response: HttpResponse, user: User) -> HttpResponse:
     return response
 
 
-def _throttle_key(request: Any, name: str) -> str:
+def _throttled(request: Any, name: str) -> AbstractContextManager[None]:
     user = User.objects.filter(username=name).first()
     browser = user and request.get_signed_cookie(_cookie_name(user), None, user.get_session_auth_hash())
-    return f"browser {browser}" if browser else f"name {name}"
+    if browser:
+        return throttle.attempt(f"browser {browser}")
+    # X-Forwarded-For can be forged, so behind a proxy all strangers count as one address.
+    return throttle.attempt_by_stranger(name=name, address=request.META["REMOTE_ADDR"])
 
 
 class SignInForm(AuthenticationForm):
@@ -65,7 +68,7 @@ class SignInForm(AuthenticationForm):
         if self.errors:  # No password will be checked, which must not pass for a right one.
             return self.cleaned_data
         try:
-            with throttle.attempt(_throttle_key(self.request, self.cleaned_data["username"])):
+            with _throttled(self.request, self.cleaned_data["username"]):
                 return super().clean()
         except Conflict as error:
             raise forms.ValidationError(translate(error)) from error

@@ -95,6 +95,39 @@ def test_a_known_browser_is_throttled_too_and_is_known_for_one_account_only(pers
     assert not sign_in(person.browser, OLD)
 
 
+def spray(count, address="127.0.0.1"):
+    for number in range(count):
+        guess(
+            1,
+            f"name {number} from {address}",
+            Client(REMOTE_ADDR=address, headers={"X-Forwarded-For": number}),
+        )
+
+
+def test_guesses_over_many_names_stop_new_browsers_at_that_address_only(person):
+    person.browser.post("/sign-out/")
+    spray(throttle.MAX_TRIES_BY_ADDRESS - 1)
+    assert sign_in(Client(), OLD)  # A right password neither counts nor clears the count.
+    assert sign_in(Client(), OLD)
+    spray(1)
+    assert not any(sign_in(Client(), OLD) for _ in range(throttle.MAX_TRIES))
+    assert (sign_in(person.browser, OLD), sign_in(Client(REMOTE_ADDR="127.0.0.2"), OLD)) == (True, True)
+    PasswordTries.objects.update(first_at=F("first_at") - timedelta(minutes=throttle.MINUTES))
+    assert sign_in(Client(), OLD)
+
+
+def test_guesses_from_many_addresses_stop_every_new_browser_but_no_usual_one(person):
+    person.browser.post("/sign-out/")
+    for number in range(throttle.MAX_TRIES_BY_STRANGERS):
+        spray(1, f"127.0.1.{number}")
+    assert (sign_in(Client(), OLD), sign_in(person.browser, OLD)) == (False, True)
+
+
+def test_tries_that_are_refused_anyway_do_not_stop_other_names(person):
+    guess(throttle.MAX_TRIES_BY_ADDRESS, "nobody")
+    assert sign_in(Client(), OLD)
+
+
 def test_a_name_that_is_not_in_use_is_throttled_alike_and_not_stored(client):
     guess(throttle.MAX_TRIES, "nobody")
     refusal = client.post(
