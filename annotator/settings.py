@@ -5,8 +5,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-import dj_database_url
-
+from annotator.runtime import database
 from annotator.runtime.startup import SECRET_FILE, data_dir
 from extractor.errors import InputError
 
@@ -31,9 +30,9 @@ ALLOWED_HOSTS = [*LOOPBACK_HOSTS, *os.environ.get("YOUIN_ALLOWED_HOSTS", "").rep
 if BASE_URL:
     ALLOWED_HOSTS.append(urlsplit(BASE_URL).hostname or "")
     CSRF_TRUSTED_ORIGINS = [BASE_URL]
-if BASE_URL.startswith("https://"):  # A proxy ends TLS, and `youin web` takes every request to be secure.
+if BASE_URL.startswith("https://"):  # `youin web` then takes every request to be secure.
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
-    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_SECONDS = 0 if os.environ.get("YOUIN_HSTS") == "0" else 365 * 24 * 3600
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 
 # Single sign-on is on when YOUIN_OIDC_ISSUER names an OpenID Connect provider. Register BASE_URL/sso/return/
@@ -101,28 +100,7 @@ TEMPLATES = [
     }
 ]
 
-DATABASES: dict[str, Any]
-if _database_url := os.environ.get("YOUIN_DATABASE_URL"):
-    DATABASES = {"default": dj_database_url.parse(_database_url, conn_max_age=600, conn_health_checks=True)}
-    # Compiling a query to machine code takes PostgreSQL seconds, and none of ours runs long enough to gain.
-    DATABASES["default"].setdefault("OPTIONS", {}).setdefault("options", "-c jit=off")
-else:
-    DATABASES = {
-        "default": {
-            "ENGINE": "annotator.db.sqlite",
-            "NAME": DATA_DIR / "youin.sqlite3",
-            "CONN_MAX_AGE": None,
-            "OPTIONS": {
-                "transaction_mode": "IMMEDIATE",
-                "timeout": 30,
-                # An import rewrites the same index pages again and again, so checkpoints are kept well apart.
-                "init_command": (
-                    "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON;"
-                    "PRAGMA cache_size=-65536; PRAGMA wal_autocheckpoint=16000"
-                ),
-            },
-        }
-    }
+DATABASES = {"default": database.configuration(os.environ.get("YOUIN_DATABASE_URL", ""), DATA_DIR)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 AUTH_USER_MODEL = "annotator.User"
@@ -209,5 +187,5 @@ LOGGING = {
     },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": _formatter}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django.request": {"level": "ERROR"}, "waitress.queue": {"level": "ERROR"}},
+    "loggers": {"django.request": {"level": "ERROR"}},
 }

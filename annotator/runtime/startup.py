@@ -15,6 +15,7 @@ import platformdirs
 from extractor.errors import InputError
 
 SECRET_FILE = "secret-key"
+URL_FILE = "url"
 
 
 def data_dir() -> Path:
@@ -25,22 +26,47 @@ def add_data_dir(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--data-dir", type=Path, help=f"where Youin keeps its files (default: {data_dir()})")
 
 
-def start_django(folder: Path | None = None, *, restoring: bool = False) -> None:
-    """It refuses the data of a newer release, and what an unfinished restore has left."""
-    import django
-    from django.db import connection
-    from filelock import FileLock
-
+def prepare_data_dir(folder: Path | None) -> None:
     if folder:
         os.environ["YOUIN_DATA_DIR"] = str(folder.resolve())  # Child processes inherit it.
-    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "annotator.settings")
     os.umask(0o077)  # Everything that Youin writes is confidential.
     _make_private(data_dir())
     (data_dir() / "broker").mkdir(exist_ok=True)
+
+
+def remember_url(url: str) -> None:
+    with suppress(OSError):  # A full disk must not keep the server from starting.
+        (data_dir() / URL_FILE).write_text(url, "utf-8")
+
+
+def last_url() -> str:
+    """Where the web server last ran, for a command that prints a link."""
+    file = data_dir() / URL_FILE
+    return (file.exists() and file.read_text("utf-8")) or "http://127.0.0.1:8000"
+
+
+def load_django() -> None:
+    """Enough for a process whose parent has called `start_django`."""
+    import django
+
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "annotator.settings")
+    django.setup()
+    # Imports make millions of short-lived objects, and at its default pace the collector takes a fifth of the time.
+    gc.set_threshold(50_000)
+
+
+def start_django(folder: Path | None = None, *, restoring: bool = False) -> None:
+    """It refuses a database that cannot work, the data of a newer release, and what an unfinished restore has left."""
+    from django.db import connection
+    from filelock import FileLock
+
+    from annotator.runtime import database
+
+    prepare_data_dir(folder)
     starting = FileLock(data_dir() / "start.lock")
     with starting:
         _ensure_secret()
-    django.setup()
+    load_django()
     from annotator.services.installation import files, upgrades
 
     if data_dir().is_relative_to(files.root().resolve()):
@@ -48,12 +74,10 @@ def start_django(folder: Path | None = None, *, restoring: bool = False) -> None
     _make_private(files.root())
     with database_errors():
         with starting:  # Two processes cannot both put a new SQLite file into WAL mode.
-            connection.ensure_connection()
+            database.connect_or_refuse(connection)
         upgrades.refuse_newer()
         if not restoring:
             upgrades.refuse_half_restored()
-    # Imports make millions of short-lived objects, and at its default pace the collector takes a fifth of the time.
-    gc.set_threshold(50_000)
 
 
 def start_and_migrate(folder: Path | None) -> None:

@@ -1,0 +1,1 @@
+"""A database backend: the name `base` is Django's."""
