@@ -4,7 +4,7 @@
 import sys
 
 from annotator import cli
-from annotator.runtime import startup
+from annotator.runtime import startup, terminal
 from extractor.errors import InputError
 
 if __name__ == "__main__":
@@ -13,7 +13,7 @@ if __name__ == "__main__":
     try:
         startup.start_django()
     except InputError as error:
-        sys.exit(f"youin: {error}")
+        sys.exit(f"youin: {terminal.describe(error)}")
     from django.core.management import execute_from_command_line
 
     execute_from_command_line()

@@ -6,6 +6,7 @@ import io
 import os
 import sys
 
+from annotator.runtime import terminal
 from extractor.errors import InputError
 
 COMMANDS = {
@@ -48,7 +49,7 @@ def main(arguments: list[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     except (InputError, OSError) as error:
-        print(f"youin: {error}", file=sys.stderr)
+        print(f"youin: {terminal.describe(error)}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         return 130

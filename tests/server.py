@@ -10,9 +10,10 @@ import subprocess
 import sys
 import time
 import uuid
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from urllib.parse import urlsplit
 
+import psutil
 import psycopg
 
 
@@ -30,6 +31,7 @@ def scratch_environment(folder):
     environment = os.environ | {
         "YOUIN_DATA_DIR": str(folder / "data"),
         "DJANGO_SETTINGS_MODULE": "annotator.settings",
+        "LANGUAGE": "en",
     }
     if not (url := os.environ.get("YOUIN_DATABASE_URL")):
         yield environment
@@ -49,16 +51,17 @@ def scratch_environment(folder):
 
 
 class Server:
-    def __init__(self, folder, *arguments, command="serve"):
+    def __init__(self, folder, *arguments, command="serve", variables=None):
         with socket.create_server(("127.0.0.1", 0)) as probe:
             self.port = probe.getsockname()[1]
         self.url = f"http://127.0.0.1:{self.port}"
         self.log = folder / "server.log"
         self._command = [sys.executable, "-m", "annotator", command, "--port", str(self.port), *arguments]
         self._scratch = scratch_environment(folder)
+        self._variables = variables or {}
 
     def __enter__(self):
-        self.environment = self._scratch.__enter__()
+        self.environment = self._scratch.__enter__() | self._variables
         self.start()
         return self
 
@@ -69,12 +72,23 @@ class Server:
     def start(self):
         with self.log.open("w") as log:
             self.process = subprocess.Popen(self._command, env=self.environment, stdout=log, stderr=log)
-        wait_for(lambda: "is running" in self.log.read_text() or self.process.poll() is not None)
+        # In any language, the line that says so names the address and then the data folder.
+        is_running = re.compile(r"https?://\S+/.+data").search
+        wait_for(lambda: is_running(self.log.read_text("utf-8")) or self.process.poll() is not None)
         assert self.process.poll() is None, self.log.read_text()
 
     def stop(self):
         self.process.send_signal(signal.SIGINT)
         return self.process.wait(60)
+
+    def answering_processes(self):
+        """The children that listen just now."""
+        found = []
+        for child in psutil.Process(self.process.pid).children():
+            with suppress(psutil.NoSuchProcess):
+                if any(link.status == psutil.CONN_LISTEN for link in child.net_connections("tcp")):
+                    found.append(child)
+        return found
 
     def first_link(self):
         return wait_for(lambda: re.search(r"http\S+/join/\S+", self.log.read_text()))[0]

@@ -3,7 +3,6 @@
 import argparse
 
 from annotator.commands import web
-from annotator.runtime.supervisor import Supervisor
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -11,6 +10,4 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    server = web.prepare(args)
-    with Supervisor():
-        server.run()
+    web.run(args, with_workers=True)

@@ -15,7 +15,9 @@ from annotator.models import Job
 from annotator.services.jobs import runner
 
 TIMEOUT_SECONDS = 2
+WORKERS_START_SECONDS = 60
 logger = logging.getLogger(__name__)
+_workers_due_at = 0.0
 
 
 class Health(TypedDict):
@@ -82,3 +84,13 @@ def report() -> Health:
         "broker": has_broker,
         "workers": workers,
     }
+
+
+def expect_workers() -> None:
+    """Workers have been started together with this process, and take longer to load."""
+    global _workers_due_at
+    _workers_due_at = time.monotonic() + WORKERS_START_SECONDS
+
+
+def workers_are_missing() -> bool:
+    return time.monotonic() > _workers_due_at and not runner.workers_are_running()

@@ -17,6 +17,7 @@ from annotator.runtime.outages import causes
 
 # These write nothing but ids, host names and settings.
 TRUSTED = ("annotator.", "celery.worker.consumer", "kombu.", "django.security.DisallowedHost")
+WEB_SERVER = "_granian"  # It reports on processes. The loggers below it can quote an error.
 WITHHELD = "[withheld]"
 
 
@@ -41,7 +42,7 @@ def _message(record: logging.LogRecord) -> str:
     match = getattr(getattr(record, "request", None), "resolver_match", None)
     if match and record.name == "django.request":
         return f"{getattr(record, 'status_code', '')} from /{match.route}"
-    is_trusted = record.name.startswith(TRUSTED)
+    is_trusted = record.name.startswith(TRUSTED) or record.name == WEB_SERVER
 
     def shown(value: Any) -> Any:
         if isinstance(value, BaseException):

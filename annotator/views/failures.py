@@ -4,15 +4,12 @@ import sys
 
 from django.conf import settings
 from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent, TooManyFilesSent
-from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.template.loader import render_to_string
+from django.http import HttpRequest, HttpResponse
 from django.views import defaults
 
-from annotator import errors
 from annotator.runtime import outages
+from annotator.web import refusals
 from extractor.errors import InputError
-
-RETRY_SECONDS = 5
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
@@ -23,20 +20,11 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
         reason = InputError("The form holds too much. Send less at a time, or send text as a file.")
     else:
         return defaults.bad_request(request, exception)
-    return _explained(request, reason, 400)
+    return refusals.explain(request, reason, 400)
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
     reason = outages.describe(sys.exception())
     if reason is None:
         return defaults.server_error(request)
-    response = _explained(request, reason, 503)
-    response["Retry-After"] = RETRY_SECONDS
-    return response
-
-
-def _explained(request: HttpRequest, reason: InputError, status: int) -> HttpResponse:
-    detail = {"detail": errors.translate(reason)}
-    if request.path.startswith("/api/"):
-        return JsonResponse(detail, status=status)
-    return HttpResponse(render_to_string("500.html", detail), status=status)
+    return refusals.explain(request, reason, 503)

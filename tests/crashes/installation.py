@@ -41,6 +41,7 @@ class Installation(ExitStack):
             name: value for name, value in os.environ.items() if not name.startswith("YOUIN_")
         } | {
             "DJANGO_SETTINGS_MODULE": "tests.crashes.settings",
+            "LANGUAGE": "en",
             "PYTHONPATH": str(Path(__file__).parents[2]),
             "TMPDIR": str(self.disk.folder),
             "YOUIN_DATA_DIR": str(self.data),

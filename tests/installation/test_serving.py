@@ -1,6 +1,9 @@
 """The commands, as real processes."""
 
 import json
+import os
+import signal
+import sys
 import threading
 import uuid
 from collections import Counter
@@ -8,8 +11,12 @@ from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
+import requests
 
 from annotator.runtime.supervisor import LANES
+from annotator.runtime.webserver import ports
+from annotator.runtime.webserver.server import PROCESSES
+from extractor import InputError
 from tests import notes
 from tests.server import Client, Server, wait_for
 
@@ -34,18 +41,75 @@ def test_the_demo_starts_and_stopping_leaves_no_process(tmp_path, how):
         (project,) = client.get("projects/")["results"]
         assert client.post(f"projects/{project['id']}/next/")[0]["company"].startswith("【架空】")
         children = workers(demo)
-        assert len(children) == len(LANES)
+        assert {*LANES} <= {word for child in children for word in child.cmdline()}
+        assert demo.answering_processes()
+        said = demo.log.read_text()
         if how == "kill":
             demo.process.kill()
         else:
             assert demo.stop() == 0
         wait_for(lambda: all(map(is_gone, children)), 30)
-        assert "Traceback" not in demo.log.read_text()
+        assert demo.log.read_text() == said
+
+
+def test_closing_the_terminal_stops_it(tmp_path):
+    if signal.getsignal(signal.SIGHUP) == signal.SIG_IGN:
+        pytest.skip("the tests run under nohup")
+    with Server(tmp_path, command="web") as web:
+        children = workers(web)
+        web.process.send_signal(signal.SIGHUP)
+        wait_for(lambda: web.process.poll() is not None and all(map(is_gone, children)), 30)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only there can a signal be sent to a thread's id")
+def test_a_signal_that_lands_on_another_thread_stops_it(tmp_path):
+    with Server(tmp_path, command="web") as web:
+        threads = [thread.id for thread in psutil.Process(web.process.pid).threads()]
+        os.kill(min(set(threads) - {web.process.pid}), signal.SIGINT)
+        assert web.process.wait(60) == 0
 
 
 def test_a_port_in_use_is_said_plainly(server):
     second = server.youin("serve", "--port", server.port)
     assert (second.returncode, second.stderr.startswith("youin: Cannot listen")) == (1, True)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere Granian listens at once")
+def test_a_port_is_in_use_even_before_the_first_server_listens():
+    with ports.reserve("localhost", 0) as port, pytest.raises(InputError, match="Cannot listen"):
+        ports.reserve("127.0.0.1", port.number).__enter__()
+
+
+def test_with_a_japanese_locale_it_starts_and_refuses_in_japanese(tmp_path):
+    japanese = {"LANGUAGE": "", "LC_ALL": "", "LC_MESSAGES": "", "LANG": "ja_JP.UTF-8"}
+    with Server(tmp_path, command="web", variables=japanese) as web:
+        assert "最初のアカウント" in web.log.read_text("utf-8")
+        assert "別の --host か --port" in web.youin("web", "--port", web.port).stderr
+
+
+@pytest.mark.parametrize(("command", "is_warned"), [("serve", False), ("web", True)])
+def test_workers_that_are_still_starting_are_not_called_missing(tmp_path, command, is_warned):
+    with Server(tmp_path, command=command) as running, requests.Session() as browser:
+        for child in workers(running):
+            if "worker" in child.cmdline():
+                child.suspend()  # However quick the machine is.
+        browser.trust_env, browser.headers["Accept-Language"] = False, "en"
+
+        def submit(url, **form):
+            return browser.post(url, form | {"csrfmiddlewaretoken": browser.cookies["csrftoken"]})
+
+        browser.get(link := running.first_link())
+        submit(link, username="first", password1="a long phrase", password2="a long phrase")
+        home = submit(f"{running.url}/projects/new/", name="最初")
+        assert (home.url, "No worker is running" in home.text) == (f"{running.url}/projects/1/", is_warned)
+
+
+def test_a_web_process_that_dies_is_replaced(tmp_path):
+    with Server(tmp_path, command="web") as web:
+        wait_for(lambda: len(web.answering_processes()) == PROCESSES)
+        (victim := web.answering_processes()[0]).kill()
+        wait_for(lambda: is_gone(victim) and len(web.answering_processes()) == PROCESSES)
+        assert web.client("survivor").get("account/")["username"] == "survivor"
 
 
 def test_a_worker_that_dies_is_replaced(server, admin):

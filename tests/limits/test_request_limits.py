@@ -65,8 +65,10 @@ def test_the_files_of_an_upload(admin, home):
 
 def test_an_upload_past_its_size_is_refused_before_it_is_sent(admin, home):
     connection = Client(admin.server.port, "").connection
-    connection.request("POST", f"/api/{home}imports/", headers={"Content-Length": 2050 * MEGABYTE})
-    assert connection.getresponse().status == 413
+    headers = {"Content-Length": 2050 * MEGABYTE, "Accept-Language": "en"}
+    connection.request("POST", f"/api/{home}imports/", headers=headers)
+    response = connection.getresponse()
+    assert (response.status, "up to 2 GB" in json.load(response)["detail"]) == (413, True)
 
 
 def test_the_size_of_a_json_body(admin, home):

@@ -3,14 +3,9 @@
 import logging
 import subprocess
 import sys
-import threading
-import urllib.request
-from contextlib import suppress
-from http.client import HTTPException
 from urllib.parse import quote
 
 import pytest
-import waitress
 from django.db import connection, transaction
 
 from annotator import tasks
@@ -67,21 +62,6 @@ def test_celery_logs_no_text(log, monkeypatch):
     monkeypatch.setattr(runner, "run", lambda _: float(TEXT))
     assert tasks.run_job.apply([1]).failed()
     assert "celery.app.trace" in log()
-
-
-def test_waitress_logs_no_text_when_a_download_breaks_off(log):
-    def app(environ, start_response):
-        start_response("200 OK", [])
-        yield b"the first row"
-        raise KeyError(TEXT)
-
-    server = waitress.create_server(app, host="127.0.0.1", port=0, threads=1)
-    threading.Thread(target=server.run, daemon=True).start()
-    with suppress(HTTPException, OSError):
-        urllib.request.urlopen(f"http://127.0.0.1:{server.effective_port}/{quote(TEXT)}").read()
-    server.task_dispatcher.shutdown()
-    server.trigger.pull_trigger(server.close)
-    assert "waitress" in log() and log().endswith("KeyError")
 
 
 def test_a_file_error_keeps_its_cause_but_not_its_name(log, tmp_path):

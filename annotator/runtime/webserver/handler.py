@@ -1,0 +1,81 @@
+"""Django as an ASGI application whose views run on a pool of threads.
+
+Neither ready-made way will do. Granian's WSGI gives a silent client a thread for ever, and takes a body that was cut
+off for a whole one. Django's ASGI handler opens a database connection for each request, and reads a download into
+memory before it sends it.
+"""
+
+import asyncio
+import io
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from functools import partial
+from tempfile import SpooledTemporaryFile
+from typing import IO, Any
+
+from django.conf import settings
+from django.core import signals
+from django.core.handlers.asgi import ASGIRequest
+from django.core.handlers.base import BaseHandler
+from django.http import HttpResponse
+from django.utils import translation
+
+from annotator.runtime.webserver import bodies, replies
+from annotator.web import refusals
+
+THREADS = 16  # In each process. Eight requests can wait, as for downloads, and leave as many for labelling.
+BODY_BYTES_IN_MEMORY = 2**19
+
+
+class Handler(BaseHandler):
+    def __init__(self) -> None:
+        self.load_middleware()
+        # The thread that worked last goes first. Its database connection has a warm cache, and the rest may need none.
+        self._idle_threads: asyncio.LifoQueue[ThreadPoolExecutor] = asyncio.LifoQueue()
+        for _ in range(THREADS):
+            self._idle_threads.put_nowait(ThreadPoolExecutor(1))
+
+    async def __call__(self, scope: dict[str, Any], receive: bodies.Receive, send: replies.Send) -> None:
+        with SpooledTemporaryFile(BODY_BYTES_IN_MEMORY) as body:
+            try:
+                size = await bodies.read(dict(scope["headers"]), receive, body)
+            except bodies.Refusal as refusal:
+                answer = partial(_refuse, _request(scope, io.BytesIO(), 0), refusal)
+            else:
+                stream = partial(replies.stream, receive=receive, send=send, loop=asyncio.get_running_loop())
+                answer = partial(self._respond, _request(scope, body, size), stream)
+            if response := await self._in_thread(answer):
+                await replies.send_whole(response, send)
+
+    async def _in_thread(self, work: Callable[[], Any]) -> Any:
+        thread = await self._idle_threads.get()
+        try:
+            return await asyncio.wrap_future(thread.submit(work))
+        finally:
+            self._idle_threads.put_nowait(thread)
+
+    def _respond(self, request: ASGIRequest, stream: Callable[[Any], None]) -> Any:
+        """The response, unless it has been streamed."""
+        signals.request_started.send(sender=type(self), scope=request.scope)
+        with closing(self.get_response(request)) as response:
+            if not response.streaming:
+                return response
+            stream(response)
+            return None
+
+
+def _request(scope: dict[str, Any], body: IO[bytes], size: int) -> ASGIRequest:
+    if settings.BASE_URL.startswith("https://"):  # Perhaps through a proxy, which has ended TLS.
+        scope["scheme"] = "https"
+    request = ASGIRequest(scope, body)
+    request.META["CONTENT_LENGTH"] = str(size)  # A body that comes in chunks states none.
+    request.META["SERVER_PROTOCOL"] = "HTTP/1.1" if scope["http_version"] == "1.1" else "HTTP/1.0"
+    return request
+
+
+def _refuse(request: ASGIRequest, refusal: bodies.Refusal) -> HttpResponse:
+    with translation.override(translation.get_language_from_request(request)):
+        response = refusals.explain(request, refusal.reason, refusal.status)
+    response["Connection"] = "close"  # The rest of the body may still be on its way.
+    return response
