@@ -2,6 +2,7 @@
 
 import locale
 import os
+import re
 from gettext import translation
 from pathlib import Path
 
@@ -11,7 +12,7 @@ CATALOGUES = Path(__file__).parents[1] / "locale"
 
 
 def gettext(message: str) -> str:
-    if not _locale_name().lower().startswith("ja"):
+    if not re.match(r"(ja|japanese)(_|\b)", _locale_name(), re.IGNORECASE):
         return message
     return translation("django", CATALOGUES, ["ja"]).gettext(message)
 

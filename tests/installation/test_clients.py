@@ -164,6 +164,14 @@ def test_a_download_streams_and_stops_when_the_client_leaves(web):
     wait_for(lambda: count(web, "left closed"), 60)
 
 
+def test_slow_downloads_of_some_megabytes_hold_no_thread_and_arrive_in_order(web):
+    with ExitStack() as stack:
+        line = "GET /api/probe/numbered/slow HTTP/1.1"
+        slow = [stack.enter_context(begin(web, line)) for _ in range(THREADS + 1)]
+        wait_for(lambda: count(web, "slow written") == len(slow))
+        assert list(map(int, reply(slow[0]).read().split())) == list(range(12_000))
+
+
 def test_a_download_that_nobody_reads_gives_its_thread_back_and_is_not_passed_off_as_whole(impatient):
     with call(impatient, "endless/unread", stream=True) as response:
         wait_for(lambda: count(impatient, "unread closed"), 60)

@@ -81,7 +81,7 @@ def generated(folder: Path, host: str) -> Certificate:
 
 def _self_signed(key: ec.EllipticCurvePrivateKey, host: str) -> x509.Certificate:
     hosts = dict.fromkeys([host, socket.gethostname(), "localhost", "127.0.0.1", "::1"])
-    subject = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, f"Youin on {host}"[:40])])
+    subject = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, "Youin")])
     start = datetime.now(UTC) - timedelta(days=1)  # A colleague's clock may be behind.
     return (
         x509.CertificateBuilder()

@@ -7,10 +7,8 @@ memory before it sends it.
 
 import asyncio
 import io
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from functools import partial
 from tempfile import SpooledTemporaryFile
 from typing import IO, Any
 
@@ -41,27 +39,29 @@ class Handler(BaseHandler):
             try:
                 size = await bodies.read(dict(scope["headers"]), receive, body)
             except bodies.Refusal as refusal:
-                answer = partial(_refuse, _request(scope, io.BytesIO(), 0), refusal)
-            else:
-                stream = partial(replies.stream, receive=receive, send=send, loop=asyncio.get_running_loop())
-                answer = partial(self._respond, _request(scope, body, size), stream)
-            if response := await self._in_thread(answer):
-                await replies.send_whole(response, send)
+                await replies.send_whole(_refuse(_request(scope, io.BytesIO(), 0), refusal), send)
+                return
+            stream = replies.Stream(receive, send)
+            try:
+                if response := await self._respond_in_thread(_request(scope, body, size), stream):
+                    await replies.send_whole(response, send)
+            finally:
+                await stream.flush()
 
-    async def _in_thread(self, work: Callable[[], Any]) -> Any:
+    async def _respond_in_thread(self, request: ASGIRequest, stream: replies.Stream) -> Any:
         thread = await self._idle_threads.get()
         try:
-            return await asyncio.wrap_future(thread.submit(work))
+            return await asyncio.wrap_future(thread.submit(self._respond, request, stream))
         finally:
             self._idle_threads.put_nowait(thread)
 
-    def _respond(self, request: ASGIRequest, stream: Callable[[Any], None]) -> Any:
+    def _respond(self, request: ASGIRequest, stream: replies.Stream) -> Any:
         """The response, unless it has been streamed."""
         signals.request_started.send(sender=type(self), scope=request.scope)
         with closing(self.get_response(request)) as response:
             if not response.streaming:
                 return response
-            stream(response)
+            stream.write(response)
             return None
 
 

@@ -1,7 +1,9 @@
 """Send a Django response as ASGI messages."""
 
 import asyncio
+from collections import deque
 from collections.abc import Awaitable, Callable, Iterable, Iterator
+from concurrent.futures import Future
 from typing import Any
 
 from django.http import HttpResponse, HttpResponseBase
@@ -10,6 +12,7 @@ from annotator.runtime.webserver import bodies
 from annotator.runtime.webserver.bodies import Message, Receive
 
 PIECE_BYTES = 2**16
+PIECES_AHEAD = 256  # Of the client. So a slow one holds no thread for a download of up to 16 MB.
 
 Send = Callable[[Message], Awaitable[None]]
 
@@ -19,25 +22,45 @@ async def send_whole(response: HttpResponse, send: Send) -> None:
     await send({"type": "http.response.body", "body": response.content})
 
 
-def stream(response: Any, receive: Receive, send: Send, loop: asyncio.AbstractEventLoop) -> None:
-    """In the view's thread, whose database connection the content may use.
+class Stream:
+    """A download. If it ends early Granian breaks the connection, so half of it cannot pass for all."""
 
-    If this ends early, Granian breaks the connection, so half a download cannot pass for all of it.
-    """
+    def __init__(self, receive: Receive, send: Send) -> None:
+        self._receive, self._send = receive, send
+        self._loop = asyncio.get_running_loop()
+        self._turn = asyncio.Lock()  # First come, first served, which keeps the pieces in order.
+        self._sendings: deque[Future[None]] = deque()
+        self._has_stalled = False
 
-    async def send_in_time(message: Message) -> None:
-        async with asyncio.timeout(bodies.SILENT_SECONDS):
-            await send(message)
+    def write(self, response: Any) -> None:
+        """In the view's thread, whose database connection the content may use."""
+        hung_up = asyncio.run_coroutine_threadsafe(_wait_for_hang_up(self._receive), self._loop)
+        try:
+            for message in _messages(response):
+                self._sendings.append(
+                    asyncio.run_coroutine_threadsafe(self._send_in_turn(message), self._loop)
+                )
+                if len(self._sendings) > PIECES_AHEAD:
+                    self._sendings.popleft().result()
+                if self._has_stalled or hung_up.done():
+                    return
+        finally:
+            hung_up.cancel()
 
-    hung_up = asyncio.run_coroutine_threadsafe(_wait_for_hang_up(receive), loop)
-    try:
-        for message in _messages(response):
-            sent = asyncio.run_coroutine_threadsafe(send_in_time(message), loop)
-            if isinstance(sent.exception(), TimeoutError) or hung_up.done():
+    async def flush(self) -> None:
+        """After the thread has gone on to other requests."""
+        for sending in self._sendings:
+            await asyncio.wrap_future(sending)
+
+    async def _send_in_turn(self, message: Message) -> None:
+        async with self._turn:
+            if self._has_stalled:
                 return
-            sent.result()
-    finally:
-        hung_up.cancel()
+            try:
+                async with asyncio.timeout(bodies.SILENT_SECONDS):
+                    await self._send(message)
+            except TimeoutError:
+                self._has_stalled = True
 
 
 async def _wait_for_hang_up(receive: Receive) -> None:
@@ -53,11 +76,11 @@ def _messages(response: Any) -> Iterator[Message]:
 
 
 def _pieces(chunks: Iterable[bytes]) -> Iterator[bytes]:
-    """An export can come a row at a time, and each message costs two changes of thread."""
+    """An export can come a row at a time, and a message costs more than a row. The first goes at once."""
     piece = bytearray()
-    for chunk in chunks:
+    for number, chunk in enumerate(chunks):
         piece += chunk
-        if len(piece) >= PIECE_BYTES:
+        if number == 0 or len(piece) >= PIECE_BYTES:
             yield bytes(piece)
             piece.clear()
     if piece:

@@ -33,6 +33,14 @@ def endless(request, name):
     return StreamingHttpResponse(rows())
 
 
+def numbered(request, name):
+    def rows():
+        yield from (b"%999d\n" % number for number in range(12_000))
+        seen.append(f"{name} written")
+
+    return StreamingHttpResponse(rows())
+
+
 def broken(request, name):
     def rows():
         yield from [ROW] * 1000
@@ -58,7 +66,7 @@ def report(request, name):
 urlpatterns = [
     *(
         path(f"api/probe/{view.__name__}/<name>", csrf_exempt(login_not_required(view)))
-        for view in (digest, endless, broken, wait, release, report)
+        for view in (digest, endless, numbered, broken, wait, release, report)
     ),
     *urls.urlpatterns,
 ]
