@@ -20,6 +20,12 @@ class StoredError(TypedDict):
     values: dict[str, Any]
 
 
+def reader_failed() -> InputError:
+    return InputError(
+        "Reading this file failed, or took more memory than there is. Save it again, in parts or in another format."
+    )
+
+
 def serialise(error: InputError) -> StoredError:
     return {"template": error.template, "values": error.values}
 

@@ -3,12 +3,15 @@ import shutil
 
 import pytest
 
+from annotator.runtime.offload import pool
 from tests.server import Server
 
 # Tests run side by side, and torch's threads wait for each other by spinning: with more, training crawls.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 # Tests start hundreds of processes, and each would compile the whole project again.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+# A child process would not see a test's uncommitted rows. The servers that tests start do use children.
+pool.is_enabled = False
 
 
 @pytest.fixture(scope="session")

@@ -2,20 +2,20 @@
 
 import itertools
 import tempfile
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Any
 from wsgiref.util import FileWrapper
 
 from django.db import DatabaseError
-from django.http import Http404, StreamingHttpResponse
+from django.http import StreamingHttpResponse
 from django.utils.http import content_disposition_header
 from rest_framework.request import Request
 
 from annotator.api.base import RowView, View
 from annotator.models import Event, Project, Role
 from annotator.services import events
-from extractor.exports import tables
+from annotator.services.results.export import Piece
 
 CONTENT_TYPES = {
     "jsonl": "application/jsonl",
@@ -31,35 +31,21 @@ TABLES = ("jsonl", "csv", "xlsx")
 class Download(View):
     project: Project
 
-    def export(
-        self,
-        chunks: Iterable[bytes],
-        name: str,
-        *,
-        rows: int | Callable[[], int] | None = None,
-        **details: Any,
-    ) -> StreamingHttpResponse:
-        """Logged before its first byte is sent. `rows` is a function where only the end of the stream can say."""
-        project = self.row.project if hasattr(self, "row") else self.project
-        if callable(rows):
-            details["is_complete"] = False
-        elif rows is not None:
-            details["rows"] = rows
-        event = events.record(
-            project=project, user=self.user, action=Event.Action.EXPORT, subject=name, **details
-        )
-        return download(_then_logged(chunks, event, rows) if callable(rows) else chunks, name)
+    def export(self, chunks: Iterable[bytes], name: str, **details: Any) -> StreamingHttpResponse:
+        self._log(name, **details)
+        return download(chunks, name)
 
-    def export_rows(
-        self, rows: Iterable[dict[str, Any]], columns: Sequence[str], name: str, **details: Any
-    ) -> StreamingHttpResponse:
-        extension = name.rpartition(".")[2]
-        if extension not in TABLES:
-            raise Http404
-        counter = itertools.count()
-        counted = (row for row, _ in zip(rows, counter, strict=False))
-        return self.export(
-            tables.write(extension, counted, columns), name, rows=lambda: next(counter), **details
+    def export_stream(self, pieces: Iterator[Piece], name: str, **details: Any) -> StreamingHttpResponse:
+        """Its rows are counted as they go. The first piece is made now, so that a refusal can still be an error."""
+        first = next(pieces)
+        event = self._log(name, is_complete=False, **details)
+        return download(_counted(itertools.chain([first], pieces), event), name)
+
+    def _log(self, name: str, **details: Any) -> Event:
+        """Before the first byte is sent."""
+        project = self.row.project if hasattr(self, "row") else self.project
+        return events.record(
+            project=project, user=self.user, action=Event.Action.EXPORT, subject=name, **details
         )
 
     def finalize_response(self, request: Request, response: Any, *args: Any, **kwargs: Any) -> Any:
@@ -84,14 +70,16 @@ class DownloadView(RowView, Download):
     read_role = Role.REVIEWER
 
 
-def _then_logged(chunks: Iterable[bytes], event: Event, rows: Callable[[], int]) -> Iterator[bytes]:
-    is_complete = False
+def _counted(pieces: Iterable[Piece], event: Event) -> Iterator[bytes]:
+    rows, is_complete = 0, False
     try:
-        yield from chunks
+        for piece in pieces:
+            rows = piece.rows
+            yield piece.content
         is_complete = True
     finally:
         with suppress(DatabaseError):  # The entry stands, and says that the end is not known.
-            events.add_details(event, rows=rows(), is_complete=is_complete)
+            events.add_details(event, rows=rows, is_complete=is_complete)
 
 
 def download(chunks: Iterable[bytes], name: str) -> StreamingHttpResponse:

@@ -41,7 +41,7 @@ class ImpactView(RowView):
     serializer_class = ImpactSerializer
 
     def get(self, request: Request, pk: int) -> Response:
-        return self.reply(erasure_impact(self.row))
+        return self.reply(erasure_impact(self.row, self.user))
 
 
 class ImportImpact(ImpactView):

@@ -117,10 +117,5 @@ class GoldSetExport(DownloadView):
             raise Http404
         with_names = inputs.checked(inputs.GoldExport, request.query_params)["names"]
         content = export_gold_set(self.row, extension, with_names=with_names)
-        rows = None if extension == "md" else self.row.size
-        return self.export(
-            content,
-            f"gold-set-{self.row.number}.{extension}",
-            rows=rows,
-            with_names=with_names and bool(rows),
-        )
+        held = {} if extension == "md" else {"rows": self.row.size, "with_names": with_names}
+        return self.export(content, f"gold-set-{self.row.number}.{extension}", **held)

@@ -71,7 +71,7 @@ class Overview(ProjectView):
         extraction, audit = found["extraction"], found["audit"]
         reply = {**found, "extraction": extraction and extraction.pk, "audit": audit and audit.pk}
         if not self.project.allows(Role.REVIEWER):
-            del reply["labels"]  # A count of each label would give a blind answer away as it arrives.
+            del reply["labels"]
         return Response(reply)
 
 

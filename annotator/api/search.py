@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.http import StreamingHttpResponse
+from django.http import Http404, StreamingHttpResponse
 from drf_spectacular.utils import extend_schema
 from rest_framework import generics, serializers
 from rest_framework.request import Request
@@ -12,6 +12,7 @@ from annotator.api.base import ProjectView
 from annotator.api.downloads import CONTENT_TYPES, TABLES, Download
 from annotator.models import Role
 from annotator.services.results import search
+from annotator.services.results.export import export_search
 
 
 class AnswerSerializer(serializers.Serializer):
@@ -69,7 +70,9 @@ class SentenceExport(ProjectView, Download):
         parameters=[inputs.Scope], responses={(200, CONTENT_TYPES[kind]): bytes for kind in TABLES}
     )
     def get(self, request: Request, pk: int, extension: str) -> StreamingHttpResponse:
-        found = search.Results(self.project, self.user, inputs.checked(inputs.Scope, request.query_params))
-        return self.export_rows(
-            found.export(), search.EXPORT_COLUMNS, f"sentences.{extension}", with_names=False
+        if extension not in TABLES:
+            raise Http404
+        pieces = export_search(
+            self.project, self.user, inputs.checked(inputs.Scope, request.query_params), extension
         )
+        return self.export_stream(pieces, f"sentences.{extension}", with_names=False)

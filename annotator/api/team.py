@@ -15,7 +15,7 @@ class Team(ProjectView):
 
     @extend_schema(responses=dict)
     def get(self, request: Request, pk: int) -> Response:
-        return Response(team.report(self.project))
+        return Response(team.report(self.project, self.user))
 
 
 class History(RowView):

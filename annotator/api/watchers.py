@@ -13,7 +13,7 @@ from annotator.services.learning.reports import watchers_path
 class WatchersPath(ProjectView):
     @extend_schema(responses=dict)
     def get(self, request: Request, pk: int) -> Response:
-        return Response(watchers_path(self.project))
+        return Response(watchers_path(self.project, self.user))
 
 
 class WatchersSimilarity(ProjectView):

@@ -2,7 +2,7 @@ from typing import Self
 
 from django.db import models
 from django.db.models import Q
-from django.utils import timezone
+from django.db.models.functions import Now
 from django.utils.translation import gettext_lazy as _
 
 from annotator.models.base import Record
@@ -25,7 +25,7 @@ class Work(models.Model):
     error = models.JSONField(null=True)
 
     attempts = models.PositiveSmallIntegerField(default=0)
-    heartbeat_at = models.DateTimeField(default=timezone.now)  # While a job is queued: when it was last sent.
+    heartbeat_at = models.DateTimeField(db_default=Now())  # While a job is queued: when it was last sent.
     finished_at = models.DateTimeField(null=True)
 
     class Meta:

@@ -23,7 +23,7 @@ def urls(table: type[Import | Company], *, name: str, back: str) -> list[URLPatt
         context = {
             "unrecorded": unrecorded_duplicates(target) if isinstance(target, Import) else 0,
             "target": target,
-            "impact": erasure_impact(target),
+            "impact": erasure_impact(target, request.user),
             "action": f"erase-{name}",
             "back": back,
         }

@@ -29,10 +29,10 @@ def create(request: Request) -> HttpResponse:
 
 @page(Role.ANNOTATOR)
 def home(request: Request, project: Project) -> HttpResponse:
+    overview = project_overview(project, request.user)
+    blind = overview["label_total"] - sum(overview["labels"].values())
     extracting = project.job_set.active().filter(kind=Job.Kind.EXTRACT).first()
-    return show(
-        request, "projects/home.html", project, job=extracting, **project_overview(project, request.user)
-    )
+    return show(request, "projects/home.html", project, job=extracting, blind=blind, **overview)
 
 
 @action(Role.OWNER)

@@ -14,7 +14,7 @@ from annotator.views.labelling import show_screen
 
 @page(Role.REVIEWER)
 def overview(request: Request, project: Project) -> HttpResponse:
-    found = team.report(project)
+    found = team.report(project, request.user)
     confusion = list(zip(LabelValue.labels, found["agreement"]["confusion"], strict=True))
     return show(
         request,

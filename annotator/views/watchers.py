@@ -22,7 +22,7 @@ def watchers(request: Request, project: Project) -> HttpResponse:
         ranking_job=project.job_set.active().filter(kind=Job.Kind.REFILL).first(),
         is_busy=project.job_set.active().filter(kind__in=WATCHERS_JOBS).exists(),
         final_job=project.job_set.newest(Job.Kind.MIXED),
-        **watchers_path(project),
+        **watchers_path(project, request.user),
     )
 
 

@@ -56,8 +56,6 @@ CALLS = [
     ("post", f"{PROJECT}queue/narrow/", SEARCH, {}),
     ("get", f"{PROJECT}sentences/", SEARCH, {}),
 ]
-# Reviewers see how many of each label there are in all.
-TOTALS = {"projects/ID/", "projects/ID/team/", "api/projects/ID/overview/", "api/projects/ID/team/"}
 TABLES = {
     **dict.fromkeys(["company", "into"], models.Company),
     **dict.fromkeys(["extraction", "rival"], models.Extraction),
@@ -162,13 +160,19 @@ def test_every_id_that_the_api_takes_is_tried():
     }
 
 
-@pytest.mark.parametrize(("role", "totals"), [("annotator", set()), ("reviewer", TOTALS)])
-def test_no_page_or_call_shows_a_blind_answer(trained, owner, role, totals, request, monkeypatch):
+@pytest.mark.parametrize("role", ["annotator", "reviewer", "owner"])
+@pytest.mark.parametrize("given", [1, 2])
+def test_no_page_call_or_total_shows_a_blind_answer(
+    trained, owner, annotator, outsider, role, given, monkeypatch
+):
     monkeypatch.setattr(sampling, "new_seed", lambda: 1)
-    viewer = request.getfixturevalue(role)
+    viewer = outsider
+    models.Membership.objects.create(project=trained, user=viewer.user, role=role)
     routes.fill(owner)
-    owner.change(second_percent=100)
+    owner.change(second_percent=100, third_percent=100)
     (card,) = owner.label_all(1)
+    if given == 2:
+        annotator.label(annotator.next(count=1)[0], "factor")
     owner.post("comments/", sentence=card["id"], text=SECRET, request_id=uuid.uuid4())
     document = models.Sentence.objects.get(pk=card["id"]).document
     addresses = routes.addresses(sentences=card["id"], documents=document.pk, companies=document.company_id)
@@ -178,12 +182,12 @@ def test_no_page_or_call_shows_a_blind_answer(trained, owner, role, totals, requ
         Label.objects.filter(user=owner.user).update(value=answer)
         seen = {"next": str(viewer.next())}
         for route, address in addresses.items():
-            if not route.endswith(".xlsx"):  # It holds the time when it was made.
+            if not route.endswith((".xlsx", ".zip", "log/", "events/")):  # They change with each visit.
                 text = body_of(viewer.browser.get(address, {"page_size": 1000}))
                 seen[route] = TOKENS.sub("", text)
         return seen
 
     view("related")  # A first visit to some pages starts a job.
     factor, wrong = view("factor"), view("wrong")
-    assert {route for route in factor if factor[route] != wrong[route]} <= totals
+    assert [route for route in factor if factor[route] != wrong[route]] == []
     assert SECRET not in str(factor)

@@ -122,7 +122,11 @@ def test_undoing_later_gives_way_to_a_colleague_who_has_the_sentence(new_page, a
     screen.page.route("**/next/", lambda route: route.abort())  # Or it would take the sentence again itself.
     put_off = screen.press("l")
     expect(screen.page.get_by_text("All saved")).to_be_visible()
-    assert any(put_off == card["text"] for _ in range(3) for card in admin.post(f"projects/{project}/next/", screen=str(uuid.uuid4())))
+    assert any(
+        put_off == card["text"]
+        for _ in range(3)
+        for card in admin.post(f"projects/{project}/next/", screen=str(uuid.uuid4()))
+    )
     screen.page.unroute("**/next/")
     assert screen.press("u") != put_off
     expect(screen.page.get_by_text("A colleague has the sentence")).to_be_visible()

@@ -9,6 +9,7 @@ from zoneinfo import ZoneInfo
 from django.utils import translation
 
 from annotator.models import Audit
+from annotator.runtime.offload import pools
 from annotator.services.audits.design import AuditDesign, DrawnCompany, StratumCounts, audit_design
 from annotator.services.audits.report import AuditReport, audit_report, judged_sentences
 from extractor import exports
@@ -32,6 +33,7 @@ COMPANY_COLUMNS = ["company id", "company", "sentences", "reviewed"]
 SENTENCE_COLUMNS = ["company", "date", "document", "position", "text", "label", "reviewer", "was_trained_on"]
 
 
+@pools.downloads.runs
 @translation.override("en")
 def audit_workbook(audit: Audit, time_zone: str) -> bytes:
     report, design = audit_report(audit), audit_design(audit)

@@ -9,8 +9,8 @@ from django.db.models import Count
 from annotator.errors import Conflict
 from annotator.models import Company, CompanyKey, Event, Mention, Project, User
 from annotator.services import events
+from annotator.services.companies import names
 from annotator.services.companies.moves import move_documents, refuse_during_imports
-from annotator.services.companies.resolver import CompanyResolver
 from annotator.services.labelling import queue
 from extractor.errors import InputError
 from extractor.text.company import securities_code
@@ -41,11 +41,11 @@ def edit_company(*, company: Company, name: str | None = None, code: str | None 
 def _rename(company: Company, name: str) -> None:
     """The old name still leads to the company in later imports."""
     key, _ = CompanyKey.objects.get_or_create(
-        project=company.project, key=CompanyResolver.name_key(name), defaults={"company": company}
+        project=company.project, key=names.name_key(name), defaults={"company": company}
     )
     if key.company != company and not (company.code and key.company.code):
         raise Conflict("Another company has this name. Merge the two instead.")
-    both = [key.key, CompanyResolver.name_key(company.name)]
+    both = [key.key, names.name_key(company.name)]
     company.companykey_set.filter(key__in=both, source=Source.IMPORT).update(source=Source.OWNER)
     company.name = name
 
@@ -101,13 +101,11 @@ def other_spellings(company: Company) -> list[Spelling]:
     written, documents = {}, Counter[str]()
     for mention in company.mention_set.all():
         for key, text in zip(
-            CompanyResolver.keys(mention.name, mention.code), (mention.name, mention.code), strict=True
+            names.keys(mention.name, mention.code), (mention.name, mention.code), strict=True
         ):
             written[key] = text
             documents[key] += sizes.get(mention.pk, 0)
-    others = company.companykey_set.exclude(
-        key__in=CompanyResolver.keys(company.name, company.code)
-    ).order_by("id")
+    others = company.companykey_set.exclude(key__in=names.keys(company.name, company.code)).order_by("id")
     return [
         Spelling(key=key, text=written.get(key, key.partition(":")[2]), documents=documents[key])
         for key in others.values_list("key", flat=True)
@@ -125,7 +123,7 @@ def split_company(*, company: Company, key: str, user: User) -> Company:
     mentions = list(company.mention_set.order_by("id"))
     moving = [mention for mention in mentions if key in _keys_of([mention])]
     staying = _keys_of([mention for mention in mentions if mention not in moving])
-    keys = ({key} | _keys_of(moving)) - staying - {CompanyResolver.name_key(company.name)}
+    keys = ({key} | _keys_of(moving)) - staying - {names.name_key(company.name)}
     leaving = company.companykey_set.filter(key__in=keys)
     codes = sorted(
         each.removeprefix("code:")
@@ -148,4 +146,4 @@ def split_company(*, company: Company, key: str, user: User) -> Company:
 
 
 def _keys_of(mentions: list[Mention]) -> set[str]:
-    return {key for mention in mentions for key in CompanyResolver.keys(mention.name, mention.code) if key}
+    return {key for mention in mentions for key in names.keys(mention.name, mention.code) if key}

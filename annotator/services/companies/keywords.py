@@ -4,7 +4,7 @@ import dataclasses
 from datetime import timedelta
 
 from django.db.models import QuerySet
-from django.utils import timezone
+from django.db.models.functions import Now
 
 from annotator.models import Company, Document, Import, Job, Project, QueueItem
 from annotator.models.queue import LABEL_LINE
@@ -34,7 +34,7 @@ def _queued_without_keywords() -> QuerySet[QueueItem]:
 
 def projects_needing_keywords() -> QuerySet[Project]:
     """A large corpus brings new companies for as long as people label, so the job pauses between runs."""
-    lately = Job.objects.filter(kind=Job.Kind.KEYWORDS, finished_at__gt=timezone.now() - PAUSE)
+    lately = Job.objects.filter(kind=Job.Kind.KEYWORDS, finished_at__gt=Now() - PAUSE)
     return Project.objects.filter(pk__in=_queued_without_keywords().values("project")).exclude(
         pk__in=lately.values("project")
     )

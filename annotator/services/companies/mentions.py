@@ -6,8 +6,9 @@ from typing import TypedDict
 from django.db.models import Exists, F, OuterRef, QuerySet
 
 from annotator.models import Company, CompanyKey, Document, Import, Mention, Project
+from annotator.services.companies import names
 from annotator.services.companies.moves import move_documents
-from annotator.services.companies.resolver import CompanyResolver, are_alike
+from annotator.services.companies.resolver import CompanyResolver
 
 MAX_JOINED = 1000
 
@@ -26,7 +27,7 @@ def joined_by_code(source: Import) -> list[Joined]:
     unlike = [
         m
         for m in other_names.select_related("company").order_by("id")[:MAX_JOINED]
-        if not are_alike(m.name, m.company.name)
+        if not names.are_alike(m.name, m.company.name)
     ]
     by_owner = CompanyKey.objects.filter(company__in={mention.company_id for mention in unlike}).exclude(
         source=CompanyKey.Source.IMPORT
@@ -35,7 +36,7 @@ def joined_by_code(source: Import) -> list[Joined]:
     found: dict[int, Joined] = {}
     for mention in unlike:
         company = mention.company
-        if (company.pk, CompanyResolver.name_key(mention.name)) not in confirmed:
+        if (company.pk, names.name_key(mention.name)) not in confirmed:
             joined = found.setdefault(
                 company.pk, Joined(company=company.pk, name=company.name, code=mention.code, others=[])
             )
@@ -69,12 +70,10 @@ def unlearn(project: Project, mentions: QuerySet[Mention]) -> None:
 def _reset(company: Company, mentions: list[Mention]) -> None:
     """With no key left, it takes those of one mention, so that it keeps its id and its split."""
     if not company.companykey_set.exists():
-        named = [
-            m for m in mentions if CompanyResolver.name_key(m.name) == CompanyResolver.name_key(company.name)
-        ]
+        named = [m for m in mentions if names.name_key(m.name) == names.name_key(company.name)]
         name, code = next(((m.name, m.code) for m in named or mentions), (company.name, ""))
         company.name = company.name if named else name or code
-        keys = [key for key in CompanyResolver.keys(name, code) if key]
+        keys = [key for key in names.keys(name, code) if key]
         learnt = (
             CompanyKey(
                 project_id=company.project_id, company=company, key=key, source=CompanyKey.Source.IMPORT

@@ -1,24 +1,13 @@
 """Decide which company an imported name or code means."""
 
-import functools
-import re
 from collections.abc import Sequence
 
 from annotator.models import Company, CompanyKey, Project
+from annotator.services.companies import names
 from extractor.base.splits import chunks
-from extractor.text.company import company_key
 
 MAX_CACHED = 100_000
 KEYS_AT_ONCE = 5000
-_LEGAL_FORM = re.compile("株式会社|有限会社|合同会社")
-
-
-def are_alike(name: str, other: str) -> bool:
-    """Whether one could be short for the other, as トヨタ is for トヨタ自動車株式会社."""
-    first, second = (
-        _LEGAL_FORM.sub("", CompanyResolver.name_key(each).removeprefix("name:")) for each in (name, other)
-    )
-    return first in second or second in first
 
 
 class CompanyResolver:
@@ -34,17 +23,12 @@ class CompanyResolver:
         self._split_off: set[str] = set()
         self._resolved: dict[tuple[str, str], int | None] = {}
 
-    @staticmethod
-    @functools.lru_cache(maxsize=100_000)
-    def name_key(name: str) -> str:
-        return f"name:{key}" if (key := company_key(name)) else ""
-
     def resolve(self, mentions: Sequence[tuple[str, str]]) -> list[int | None]:
         """The company of each (name, code), created where it is new."""
         if len(self._resolved) > MAX_CACHED:
             self.forget()
         unseen = dict.fromkeys(mention for mention in mentions if mention not in self._resolved)
-        keys = {key for name, code in unseen for key in self.keys(name, code) if key}
+        keys = {key for name, code in unseen for key in names.keys(name, code) if key}
         self._look_up(keys - self._by_key.keys())
         new_keys: dict[str, Company] = {}
         found = {(name, code): self._find(name, code, new_keys) for name, code in unseen}
@@ -57,10 +41,6 @@ class CompanyResolver:
         )
         self._resolved |= {mention: company.pk if company else None for mention, company in found.items()}
         return [self._resolved[mention] for mention in mentions]
-
-    @classmethod
-    def keys(cls, name: str, code: str) -> tuple[str, str]:
-        return cls.name_key(name), f"code:{code}" if code else ""
 
     def _look_up(self, keys: set[str]) -> None:
         if not keys:
@@ -75,7 +55,7 @@ class CompanyResolver:
 
     def _find(self, name: str, code: str, new_keys: dict[str, Company]) -> Company | None:
         """A code wins over a name: it finds a renamed company, and tells namesakes apart."""
-        name_key, code_key = self.keys(name, code)
+        name_key, code_key = names.keys(name, code)
         if not name_key and not code_key:
             return None
         if name_key in self._split_off and code_key in self._by_key:

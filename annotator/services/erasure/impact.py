@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import TypedDict
 
-from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Sum
+from django.db.models import Case, Count, Exists, F, OuterRef, Q, QuerySet, Sum, Value, When
 
 from annotator.models import (
     Audit,
@@ -15,15 +15,17 @@ from annotator.models import (
     Project,
     Sentence,
     TrainedModel,
+    User,
 )
 from annotator.services.erasure import backups
 from annotator.services.erasure.selection import Selection
 from annotator.services.gold_sets.files import folders_holding
 from annotator.services.learning import model_store
+from annotator.services.results import blindness
 
 
 class LabelCount(TypedDict):
-    value: str
+    value: str  # Blank for those that the viewer may not see yet.
     person: str | None
     count: int
 
@@ -57,7 +59,7 @@ def models_holding(project: Project, sentences: QuerySet[Sentence]) -> list[Trai
     return [model for model in models if model_store.has_read(model, sentences)]
 
 
-def erasure_impact(target: Import | Company) -> Impact:
+def erasure_impact(target: Import | Company, viewer: User) -> Impact:
     """What would go with it."""
     project, selection = target.project, Selection.of(target)
     sentences = selection.sentences()
@@ -65,14 +67,18 @@ def erasure_impact(target: Import | Company) -> Impact:
     if isinstance(target, Import):
         going |= Q(imported_in=target)  # Its labels may be on sentences that stay.
     labels = Label.objects.filter(going, project=project, is_current=True)
-    groups = labels.values("value", person=F("user__username")).annotate(count=Count("*"))
+    shown = Case(When(blindness.is_blind_to(viewer), then=Value("")), default=F("value"))
+    groups = labels.values_list(
+        F("user__username"), shown if project.second_percent else F("value")
+    ).annotate(count=Count("*"))
+    counts = [LabelCount(person=person, value=value, count=count) for person, value, count in groups]
     gold_sets = gold_sets_in(project, folders_holding(project, sentences))
     documents = selection.documents().count()
     return {
         "documents": documents,
         "sentences": sentences.count(),
         "kept_documents": _kept_count(target, selection) if isinstance(target, Import) else 0,
-        "labels": list(groups.order_by("person", "value")),
+        "labels": sorted(counts, key=lambda group: (group["person"] or "", group["value"])),
         "gold_sets": [gold.number for gold in gold_sets.order_by("number")],
         "models": [model.number for model in models_holding(project, sentences)],
         "audits": [audit.pk for audit in audits_holding(project, sentences)],

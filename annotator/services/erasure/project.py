@@ -5,7 +5,7 @@ from pathlib import Path
 
 from django.conf import settings
 from django.db import transaction
-from django.utils import timezone
+from django.db.models.functions import Now
 
 from annotator.db.bulk import empty_write_ahead_log
 from annotator.models import Event, Invitation, Job, Project, ScoreShard, Shard, User
@@ -22,7 +22,7 @@ def delete_project(*, project: Project, user: User, name: str) -> None:
         raise InputError("That is not this project's name. Nothing has been deleted.")
     # Jobs are locked before their project, in the order that workers take them.
     others = Job.objects.active().filter(project=project).exclude(kind=Job.Kind.DELETE_PROJECT)
-    others.update(state=Job.State.CANCELLED, finished_at=timezone.now())
+    others.update(state=Job.State.CANCELLED, finished_at=Now())
     if Project.objects.filter(pk=project.pk).update(is_deleted=True):
         Invitation.objects.filter(project=project).delete()
         events.record(project=project, user=user, action=Event.Action.DELETE_PROJECT, subject=project.name)

@@ -18,7 +18,7 @@ def erase(*, target: Import | Company, user: User, keep_models: bool = False) ->
     project = target.project
     if isinstance(target, Import) and target.shown_status != Import.Status.READY:
         return _clear_away(target, user)
-    impact = erasure_impact(target)
+    impact = erasure_impact(target, user)
     with transaction.atomic():
         # A running import may be finding duplicates of this text. Locked, a waiting one cannot start meanwhile.
         imports = project.job_set.active().filter(kind=Job.Kind.IMPORT).select_for_update(no_key=True)

@@ -14,6 +14,7 @@ from django.db.models import QuerySet
 from annotator.errors import Conflict, NotFound
 from annotator.models import GoldSet, Project, Sentence
 from annotator.runtime import storage
+from annotator.runtime.offload import pools
 from extractor import gold
 from extractor.base.disk import replace_file
 from extractor.exports import tables
@@ -99,22 +100,24 @@ def export_gold_set(record: GoldSet, extension: str, *, with_names: bool = False
     require_not_withdrawn(record)
     if not GoldSet.objects.filter(pk=record.pk).update(was_exported=True):
         raise NotFound  # It has just been discarded.
+    if extension == "jsonl" and not with_names:
+        return _blocks(record)
     card = (record.folder / CARD).read_text("utf-8")
     if with_names:
         card = card.replace(record.sha256, checksum_with_names(record))
-    if extension == "md":
-        return [card.encode()]
-    if extension == "jsonl" and not with_names:
-        return _blocks(record)
+    return [card.encode() if extension == "md" else _converted(record, extension, card, with_names)]
 
+
+@pools.downloads.runs
+def _converted(record: GoldSet, extension: str, card: str, with_names: bool) -> bytes:
     rows = read_gold_rows(record, with_names=with_names)
     if extension == "zip":
         file = io.BytesIO()
         gold.write_dataset(rows, card, file)
-        return [file.getvalue()]
+        return file.getvalue()
     columns = [*COLUMNS, "annotators"] if with_names else COLUMNS
     card_sheet = ([CARD], [[line] for line in card.splitlines()])
-    return tables.write(extension, rows, columns, card=card_sheet)
+    return b"".join(tables.write(extension, rows, columns, card=card_sheet))
 
 
 def _blocks(record: GoldSet) -> Iterator[bytes]:

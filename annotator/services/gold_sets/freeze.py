@@ -47,20 +47,21 @@ class Draft:
     labels: consensus.Consensus
     new_splits: dict[str, str]
     seed: int
+    conflicts: int
     awaiting: int
     leaks: int
 
     def summary(self) -> Summary:
         found = Counter((split, self.labels.agreed[pk]) for pk, split in self.splits.items())
         counts = {split: {label: found[split, label] for label in LABELS} for split in gold.SPLITS}
-        return Summary(
-            counts=counts, conflicts=self.labels.conflicts, awaiting=self.awaiting, leaks=self.leaks
-        )
+        return Summary(counts=counts, conflicts=self.conflicts, awaiting=self.awaiting, leaks=self.leaks)
 
 
 def draft_gold_set(project: Project) -> Draft:
     found = consensus.for_project(project, group=COMPANY_OR_DOCUMENT)
-    awaiting = (blindness.awaiting_ids(project) & found.agreed.keys()) - found.ruled
+    # Whether their labels agree so far is not told, so none of them counts as a conflict.
+    awaiting = (blindness.awaiting_ids(project) & found.digests.keys()) - found.ruled
+    conflicts = len(found.digests.keys() - found.agreed.keys() - awaiting)
     group_names = {number: _group_name(number) for number in set(found.groups.values())}
     group_of = {pk: group_names[found.groups[pk]] for pk in found.agreed if pk not in awaiting}
 
@@ -72,7 +73,7 @@ def draft_gold_set(project: Project) -> Draft:
     for pk in leaks:
         del splits[pk]
     new_splits = {group: split for group, split in assigned.items() if group not in earlier}
-    return Draft(splits, found, new_splits, seed, len(awaiting), len(leaks))
+    return Draft(splits, found, new_splits, seed, conflicts, len(awaiting), len(leaks))
 
 
 def _group_name(number: int) -> str:
@@ -178,7 +179,7 @@ def _card(record: GoldSet, draft: Draft, gold_rows: list[dict[str, Any]], people
             "decided_by": Counter(row["decided_by"] for row in gold_rows),
             "strategies": Counter(row["strategy"] for row in gold_rows),
             "people": len({name for names in people for name in names}),
-            "agreement": team.agreement_of(record.project),
+            "agreement": team.agreement_of(record.project, record.user),
             "guideline": guideline,
         }
     )

@@ -1,14 +1,14 @@
 """Which columns of a table are read: the reader's guess, unless someone has corrected it for that file or header."""
 
-import dataclasses
 from collections.abc import Mapping
 from contextlib import suppress
-from typing import TypedDict
+from typing import TypedDict, cast
 
 from django.db.models import QuerySet
 
 from annotator.models import Import, ImportedFile
-from extractor import readers
+from annotator.runtime import offload
+from annotator.services.imports import parse
 from extractor.errors import InputError
 from extractor.text.identity import digest, fold
 
@@ -50,23 +50,18 @@ def _layout_of(headers: list[str]) -> str:
 
 def previews(file: ImportedFile) -> list[Preview]:
     tables = []
-    with suppress(InputError):  # The import's report will give the reason.
-        tables = readers.preview(file.location, name=file.name)
+    with suppress(InputError, offload.Failed):  # The import's report will give the reason.
+        tables = parse.preview(file.location, file.name)
     if not tables:
         return []
     copy, layouts = earlier_copies(file).last(), _layouts(file)
     found = []
     for table in tables:
-        guessed = dataclasses.asdict(table.columns)
-        known = (copy.columns or {}).get(table.table) if copy else layouts.get(_layout_of(table.headers))
+        known = (
+            (copy.columns or {}).get(table["table"]) if copy else layouts.get(_layout_of(table["headers"]))
+        )
         found.append(
-            Preview(
-                table=table.table,
-                headers=table.headers,
-                rows=table.rows,
-                columns=known or guessed,
-                guessed=guessed,
-            )
+            cast(Preview, table | {"columns": known or table["columns"], "guessed": table["columns"]})
         )
     return found
 

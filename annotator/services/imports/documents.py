@@ -4,8 +4,7 @@ from typing import Any, NamedTuple
 
 import orjson
 
-from annotator.models import Import
-from annotator.services.companies.resolver import CompanyResolver
+from annotator.services.companies import names
 from extractor import readers
 from extractor.sentences import Sentence as Row
 from extractor.text.identity import digest, fold
@@ -45,11 +44,16 @@ class PreparedDocument(NamedTuple):
         return [values[DIGEST] for values in self.sentences]
 
 
-def prepare_document(incoming: Import, document: readers.Document) -> PreparedDocument:
+class Destination(NamedTuple):
+    project_id: int
+    purpose: str  # An `Import.Purpose`.
+
+
+def prepare_document(incoming: Destination, document: readers.Document) -> PreparedDocument:
     sentences = [_sentence_values(sentence) for sentence in document.sentences]
     digests = [values[DIGEST] for values in sentences]
     labels = [sentence.label for sentence in document.sentences]
-    company = document.code or CompanyResolver.name_key(document.company)
+    company = document.code or names.name_key(document.company)
     date = document.date.isoformat() if document.date else None
     return PreparedDocument(
         fingerprint=fingerprint(incoming, document.identifier, company, date, digests),
@@ -59,12 +63,14 @@ def prepare_document(incoming: Import, document: readers.Document) -> PreparedDo
         date=date,
         details=orjson.dumps(document.details).decode() if document.details else None,
         sentences=sentences,
-        labels=labels if any(labels) and incoming.purpose == Import.Purpose.CORPUS else None,
+        labels=labels if any(labels) and incoming.purpose == "corpus" else None,
         identifier=document.identifier,
     )
 
 
-def fingerprint(incoming: Import, identifier: str, company: str, date: str | None, digests: list[int]) -> int:
+def fingerprint(
+    incoming: Destination, identifier: str, company: str, date: str | None, digests: list[int]
+) -> int:
     """Blind to the file's name and encoding. It holds the project, so one index serves every project.
 
     `company` is a code, or else a name's key.

@@ -38,7 +38,7 @@ from annotator.services.erasure.batches import (
 from annotator.services.erasure.purge import purge_leftovers
 from annotator.services.extractions.start import extract_new_imports
 from annotator.services.imports.documents import PreparedDocument
-from annotator.services.imports.read import FileReader, Part, ReadShard, stored_parts
+from annotator.services.imports.read import FileReader, Part, ReadShard, documents_in, stored_parts
 from annotator.services.imports.write import BatchWriter
 from annotator.services.jobs import runner, shards
 from annotator.services.jobs.payloads import ImportParams, ImportResult
@@ -167,8 +167,8 @@ def _unwritten_parts(
                 for part in stored_parts(attempt.shard, after=seen):  # By a worker that has just stopped.
                     yield part, part.load()
                 reader = FileReader(attempt)
-                for part, documents in reader.store_parts():
-                    yield part, documents
+                for part, content in reader.store_parts():
+                    yield part, documents_in(content)
                     progress(reader.share)
                 return
         # While another worker reads this file, read a later one that will not take long.

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from annotator.services.companies.resolver import are_alike
+from annotator.services.companies.names import are_alike
 from extractor import readers
 from extractor.errors import InputError
 

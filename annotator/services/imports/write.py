@@ -8,8 +8,9 @@ import orjson
 
 from annotator.db import bulk
 from annotator.models import CompanyKey, Document, Duplicate, Import, ImportedFile, Mention, Sentence
+from annotator.services.companies import names
 from annotator.services.companies.resolver import MAX_CACHED, CompanyResolver
-from annotator.services.imports.documents import PreparedDocument, fingerprint
+from annotator.services.imports.documents import Destination, PreparedDocument, fingerprint
 from annotator.services.imports.filings import MAX_REPORTED_COPIES, FilingMatcher
 from annotator.services.jobs.runner import Run
 from annotator.services.labelling import imported
@@ -120,11 +121,12 @@ class BatchWriter:
         keys = CompanyKey.objects.filter(company__among={naming.company for naming in namings} - {None})
         for company, key in keys.values_list("company", "key"):
             spellings[company].append(key.removeprefix("code:"))
+        destination = Destination(self.incoming.project_id, self.incoming.purpose)
         possible = []
         for each, naming in zip(batch, namings, strict=True):
-            own = each.code or CompanyResolver.name_key(each.company)
+            own = each.code or names.name_key(each.company)
             others = [
-                fingerprint(self.incoming, each.identifier, spelling, each.date, each.digests)
+                fingerprint(destination, each.identifier, spelling, each.date, each.digests)
                 for spelling in spellings[naming.company]
                 if spelling != own
             ]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import timedelta
 
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
-from django.utils import timezone
+from django.db.models.functions import Now
 
 from annotator import errors
 from annotator.models import Erasure, Import, Job, Project, Shard, Strategy, Worker
@@ -23,15 +23,20 @@ KEEP_FOR = timedelta(days=1)
 
 def heartbeat_and_recover(*, worker: str, lanes: Sequence[str], running: Sequence[int] | None) -> None:
     """`running` is None for an idle worker, and empty for one that is busy with other workers' shards."""
-    now = timezone.now()
-    alive = [Worker(name=f"{worker}/{lane}", lane=lane, seen_at=now) for lane in lanes]
+    alive = [Worker(name=f"{worker}/{lane}", lane=lane, seen_at=Now()) for lane in lanes]
     Worker.objects.bulk_create(
         alive, update_conflicts=True, unique_fields=["name"], update_fields=["seen_at"]
     )
     if running is not None:
         runner.heartbeat(running)
         shards.heartbeat()
-        return
+    else:
+        _recover(lanes)
+    if Job.Lane.TRAINING in lanes:  # Also while it trains, so that other projects' retrains take their turn.
+        schedule.start_due_retrains()
+
+
+def _recover(lanes: Sequence[str]) -> None:
 
     _recover_stale(lanes)
     _resend_undelivered(lanes)
@@ -41,8 +46,6 @@ def heartbeat_and_recover(*, worker: str, lanes: Sequence[str], running: Sequenc
         for job in Job.objects.filter(pk__in=shards.claimable(Shard.objects.all()).values("job"))[:1]:
             shards.notify_workers(job, 1)
         _start_maintenance(Job.Kind.KEYWORDS, keywords.projects_needing_keywords())
-    if Job.Lane.TRAINING in lanes:
-        schedule.start_due_retrains()
 
 
 def forget_worker(*, worker: str) -> None:
@@ -51,7 +54,7 @@ def forget_worker(*, worker: str) -> None:
 
 def _recover_stale(lanes: Sequence[str]) -> None:
     stale = Job.objects.filter(
-        lane__in=lanes, state=Job.State.RUNNING, heartbeat_at__lt=timezone.now() - runner.STALE_AFTER
+        lane__in=lanes, state=Job.State.RUNNING, heartbeat_at__lt=Now() - runner.STALE_AFTER
     )
     if stale.exists():
         _fail(
@@ -64,22 +67,22 @@ def _resend_undelivered(lanes: Sequence[str]) -> None:
     """This worker is idle, so a job of its lane that could start and has not has lost its message."""
     ahead = Job.objects.filter(project=OuterRef("project"), lane=OuterRef("lane"), state=Job.State.RUNNING)
     undelivered = Job.objects.filter(
-        ~Exists(ahead), lane__in=lanes, state=Job.State.QUEUED, heartbeat_at__lt=timezone.now() - RESEND_AFTER
+        ~Exists(ahead), lane__in=lanes, state=Job.State.QUEUED, heartbeat_at__lt=Now() - RESEND_AFTER
     )
     for job in undelivered.order_by("id"):
         unchanged = undelivered.filter(pk=job.pk)
         if job.resends >= MAX_RESENDS:
             _fail(unchanged, InputError("No worker received this job. Check that the broker is running."))
-        elif unchanged.update(resends=F("resends") + 1, heartbeat_at=timezone.now()):
+        elif unchanged.update(resends=F("resends") + 1, heartbeat_at=Now()):
             runner.send(job)
 
 
 def _fail(jobs: QuerySet[Job], reason: InputError) -> None:
-    jobs.update(state=Job.State.FAILED, error=errors.serialise(reason), finished_at=timezone.now())
+    jobs.update(state=Job.State.FAILED, error=errors.serialise(reason), finished_at=Now())
 
 
 def _clean_up() -> None:
-    long_ago = timezone.now() - KEEP_FOR
+    long_ago = Now() - KEEP_FOR
     runner.delete_ended_shards()
     untidy = Import.objects.stranded() | Import.objects.filter(needs_purge=True)
     _start_maintenance(
@@ -100,7 +103,7 @@ def _clean_up() -> None:
 def _start_maintenance(kind: Job.Kind, projects: QuerySet[Project]) -> None:
     gave_up = Q(
         state__in=[Job.State.FAILED, Job.State.CANCELLED],
-        finished_at__gt=timezone.now() - RETRY_AFTER_FAILURE,
+        finished_at__gt=Now() - RETRY_AFTER_FAILURE,
     )
     blocking = Job.objects.filter(
         Q(state__in=Job.ACTIVE) | gave_up, kind__in=Job.ERASURES if kind in Job.ERASURES else [kind]

@@ -1,4 +1,7 @@
-"""Start, run and cancel jobs. The job table is the truth; a message only wakes a worker, and carries an id."""
+"""Start, run and cancel jobs. The job table is the truth; a message only wakes a worker, and carries an id.
+
+Every time is the database's, since the clocks of an installation's machines may differ by more than a heartbeat.
+"""
 
 import functools
 import logging
@@ -10,7 +13,7 @@ from typing import Any, Generic, Self, TypeVar
 
 from django.db import DatabaseError, IntegrityError, transaction
 from django.db.models import F, QuerySet
-from django.utils import timezone
+from django.db.models.functions import Now
 from kombu.exceptions import KombuError
 
 from annotator import errors
@@ -59,11 +62,11 @@ class Run(Generic[Params, Result]):
 
     def finish(self, result: Result | None = None) -> None:
         """Call inside `writing`, so that the last write and the end of the job commit together."""
-        self.update(state=Job.State.DONE, progress=1, result=result or {}, finished_at=timezone.now())
+        self.update(state=Job.State.DONE, progress=1, result=result or {}, finished_at=Now())
 
     def fail(self, error: InputError) -> None:
         with suppress(Interrupted):
-            self.update(state=Job.State.FAILED, error=errors.serialise(error), finished_at=timezone.now())
+            self.update(state=Job.State.FAILED, error=errors.serialise(error), finished_at=Now())
 
     def execute(self, handler: Callable[[Self], None]) -> None:
         """Whatever the handler raises is stored as the reason for the failure."""
@@ -92,7 +95,7 @@ class Run(Generic[Params, Result]):
             raise Interrupted
 
     def update(self, **fields: Any) -> None:
-        if not self.claimed_row().update(heartbeat_at=timezone.now(), **fields):
+        if not self.claimed_row().update(heartbeat_at=Now(), **fields):
             raise Interrupted
 
 
@@ -142,7 +145,7 @@ def send_task(task: str, job_id: int, lane: str) -> None:
 def cancel(*, job: Job) -> None:
     if job.is_active and not job.can_cancel:
         raise errors.Conflict("An erasure cannot be cancelled.")
-    Job.objects.active().filter(pk=job.pk).update(state=Job.State.CANCELLED, finished_at=timezone.now())
+    Job.objects.active().filter(pk=job.pk).update(state=Job.State.CANCELLED, finished_at=Now())
     job.refresh_from_db()
 
 
@@ -175,7 +178,7 @@ def _call_handler(attempt: Run) -> None:
 
 def _claim(job_id: int) -> bool:
     waiting = Job.objects.filter(pk=job_id, state=Job.State.QUEUED)
-    running = {"state": Job.State.RUNNING, "attempts": F("attempts") + 1, "heartbeat_at": timezone.now()}
+    running = {"state": Job.State.RUNNING, "attempts": F("attempts") + 1, "heartbeat_at": Now()}
     try:
         with transaction.atomic():
             return waiting.update(**running) > 0
@@ -191,11 +194,11 @@ def delete_ended_shards() -> None:
 
 def heartbeat(job_ids: Sequence[int]) -> None:
     """Show that these jobs are still being worked on, even in a step that reports no progress."""
-    Job.objects.filter(pk__in=job_ids, state=Job.State.RUNNING).update(heartbeat_at=timezone.now())
+    Job.objects.filter(pk__in=job_ids, state=Job.State.RUNNING).update(heartbeat_at=Now())
 
 
 def live_workers() -> QuerySet[Worker]:
-    return Worker.objects.filter(seen_at__gt=timezone.now() - WORKER_TIMEOUT)
+    return Worker.objects.filter(seen_at__gt=Now() - WORKER_TIMEOUT)
 
 
 def workers_are_running() -> bool:

@@ -12,7 +12,7 @@ from typing import Any
 
 from django.db import DatabaseError
 from django.db.models import Count, Q, QuerySet
-from django.utils import timezone
+from django.db.models.functions import Now
 
 from annotator import errors
 from annotator.models import Job, Shard
@@ -104,7 +104,7 @@ def _call_handler(attempt: ShardRun) -> None:
 
 def claimable(shards: QuerySet[Shard]) -> QuerySet[Shard]:
     """Those that this machine could start on."""
-    is_abandoned = Q(state=Job.State.RUNNING, heartbeat_at__lt=timezone.now() - runner.STALE_AFTER)
+    is_abandoned = Q(state=Job.State.RUNNING, heartbeat_at__lt=Now() - runner.STALE_AFTER)
     within_reach = shards.filter(job__in=Job.objects.active(), host__in=["", socket.gethostname()])
     return within_reach.filter(Q(state=Job.State.QUEUED) | is_abandoned)
 
@@ -115,7 +115,7 @@ def claimed(shards: QuerySet[Shard]) -> Iterator[ShardRun | None]:
     for shard in claimable(shards).select_related("job__project").order_by("id")[:MAX_CLAIM_TRIES]:
         untouched = Shard.objects.filter(pk=shard.pk, state=shard.state, attempts=shard.attempts)
         shard.attempts += 1
-        if untouched.update(state=Job.State.RUNNING, attempts=shard.attempts, heartbeat_at=timezone.now()):
+        if untouched.update(state=Job.State.RUNNING, attempts=shard.attempts, heartbeat_at=Now()):
             _held.add(shard.pk)
             attempt: ShardRun = ShardRun(shard)
             try:
@@ -131,4 +131,4 @@ def claimed(shards: QuerySet[Shard]) -> Iterator[ShardRun | None]:
 
 
 def heartbeat() -> None:
-    Shard.objects.filter(pk__in=list(_held)).update(heartbeat_at=timezone.now())
+    Shard.objects.filter(pk__in=list(_held)).update(heartbeat_at=Now())

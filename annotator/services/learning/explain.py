@@ -1,18 +1,16 @@
-"""Why a sentence scored as it did. This runs in the web process, since someone is waiting to read it."""
+"""Why a sentence scored as it did."""
 
-import threading
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, TypedDict
 
 from annotator.models import Project, TrainedModel
+from annotator.runtime.offload import pools
 from annotator.services.corpus import rows
 from annotator.services.learning import model_store
 from annotator.services.results import scores
 
 if TYPE_CHECKING:
     from extractor.explaining import Explanation
-
-one_at_a_time = threading.Lock()  # The analysers are not thread-safe, and labelling needs the other cores.
 
 
 class ContextScore(TypedDict):
@@ -29,21 +27,21 @@ def _shown_model(project: Project) -> TrainedModel:
     )
 
 
+@pools.explanations.runs
 def explain_score(project: Project, text: str) -> tuple["Explanation", TrainedModel]:
     """With the model that it explains."""
 
     from extractor.explaining import explain
 
     record = _shown_model(project)
-    with one_at_a_time:
-        return explain(model_store.load(record), text), record
+    return explain(model_store.load(record), text), record
 
 
+@pools.explanations.runs
 def context_scores(project: Project, ids: Sequence[int]) -> list[ContextScore]:
     """Each sentence's p_factor read alone, and with its neighbours (Kato and Sakai's figures 3 and 4)."""
     found = rows.by_id(ids)
-    with one_at_a_time:
-        model = model_store.load(_shown_model(project))
-        alone = model.predict([row.text for row in found.values()])[:, 0].tolist()
-        in_context = model_store.score(model, list(found))[:, 0].tolist()
+    model = model_store.load(_shown_model(project))
+    alone = model.predict([row.text for row in found.values()])[:, 0].tolist()
+    in_context = model_store.score(model, list(found))[:, 0].tolist()
     return [{"id": pk, "alone": alone[row], "in_context": in_context[row]} for row, pk in enumerate(found)]

@@ -8,7 +8,7 @@ from django.db.models import Count
 from annotator.models import Import, Job, Label, Project, Strategy, TrainedModel, User
 from annotator.services.jobs.payloads import Dispute, RefillResult
 from annotator.services.labelling.labels import count_by_value
-from annotator.services.results import search, sentence_details
+from annotator.services.results import blindness, search, sentence_details
 from annotator.services.results.sentence_details import SentenceDetails
 
 
@@ -59,12 +59,13 @@ def _still_stands(dispute: Dispute, sentence: SentenceDetails) -> bool:
     return not sentence["rulings"] and {label["value"] for label in sentence["labels"]} == {dispute["label"]}
 
 
-def watchers_path(project: Project) -> WatchersPath:
+def watchers_path(project: Project, viewer: User) -> WatchersPath:
     """The steps of Kondo et al.'s section 2.2.3, with the count that survives each."""
     imports = Import.objects.filter(project=project)
     models = TrainedModel.objects.filter(project=project, is_erased=False).order_by("number")
     similarity = models.filter(source=TrainedModel.Source.SIMILARITY).last()
     final = models.filter(source=TrainedModel.Source.MIXED).last()
+    labels = Label.objects.counted(project).filter(strategy=Strategy.WATCHERS)
     ranked = Job.objects.filter(project=project, kind=Job.Kind.REFILL, result__strategy=Strategy.WATCHERS)
     return {
         "reference_sentences": imports.reference().sentence_total(),
@@ -72,6 +73,6 @@ def watchers_path(project: Project) -> WatchersPath:
         "similarity": {"model": similarity.number, **similarity.notes} if similarity else None,
         "ranking": ranked.order_by("id").values_list("result", flat=True).last(),
         "is_queued": project.strategy == Strategy.WATCHERS,
-        "labels": count_by_value(Label.objects.counted(project).filter(strategy=Strategy.WATCHERS)),
+        "labels": count_by_value(blindness.visible_to(labels, project, viewer)),
         "final": {"model": final.number, "figures": final.figures, **final.notes} if final else None,
     }

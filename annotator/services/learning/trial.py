@@ -1,4 +1,4 @@
-"""Try it: label some text or a file with the starter, in the web process, and keep nothing."""
+"""Try it: label some text or a file with the starter, and keep nothing."""
 
 import shutil
 import tempfile
@@ -8,7 +8,7 @@ from typing import Any, TypedDict
 from django.core.files.uploadedfile import UploadedFile
 
 from annotator import errors
-from annotator.services.learning.explain import one_at_a_time
+from annotator.runtime.offload import Failed, pools
 from extractor import readers
 from extractor.base import limits
 from extractor.errors import InputError
@@ -32,12 +32,10 @@ class TrialResult(TypedDict):
 
 def try_out(*, text: str = "", file: UploadedFile | None = None) -> TrialResult:
     """Every sentence of some text or a file, labelled by the starter. Nothing is kept."""
-    from extractor.starter import load_starter
-
     if not file and not text:
         raise InputError("Paste some text, or choose a file.")
     limits.check_size((file and file.size) or 0, MAX_TRIAL_BYTES)
-    with tempfile.TemporaryDirectory() as folder, one_at_a_time:
+    with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "upload"
         if file:
             name = fields.short(file.name or "")
@@ -46,9 +44,19 @@ def try_out(*, text: str = "", file: UploadedFile | None = None) -> TrialResult:
         else:
             name = "text.txt"
             path.write_bytes(text.encode("utf-8-sig"))
-        sentences, skipped = _read(path, name)
-        model = load_starter()
-        scores = model.predict(sentences)
+        try:
+            return _label(path, name)
+        except Failed as error:
+            raise errors.reader_failed() from error
+
+
+@pools.trials.runs
+def _label(path: Path, name: str) -> TrialResult:
+    from extractor.starter import load_starter
+
+    sentences, skipped = _read(path, name)
+    model = load_starter()
+    scores = model.predict(sentences)
     rounded = scores.astype(float).round(3).tolist()
     rows = [
         sentence.as_row() | {"label": label, "p_factor": p_factor, "p_related": p_related}

@@ -4,14 +4,14 @@ from typing import TypedDict
 
 from annotator.models import Audit, Extraction, Import, Job, Project, Role, User
 from annotator.services.labelling.labels import count_by_value, visible_labels
-from annotator.services.results import scores
+from annotator.services.results import blindness, scores
 
 ENOUGH_LABELS = 1000  # Past this, an audit says more than the learning curve does.
 
 
 class Overview(TypedDict):
     sentences: int
-    labels: dict[str, int]
+    labels: dict[str, int]  # Without those that the viewer may not see yet.
     label_total: int
     mine: int
     extraction: Extraction | None
@@ -22,8 +22,8 @@ class Overview(TypedDict):
 def project_overview(project: Project, user: User) -> Overview:
     sentences = Import.objects.filter(project=project).corpus().sentence_total()
     current = visible_labels(project)
-    labels = count_by_value(current)
-    label_total = sum(labels.values())
+    labels = count_by_value(blindness.visible_to(current, project, user))
+    label_total = current.count() if project.second_percent else sum(labels.values())
     extraction = scores.finished_extractions(project).select_related("model").first()
     audit = project.audit_set.filter(is_withdrawn=False).order_by("id").last()
     return {

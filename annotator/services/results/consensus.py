@@ -72,10 +72,6 @@ class Consensus:
     def groups(self) -> dict[int, int]:
         return {answer.sentence: answer.group for answer in self._answers}
 
-    @property
-    def conflicts(self) -> int:
-        return len(self.digests) - len(self.agreed)
-
     @cached_property
     def validation(self) -> set[int]:
         return {label.sentence for label in self._labels if label.strategy == Strategy.VALIDATION}

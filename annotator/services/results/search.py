@@ -24,20 +24,6 @@ LOOKUPS = {
 FIRST_BATCH = 300
 MAX_BATCH = 100_000
 EXPORT_PAGE = 5000
-EXPORT_COLUMNS = [
-    "company",
-    "code",
-    "date",
-    "section",
-    "text",
-    "label",
-    "label_source",
-    "p_factor",
-    "p_related",
-    "document",
-    "position",
-    "page",
-]
 
 
 class Scope(TypedDict, total=False):

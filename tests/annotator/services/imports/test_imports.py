@@ -6,7 +6,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from annotator.models import Company, Document, Import, Job, Label, Sentence
-from annotator.services.imports import job, read, write
+from annotator.services.imports import job, parse, write
 from annotator.services.installation import housekeeping
 from annotator.services.jobs import runner
 from tests import notes
@@ -156,7 +156,7 @@ def after_first_batch(monkeypatch):
             monkeypatch.setattr(write.BatchWriter, "write", original)
             interruption()
 
-        monkeypatch.setattr(read, "PART_SENTENCES", 12)
+        monkeypatch.setattr(parse, "PART_SENTENCES", 12)
         monkeypatch.setattr(job, "BATCH_SENTENCES", 12)
         monkeypatch.setattr(write.BatchWriter, "write", write_then_interrupt)
 

@@ -8,6 +8,7 @@ from annotator.runtime.supervisor import LANES
 from annotator.services.installation import housekeeping
 from annotator.services.jobs import runner
 from annotator.services.projects import filters
+from tests import notes
 
 
 @pytest.fixture
@@ -91,3 +92,24 @@ def test_the_page_says_when_no_worker_is_running(project, owner):
     assert "No worker is running" not in owner.page("models/")
     Worker.objects.filter(lane="training").update(seen_at=timezone.now() - timedelta(minutes=1))
     assert "No worker is running" in owner.page("models/")
+
+
+@pytest.mark.parametrize("hours", [-2, 2])
+def test_a_machine_whose_clock_is_wrong_neither_takes_live_jobs_nor_looks_dead(
+    project, owner, monkeypatch, hours
+):
+    job = owner.post("extractions/", 202)["id"]
+    real_now = timezone.now
+    with monkeypatch.context() as skewed:
+        skewed.setattr(timezone, "now", lambda: real_now() + timedelta(hours=hours))
+        Job.objects.filter(pk=job).update(state=Job.State.RUNNING, attempts=1)
+        for running in (None, [job]):
+            housekeeping.heartbeat_and_recover(worker="skewed", lanes=[Job.Lane.SCORING], running=running)
+    housekeeping.heartbeat_and_recover(worker="right", lanes=[Job.Lane.SCORING], running=None)
+    assert (Job.objects.get(pk=job).state, runner.live_workers().count()) == ("running", 2)
+
+
+def test_a_retrain_is_queued_while_the_worker_trains_for_another_project(empty_project, owner):
+    owner.upload("labelled.jsonl", notes.jsonl(notes.rows(20, labelled=True)))
+    housekeeping.heartbeat_and_recover(worker="busy", lanes=[Job.Lane.TRAINING], running=[0])
+    assert Job.objects.active().filter(kind=Job.Kind.TRAIN).count() == 2

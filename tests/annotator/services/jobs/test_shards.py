@@ -10,7 +10,7 @@ from annotator.models import ExtractedSentence, Job, ScoreShard, Sentence, Shard
 from annotator.services.corpus import id_windows, token_cache
 from annotator.services.extractions import job as extraction_job
 from annotator.services.imports import job as import_job
-from annotator.services.imports import read, uploads, write
+from annotator.services.imports import parse, uploads, write
 from annotator.services.jobs import runner, shards
 from extractor.text import analyser
 from tests import notes
@@ -23,7 +23,7 @@ class Killed(BaseException):
 
 @pytest.fixture(autouse=True)
 def _small_pieces(monkeypatch):
-    monkeypatch.setattr(read, "PART_SENTENCES", 12)
+    monkeypatch.setattr(parse, "PART_SENTENCES", 12)
     monkeypatch.setattr(import_job, "BATCH_SENTENCES", 18)
     monkeypatch.setattr(extraction_job, "SHARD_SENTENCES", 25)
     monkeypatch.setattr(token_cache, "SHARD_SENTENCES", 10)
@@ -103,14 +103,14 @@ def test_an_import_goes_on_from_its_last_batch(owner, die_at, is_helped, nth, re
 
 
 def test_a_reader_goes_on_from_its_last_part(owner, other_worker, die_at):
-    documents = die_at(read, "prepare_document", 6)
+    documents = die_at(parse, "prepare_document", 6)
     start_import(owner, *FILES)
     assert_imported(owner, run_through_a_death(Job.Kind.IMPORT))
     assert len(documents) == 17 + 2
 
 
 def test_parts_that_another_worker_left_just_before_the_claim_are_written(owner, die_at, monkeypatch):
-    die_at(read, "prepare_document", 6)
+    die_at(parse, "prepare_document", 6)
     claimed = shards.claimed
 
     def claim_after_another(wanted):

@@ -1,0 +1,107 @@
+"""What opens a user's file. It runs in a child process, which a bad file may kill, and which does not load Django."""
+
+import dataclasses
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from itertools import islice
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import orjson
+
+from annotator.runtime.offload import pools
+from annotator.services.imports.documents import Destination, prepare_document
+from annotator.services.imports.shared_codes import SharedCodes
+from extractor import readers
+from extractor.errors import InputError
+from extractor.progress import Progress
+
+PART_SENTENCES = 3000  # About 40 ms of writing, which is how long a label may have to wait on SQLite.
+MAX_REPORTED_REASONS = 1000
+MAX_REPORTED_ROWS = 1000
+
+
+class Parsed(NamedTuple):
+    """A run of a file's documents."""
+
+    size: int
+    content: bytes  # A JSON list of `PreparedDocument`s.
+
+
+class Reason(NamedTuple):
+    source: str
+    error: InputError
+    rows: list[int]
+
+
+@dataclass
+class Skips:
+    """What could not be used. Rows that were skipped for the same reason share a line."""
+
+    total: int = 0
+    reasons: dict[tuple[str, str], Reason] = field(default_factory=dict)
+
+    def add(self, skipped: readers.Skipped) -> None:
+        self.total += 1
+        key = (skipped.source, str(skipped.error))
+        if key not in self.reasons and len(self.reasons) == MAX_REPORTED_REASONS:
+            return
+        reason = self.reasons.setdefault(key, Reason(skipped.source, skipped.error, []))
+        if skipped.row is not None and len(reason.rows) < MAX_REPORTED_ROWS:
+            reason.rows.append(skipped.row)
+
+
+class Ending(NamedTuple):
+    skips: Skips
+    error: InputError | None
+
+
+@pools.readers.runs
+def preview(path: Path, name: str) -> list[dict[str, Any]]:
+    return [dataclasses.asdict(table) for table in readers.preview(path, name=name)]
+
+
+@pools.readers.runs
+def parse(
+    path: Path,
+    name: str,
+    columns: Mapping[str, Any],
+    destination: Destination,
+    *,
+    start: int,
+    progress: Progress,
+) -> Iterator[Parsed | Ending]:
+    """A format's reader cannot seek, so it passes over the first `start` documents again."""
+    skips, shared_codes = Skips(), SharedCodes()
+    chosen = {sheet: readers.Columns(**fields) for sheet, fields in columns.items()}
+
+    def documents() -> Iterator[readers.Document]:
+        for found in readers.read(path, name=name, columns=chosen, progress=progress):
+            if isinstance(found, readers.Skipped):
+                skips.add(found)
+                continue
+            if notice := shared_codes.note(found):
+                skips.add(readers.Skipped(name, notice, is_notice=True))
+            yield found
+
+    try:
+        for run in _runs(islice(documents(), start, None)):
+            prepared = [tuple(prepare_document(destination, shared_codes.remove_from(each))) for each in run]
+            yield Parsed(len(run), orjson.dumps(prepared))
+    except InputError as error:
+        yield Ending(skips, error)
+    else:
+        yield Ending(skips, None)
+
+
+def _runs(documents: Iterator[readers.Document]) -> Iterator[list[readers.Document]]:
+    run: list[readers.Document] = []
+    sentences = 0
+    for document in documents:
+        run.append(document)
+        sentences += len(document.sentences)
+        if sentences >= PART_SENTENCES:
+            yield run
+            run, sentences = [], 0
+    if run:
+        yield run
