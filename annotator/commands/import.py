@@ -124,4 +124,4 @@ def _report_companies(finished: "Import") -> None:
         others = ", ".join(joined["others"])
         print(f"{others}: taken for {joined['name']}, by the code {joined['code']}.", file=sys.stderr)
     if nameless := find_documents(finished.project, source=finished.pk, lacking="company").count():
-        print(f"{nameless} documents name no company. Give them one on the import's page.", file=sys.stderr)
+        print(f"Documents with no company: {nameless}. Give them one on the import's page.", file=sys.stderr)

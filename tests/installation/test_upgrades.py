@@ -2,7 +2,7 @@
 
 import json
 
-from tests.installation.places import BACKUP
+from tests.installation.places import BACKUP, STORED
 
 FIRST_RELEASE = """
     from django.db import connection
@@ -94,3 +94,50 @@ def test_every_command_refuses_a_newer_releases_data(new_place, tmp_path):
     for command in commands:
         assert "from a newer Youin (annotator.9999_next)" in place.youin(*command, expect=1)
     assert "from a newer Youin" in place.run("manage.py", "migrate", expect=1)
+
+
+AS_THE_FIRST_RELEASE_LEFT_IT = """
+    from pathlib import Path
+    from uuid import uuid4
+    from annotator.services.installation import restoring, schema, upgrades
+    upgrades.migrate = lambda: None
+    restoring.restore(path=Path({backup!r}))
+    tables = {{name.removeprefix("annotator_"): table for name, table in schema.tables(schema.applied()).items()}}
+    rows = {{name: table._default_manager for name, table in tables.items()}}
+    project, ruling = rows["project"].get(), rows["ruling"].get(is_current=True)
+    about = dict(project=project, sentence=ruling.sentence)
+    rows["comment"].create(**about, text="裁定の前", request_id=uuid4(), created_at=project.created_at)
+    rows["comment"].create(**about, text="裁定の後", request_id=uuid4())
+    rows["project"].update(scope={{"q": "受注", "label": "factor"}})
+    rows["event"].create(project=project, action="export", subject="gold-set-1.csv")
+    rows["queueitem"].filter(pk=rows["queueitem"].earliest("id").pk).update(holder=rows["user"].earliest("id"))
+    company = rows["company"].exclude(pk=ruling.sentence.document.company_id).earliest("id")
+    rows["job"].create(project=project, kind="erase-company", lane="files", state="failed", params={{"company_id": company.pk}})
+    print(company.pk)
+"""
+FINISH_ERASURES = """
+    from annotator.models import Job, Project
+    from annotator.services.installation import upgrades
+    from annotator.services.jobs import runner
+    upgrades.upgrade(say=print)
+    runner.run(runner.create(Project.objects.get(), Job.Kind.PURGE).pk)
+"""
+
+
+def test_what_the_first_release_left_half_done_is_taken_up(new_place):
+    place = new_place("place")
+    company = int(
+        place.python(AS_THE_FIRST_RELEASE_LEFT_IT.format(backup=str(STORED / "0.1.0" / "installation.zip")))
+    )
+    place.python(FINISH_ERASURES)
+    assert place.sql("SELECT count(*) FROM annotator_document WHERE company_id = ?", company) == [(0,)]
+    assert not list(place.data.glob("backups/*"))
+    assert place.sql("SELECT count(*) FROM annotator_trainedmodel WHERE is_erased") == [(0,)]
+    answered = "SELECT text FROM annotator_comment c, annotator_ruling r WHERE r.is_current AND c.id <= r.comments_through"
+    assert place.sql(answered + " AND text LIKE '裁定の_'") == [("裁定の前",)]
+    assert place.sql("SELECT count(*) FROM annotator_goldset WHERE was_exported") == [(1,)]
+    assert place.sql("SELECT count(*) FROM annotator_served") != [(0,)]
+    assert (
+        place.python("from annotator.models import Project; print(Project.objects.get().scope)")
+        == "{'q': '受注'}"
+    )

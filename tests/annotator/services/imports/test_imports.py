@@ -1,16 +1,19 @@
 import html
 import json
 import re
+from types import SimpleNamespace
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from annotator.models import Company, Document, Import, Job, Label, Sentence
-from annotator.services.imports import job, parse, write
+from annotator.runtime.offload import pool
+from annotator.services.imports import columns, job, parse, read, write
 from annotator.services.installation import housekeeping
 from annotator.services.jobs import runner
 from tests import notes
 from tests.annotator.people import run_jobs
+from tests.annotator.runtime import offloaded
 
 CSV = "訪問記録\r\n\r\n取引先,訪問日,面談内容,備考\r\n㈱髙橋製作所,令和6年4月1日,受注が好調。単価も上昇。,雨天のため遅れた。\r\n"
 
@@ -189,3 +192,32 @@ def test_an_import_that_is_run_again_after_its_worker_died_is_whole(owner, after
     after_first_batch(lambda: Job.objects.update(state=Job.State.QUEUED))
     assert owner.upload("n.jsonl", notes.jsonl(notes.rows(10, labelled=True)))["result"]["sentences"] == 60
     assert (Sentence.objects.count(), Label.objects.count()) == (60, 60)
+
+
+@pytest.mark.parametrize("deaths", [1, 99])
+def test_a_file_that_kills_its_reader_fails_alone_and_one_death_is_forgiven(
+    empty_project, owner, monkeypatch, deaths
+):
+    monkeypatch.setattr(pool, "is_enabled", True)
+    died = []
+
+    def dying(original):
+        def read_or_die(path, name, *given, **named):
+            if name == "bad.csv" and died.count(original) < deaths:
+                died.append(original)
+                offloaded.fail("die")
+            return original(path, name, *given, **named)
+
+        return read_or_die
+
+    monkeypatch.setattr(read, "parse", SimpleNamespace(**vars(parse) | {"parse": dying(parse.parse)}))
+    monkeypatch.setattr(columns, "parse", SimpleNamespace(preview=dying(parse.preview)))
+    files = [
+        SimpleUploadedFile(f"{name}.csv", f"本文\n{name}の受注が増えた。".encode())
+        for name in ("first", "bad", "last")
+    ]
+    draft = owner.post("imports/", file=files, preview=True)
+    assert [bool(file["previews"]) for file in draft["files"]] == [True, False, True]
+    found = report(owner, owner.run(f"/imports/{draft['id']}/start/"))["files"]
+    assert [file["sentences"] for file in found] == [1, int(deaths == 1), 1]
+    assert ("more memory than there is" in (found[1]["error"] or "")) == (deaths > 1)
