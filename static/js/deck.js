@@ -16,7 +16,6 @@ function nameScreen() {
     const name = localStorage.getItem(SPARE_SCREEN) ?? outbox.uuid();
     localStorage.removeItem(SPARE_SCREEN);
     addEventListener("pagehide", () => localStorage.setItem(SPARE_SCREEN, name));
-    addEventListener("pageshow", ({ persisted }) => persisted && location.reload()); // Another may have it by now.
     return name;
   } catch {
     return outbox.uuid();

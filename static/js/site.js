@@ -41,3 +41,6 @@ for (const button of all("[data-copy]")) {
     if (document.execCommand("copy")) button.textContent = button.dataset.copied;
   });
 }
+
+// Back may bring a page from the browser's memory. Its forms would pass for ones that were sent already.
+addEventListener("pageshow", ({ persisted }) => persisted && location.reload());

@@ -8,7 +8,10 @@ from annotator.services.labelling import queue
 
 
 def refuse_during_imports(project: Project) -> None:
-    if project.job_set.active().filter(lane=Job.Lane.FILES).exclude(kind=Job.Kind.INDEX).exists():
+    jobs = project.job_set.active().filter(lane=Job.Lane.FILES).exclude(kind=Job.Kind.INDEX)
+    if (
+        jobs.exists() or project.erasure_set.exists()
+    ):  # One that failed is tried again, on the company as it is then.
         raise Conflict("Companies cannot be changed while an import or an erasure is under way.")
 
 
