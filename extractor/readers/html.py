@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 
 from lxml import etree
 
@@ -10,9 +11,10 @@ from extractor.readers.cover import read_cover
 from extractor.readers.documents import Document, Skipped, Source, build_document
 from extractor.sentences import Sentence
 from extractor.text.decoding import TextFile
+from extractor.text.margins import mark_wrapped_in_filing
 from extractor.text.normalise import clean
-from extractor.text.prose import filing_sentences, opens_paragraph
-from extractor.text.wrapping import Line, mark_wrapped_in_filing
+from extractor.text.prose import filing_sentences, is_indented
+from extractor.text.wrapping import Line
 
 _HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
 _CELLS = {"td", "th"}
@@ -22,8 +24,21 @@ _BLOCKS = (
     | _CONTAINERS
     | {"p", "div", "br", "pre", "blockquote", "section", "article", "header", "footer"}
 )
-_INVISIBLE = {"head", "script", "style", "noscript", "template", "nav", "rt", "rp", "ix:header"}
-_HIDDEN = re.compile(r"display\s*:\s*none")
+_INVISIBLE = {
+    "head",
+    "script",
+    "style",
+    "noscript",
+    "template",
+    "nav",
+    "rt",
+    "rp",
+    "ix:header",
+    "del",
+    "s",
+    "strike",
+}
+_HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden|line-through")
 _SOURCE_SPACE = re.compile(r"[ \t\n]{2,}|[\t\n]")
 
 
@@ -57,15 +72,12 @@ class _LineCollector:
     def __init__(self) -> None:
         self.lines: list[Line] = []
         self.parts: list[str] = []
-        self.invisible = self.cells = self.headings = self.preformatted = 0
+        self.invisible = self.cells = self.items = self.headings = self.preformatted = 0
         self.starts_block = True
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
-        if (
-            self.invisible
-            or tag in _INVISIBLE
-            or (attributes and _HIDDEN.search(attributes.get("style", "")))
-        ):
+        is_hidden = attributes and ("hidden" in attributes or _is_hiding(attributes.get("style", "")))
+        if self.invisible or tag in _INVISIBLE or is_hidden:
             self.invisible += 1
         elif tag in _BLOCKS:
             self._enter_or_leave(tag, 1)
@@ -90,6 +102,8 @@ class _LineCollector:
             self.cells += step
         elif tag in _HEADINGS:
             self.headings += step
+        elif tag == "li":
+            self.items += step
         elif tag == "pre":
             self.preformatted += step
 
@@ -103,9 +117,16 @@ class _LineCollector:
         for raw in raw_lines:
             if text := raw.strip():
                 heading = self.headings > 0 and "。" not in text and len(text) < 35
-                starts_block = self.starts_block or opens_paragraph(raw.lstrip(" "))
-                self.lines.append(Line(text, starts_block, heading=heading, in_table=self.cells > 0))
+                line = Line(text, self.starts_block, is_indented(raw.lstrip(" ")), heading=heading)
+                line.in_table, line.is_item = self.cells > 0, self.items > 0
+                self.lines.append(line)
                 self.starts_block = False
+
+
+@lru_cache(maxsize=2_000)
+def _is_hiding(style: str) -> bool:
+    """A filing repeats a few long styles many thousands of times."""
+    return bool(_HIDDEN.search(style.lower()))
 
 
 def _collapse(space: re.Match[str]) -> str:

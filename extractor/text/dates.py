@@ -27,6 +27,11 @@ _NAMED_MONTH = re.compile(
 )
 _ZONED = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d.*(?:Z|[+\-]\d\d:?\d\d)")
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
+_MONTH = r"(?:0[1-9]|1[0-2])"
+_YEAR_AND_MONTH = re.compile(rf"((?:19|20)\d\d)({_MONTH})")
+# 060401 is of 令和6年 or of 2006. A spreadsheet drops its zero, and a bank's system puts the era's number first.
+_SHORT_COMPACT = re.compile(rf"(?:[345]?\d\d|[5-9]){_MONTH}(?:0[1-9]|[12]\d|3[01])")
+_NO_YEAR = re.compile(rf"\d{{1,2}}(?:[/\-]\d{{1,2}}|月\s?(?:\d{{1,2}}日?|[上中下初]旬|末日?)?){_AFTER}")
 
 
 def parse_date(text: str) -> datetime.date | None:
@@ -37,6 +42,10 @@ def parse_date(text: str) -> datetime.date | None:
     if len(text) > 60:
         return None
     text = normalise(text).upper().replace("−", "-")
+    if text.removesuffix(".0").isdecimal():  # A whole number that has been through a table of floats.
+        text = text.removesuffix(".0")
+    if _SHORT_COMPACT.fullmatch(text):
+        raise _ambiguous(text)
     with suppress(ValueError, OverflowError):
         if _ZONED.fullmatch(text):
             return datetime.datetime.fromisoformat(text).astimezone(_JAPAN).date()
@@ -45,8 +54,22 @@ def parse_date(text: str) -> datetime.date | None:
         if match := _NAMED_MONTH.fullmatch(text):
             return _plausible(int(match[4]), _MONTHS.index(match[2]) + 1, int(match[1] or match[3] or 1))
         if _NUMBER.fullmatch(text):
-            return _from_serial_number(float(text))
+            return parse_month(text) or _from_serial_number(float(text))
     return _unless_ambiguous(text)
+
+
+def parse_month(text: str) -> datetime.date | None:
+    """The first day of a month that is written like 202404."""
+    match = _YEAR_AND_MONTH.fullmatch(normalise(text).removesuffix(".0"))
+    return datetime.date(int(match[1]), int(match[2]), 1) if match else None
+
+
+def is_ambiguous(text: str) -> bool:
+    """Whether a text could be several dates, as 24/4/1 could, or 4月1日 with no year."""
+    try:
+        return parse_date(text) is None and len(text) <= 60 and bool(_NO_YEAR.fullmatch(normalise(text)))
+    except InputError:
+        return True
 
 
 def _year(match: re.Match[str]) -> int:
@@ -78,7 +101,11 @@ def _unless_ambiguous(text: str) -> datetime.date | None:
             return None
     elif not _SHORT_YEAR.fullmatch(text):
         return None
-    raise InputError(
+    raise _ambiguous(text)
+
+
+def _ambiguous(text: str) -> InputError:
+    return InputError(
         "The date “%(value)s” can be read in more than one way. "
         "Write it year first, as in 2024/4/1 or R6.4.1.",
         value=text,

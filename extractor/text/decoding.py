@@ -13,6 +13,8 @@ from extractor.errors import InputError
 from extractor.progress import Progress, silent
 
 _ENCODINGS = ["utf_8", "utf_16", "cp932", "euc_jp"]
+_ISO_2022_JP = b"\x1b$B"
+"""Mail's old encoding is valid UTF-8 too, and would be read as garbage."""
 _BATCH_CHARACTERS = 32_768
 _LINE_BYTES = 4 * MAX_LINE_CHARACTERS
 
@@ -68,7 +70,7 @@ def _encoding(data: bytes) -> str:
     matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0)
     # A few words of UTF-8 can score better as Shift_JIS, which is all but never valid UTF-8 itself.
     best = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
-    if best is None:
+    if best is None or _ISO_2022_JP in data:
         raise InputError(
             "The file is not text in UTF-8, UTF-16, Shift_JIS or EUC-JP, or it is damaged. "
             "Save it again as UTF-8."

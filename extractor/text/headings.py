@@ -35,6 +35,7 @@ _WORD = re.compile(r"[ぁ-ヺ㐀-鿿ｦ-ｯｱ-ﾝ]|[A-Za-zＡ-Ｚａ-ｚ]{2}")
 _LEADER = re.compile(r"(?:[…‥]{2}|[・･.．]{4})[\s.．]*[PpＰ]?[.．]?\s*[0-9０-９]{1,3}\Z")
 _FIGURE = re.compile(r"[△▲+＋\-－(（]?[0-9０-９][0-9０-９,，.．]*[%％]?[)）]?|[-－―]")
 _PARTICLE = re.compile(f"[{JAPANESE}][はがをで]")
+CLAUSE = re.compile(r"[^ぁ-ん又\s](?:[はがを]|で(?!の))|[にでとてら][はも]|によ[りるっ]|に伴")
 
 LONGEST_HEADING = 80
 
@@ -63,6 +64,11 @@ def is_enclosed(line: str) -> bool:
 def is_caption(text: str) -> bool:
     """Whether a text is a few nouns that report nothing, such as 今後の予定."""
     return len(text) <= 20 and "。" not in text and not _SAYS_SOMETHING.search(text)
+
+
+def reports_something(text: str) -> bool:
+    """Whether a text has a full stop, a clause or a rise or fall, which a name or a title has not."""
+    return "。" in text or bool(CLAUSE.search(text) or MOVEMENT.search(text))
 
 
 def is_filing_heading(line: str) -> bool:

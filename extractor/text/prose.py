@@ -10,16 +10,14 @@ from collections.abc import Iterable, Iterator
 from itertools import accumulate
 
 from extractor.sentences import Sentence
-from extractor.text import headings, wrapping
-from extractor.text.split import is_finished, split
+from extractor.text import headings, margins, wrapping
+from extractor.text.split import split
+from extractor.text.statements import is_statement
 from extractor.text.wrapping import Line
 
 LONGEST_SECTION = 200
 
 _FILING_WORDS = re.compile("当(?:連結会計年度|事業年度|第.四半期|四半期|中間|期純)|決算短信")
-_KANA = re.compile("[ぁ-ん]")
-_EXPLAINS_RESULT = re.compile(r"(?:によ[りる]|に伴|主因|ため).*[増減][収益]\Z|は、.*(?:増加|減少)\Z")
-_CLAUSE = re.compile("[^ぁ-ん又][はがをで]|によ[りる]")
 
 
 def text_sentences(text: str) -> list[Sentence]:
@@ -39,11 +37,11 @@ def text_lines(raw_lines: Iterable[str]) -> Iterator[Line]:
             if "\n" in stripped:  # A form feed or a line separator was here before cleaning.
                 yield from text_lines(stripped.split("\n"))
             else:
-                yield Line(stripped, after_blank or opens_paragraph(raw))
+                yield Line(stripped, after_blank, is_indented(raw), after_gap=after_blank)
         after_blank = not stripped
 
 
-def opens_paragraph(raw: str) -> bool:
+def is_indented(raw: str) -> bool:
     """A paragraph is indented by one character. More than that only lines up a continuation."""
     return raw.startswith("\u3000") and not raw[1:2].isspace()
 
@@ -53,14 +51,14 @@ def plain_text_sentences(lines: list[Line]) -> list[Sentence]:
     if len(lines) >= 10:
         whole = "".join(line.text for line in lines)
         if whole.count("ました。") + whole.count("ます。") >= 5 and len(_FILING_WORDS.findall(whole)) >= 3:
-            wrapping.mark_wrapped_in_filing(lines)
+            margins.mark_wrapped_in_filing(lines)
             return filing_sentences(lines)
     return _note_sentences(lines) if lines else []
 
 
 def _note_sentences(lines: list[Line]) -> list[Sentence]:
     if any(line.text[-1] != "。" for line in lines):
-        wrapping.mark_wrapped_in_note(lines)
+        margins.mark_wrapped_in_note(lines)
     paragraphs = list(wrapping.paragraphs(lines, wrapping.continues_in_note))
     texts = [wrapping.join(paragraph) for paragraph in paragraphs]
     found = []
@@ -72,7 +70,12 @@ def _note_sentences(lines: list[Line]) -> list[Sentence]:
             if paragraphs[index][0].heading or _heads_note(texts, index):
                 section = text.lstrip("# ")[:LONGEST_SECTION]
                 continue
-        found += [Sentence(piece, section=section) for piece in split(text)]
+        if paragraphs[index][0].page is None:
+            found += [Sentence(piece, section=section) for piece in split(text)]
+        else:
+            found += [
+                Sentence(piece, section=section, page=page) for piece, page in _pieces(paragraphs[index])
+            ]
     return found
 
 
@@ -100,7 +103,7 @@ def filing_sentences(lines: list[Line]) -> list[Sentence]:
     for paragraph in wrapping.paragraphs(lines, wrapping.continues_in_filing):
         first = paragraph[0]
         for piece, page in _pieces(paragraph):
-            if _is_statement(piece, first, is_filing):
+            if is_statement(piece, first, is_filing):
                 section, caption = caption or section, ""
                 found.append(Sentence(piece, section=section, page=page))
             elif first.in_table or headings.is_figures(piece):
@@ -122,20 +125,3 @@ def _pieces(paragraph: list[Line]) -> list[tuple[str, int | None]]:
         pieces.append((piece, paragraph[bisect_right(line_ends, start)].page))
         start += len("".join(piece.split()))
     return pieces
-
-
-def _is_statement(piece: str, line: Line, is_filing: bool) -> bool:
-    """Whether a piece of a filing is a sentence. A few lack the full stop: list items and slips."""
-    if piece[-1] == "。":
-        return len(piece) > 2 and (bool(_KANA.search(piece)) or not headings.is_figures(piece))
-    if is_finished(piece):  # But not a caption such as （自己株式を除く。）
-        return bool(_KANA.search(piece)) and (len(piece) >= 20 or piece[-1] not in ")）")
-    if line.heading or len(piece) > 200 or headings.is_enclosed(piece) or headings.is_figures(piece):
-        return False
-    if len(piece) >= 15 and (wrapping.PREDICATE.search(piece[-5:]) or _EXPLAINS_RESULT.search(piece)):
-        return True
-    if headings.marker_kind(piece) != "bullet" or headings.names_topic(piece):
-        return False
-    if is_filing:  # Its lists are mostly of nouns, but some say what moved a result.
-        return bool(_CLAUSE.search(piece) and headings.MOVEMENT.search(piece[-15:]))
-    return not headings.is_caption(headings.without_marker(piece))

@@ -7,9 +7,14 @@ CLOSING = "」』）)］]】〕〉》”｣"
 # Full-width and half-width forms pair with each other: filings write "(1）".
 _KIND = dict(zip(OPENING + CLOSING, "「『((［［【〔〈《“「" * 2, strict=True))
 _BRACKET = re.compile(f"[{re.escape(OPENING + CLOSING)}]")
+_STRAIGHT_QUOTES = '"＂”'
+"""Each may open as well as close. A Japanese keyboard types ” for both."""
+_BRACKET_OR_QUOTE = re.compile(f"[{re.escape(OPENING + CLOSING + _STRAIGHT_QUOTES)}]")
 
 JAPANESE = "ぁ-ヿ㐀-鿿々ｦ-ﾟ"
 """Kana and kanji, for use inside a character class."""
+
+_JAPANESE = re.compile(f"[{JAPANESE}]")
 
 _STOP = re.compile(
     rf"""[。｡．.！？!?](?:
@@ -23,7 +28,7 @@ _STOP = re.compile(
     )[。｡！？!?]*""",
     re.VERBOSE,
 )
-_NOT_PLAIN = re.compile(rf"[｡．.！？!?{re.escape(OPENING + CLOSING)}\s]")
+_NOT_PLAIN = re.compile(rf"[｡．.！？!?{re.escape(OPENING + CLOSING + _STRAIGHT_QUOTES)}\s]")
 _PLAIN_SENTENCE = re.compile("[^。]+。*|。+")
 _ENDING = re.compile(r"(?:[。｡！？][)）」』｣]*|[^．.\s]．|[ぁ-ん]\.)\Z")
 
@@ -39,7 +44,7 @@ def split(line: str) -> list[str]:
     ends = [match.end() for match in _STOP.finditer(line, 0, len(line) - 1)]
     if not ends:
         return [line] if line else []
-    if _BRACKET.search(line):
+    if _BRACKET_OR_QUOTE.search(line):
         ends = _outside_brackets(line, ends)
     if line[-1] in "。｡！？!?" and ends and ends[-1] == len(line) - 1:
         ends.pop()
@@ -50,6 +55,10 @@ def split(line: str) -> list[str]:
             pieces.append(piece)
         start = end
     return pieces
+
+
+def has_japanese(text: str) -> bool:
+    return bool(_JAPANESE.search(text))
 
 
 def is_finished(text: str) -> bool:
@@ -79,14 +88,19 @@ def _outside_brackets(line: str, ends: list[int]) -> list[int]:
     return kept
 
 
+def _opens_quote(line: str, at: int) -> bool:
+    """Not a mark for inches, as in 27", and not one that ends a quote from an earlier line."""
+    return not line[at - 1 : at].isdigit() and line[at + 1 : at + 2] not in "とっ。、をはがの"
+
+
 def _bracket_spans(line: str) -> list[tuple[int, int]]:
     """The offsets of the outermost pairs of brackets, in order."""
     pairs: list[tuple[int, int]] = []
     opened: dict[str, list[int]] = {}
-    for match in _BRACKET.finditer(line):
+    for match in _BRACKET_OR_QUOTE.finditer(line):
         bracket, at = match.group(), match.start()
-        waiting = opened.setdefault(_KIND[bracket], [])
-        if bracket in OPENING:
+        waiting = opened.setdefault(_KIND.get(bracket, "“"), [])
+        if bracket in OPENING or (bracket in _STRAIGHT_QUOTES and not waiting and _opens_quote(line, at)):
             waiting.append(at)
         elif waiting and at - (start := waiting.pop()) <= MAX_BRACKET_SPAN:
             while pairs and pairs[-1][1] > start:

@@ -15,28 +15,42 @@ class Line:
     text: str
     """Without white space at its ends."""
     starts_block: bool = False
-    """It cannot continue the line before: it opens a cell, say, or is indented like a new paragraph."""
+    """It cannot continue the line before: it opens a cell, say, or follows an empty line."""
+    is_indented: bool = False
+    """By one character, as a new paragraph is, but also a line that hangs under a number."""
+    after_gap: bool = False
+    """An empty line or a page break comes before it."""
     reaches_margin: bool = False
     """It reaches the right margin."""
     heading: bool = False
     in_table: bool = False
+    is_item: bool = False
+    """Of a list whose bullets are not in its text."""
     page: int | None = None
 
+
+_RAGGED = 8
+"""In half-width characters. How much the lines of a paragraph that was wrapped by hand may differ."""
 
 Continues = Callable[[list[Line], Line], bool]
 
 _NEVER_FIRST = re.compile(
-    rf"[、。，,ーぁぃぅぇぉっゃゅょァィゥェォッャュョをんン{re.escape(CLOSING)}]|ま(?:す|した|せん)|です"
+    rf"[、。，,ーぁぃぅぇぉっゃゅょァィゥェォッャュョをんン{re.escape(CLOSING)}]|ま(?:す|した|せん)|です|いたしま"
 )
 _SELDOM_FIRST = re.compile(
     r"[はがにでてりるれ]|の(?!れん)|と(?!りわけ|くに|ころ)|し[てまた、](?!がって)|[おあな]り|[いき]ま|[たす][。る、]|なっ|よ[りるっ]"
     r"|もの|こと|ため|等[をのがにはで、]|及び|並びに"
 )
+_OFTEN_FIRST = re.compile(
+    "当社|当(?:連結|第|期|事業|中間)|前(?:連結|第)|なお|また、|一方、|該当事項|この|これら|以上"
+)
+_OPENS_WITH_TOPIC = re.compile("[^ぁ-ん]{3,10}は、")
 _CLOSES = re.compile(f"[{re.escape(CLOSING)}]")
 _CLOSES_FIRST = re.compile(f"[^{re.escape(OPENING + CLOSING)}]*{_CLOSES.pattern}")
 _NEVER_LAST = ("、", "，", *OPENING)
 _SELDOM_LAST = re.compile(r"(?:[のはがをにとや]|(?<!につい)て|(?<!ま)で|及び|および|より|する|よる|係る)\Z")
 INSIDE_SENTENCE = re.compile(r"[ぁ-ん][、，]|[^ぁ-ん又]は|[てにでと]は|。")
+_ENDS_IN_PARTICLE = re.compile(r"(?:[^ぁ-ん][はがをの]|によ[りる]|に伴[いう])\Z")
 _ENDS_ITEM = re.compile(r"(?:増加|減少|[増減][収益]|計上|こと|場合)\Z")
 PREDICATE = re.compile(r"(?:ます|ました|ません|です|でした|である|ている|となった|ください)\Z")
 
@@ -66,11 +80,29 @@ def continues_in_note(paragraph: list[Line], following: Line) -> bool:
     last = paragraph[-1]
     if following.starts_block or marker_kind(following.text):
         return False
-    if _NEVER_FIRST.match(following.text) or (
-        has_open_bracket(last.text) and _CLOSES_FIRST.match(following.text)
-    ):
+    if _must_go_on(last.text, following.text):
         return True
-    return last.text.endswith(_NEVER_LAST) or (last.reaches_margin and not is_finished(last.text))
+    return last.reaches_margin and not is_finished(last.text) and not following.is_indented
+
+
+def _must_go_on(text: str, after: str) -> bool:
+    if text.endswith(_NEVER_LAST) or _NEVER_FIRST.match(after):
+        return True
+    if after.startswith(("ことで", "ことから", "ことが", "ことを", "ため、")) and not is_finished(text):
+        return True
+    return has_open_bracket(text) and bool(_CLOSES_FIRST.match(after))
+
+
+def goes_on(after: str) -> bool:
+    """Whether a line opens as no sentence would."""
+    return bool(_NEVER_FIRST.match(after) or _SELDOM_FIRST.match(after))
+
+
+def breaks_off(text: str, after: str) -> bool:
+    """Whether the text of one row plainly goes on in that of the next."""
+    if not text or not after or text[-1] == "。" or marker_kind(after):
+        return False
+    return _must_go_on(text, after) or bool(_ENDS_IN_PARTICLE.search(text[-4:]))
 
 
 def continues_in_filing(paragraph: list[Line], following: Line) -> bool:
@@ -79,6 +111,8 @@ def continues_in_filing(paragraph: list[Line], following: Line) -> bool:
     if following.starts_block or (
         is_figures(after) and not is_finished(after) and not following.reaches_margin
     ):
+        return False
+    if following.is_indented and not _may_hang(last, after):
         return False
     if _NEVER_FIRST.match(after):
         return True
@@ -97,6 +131,25 @@ def continues_in_filing(paragraph: list[Line], following: Line) -> bool:
     if last.text.endswith(_NEVER_LAST) or _SELDOM_FIRST.match(after):
         return True
     return _is_cut_short(so_far, last, after)
+
+
+def _may_hang(last: Line, after: str) -> bool:
+    """An indented line opens a paragraph, unless the line above has left a sentence unfinished."""
+    if is_finished(last.text):
+        return False
+    if _must_go_on(last.text, after):
+        return True
+    if not (last.reaches_margin or INSIDE_SENTENCE.search(last.text)):
+        return False
+    if _SELDOM_FIRST.match(after):
+        return True
+    if display_width(after) > display_width(last.text) + _RAGGED:
+        return False  # It would have been wrapped too.
+    if _OFTEN_FIRST.match(after) or (marker_kind(last.text) == "note" and _OPENS_WITH_TOPIC.match(after)):
+        return bool(_ENDS_IN_PARTICLE.search(last.text[-4:]))
+    return bool(_SELDOM_LAST.search(last.text[-4:])) or (
+        last.reaches_margin and not _ENDS_ITEM.search(last.text[-4:])
+    )
 
 
 def _is_cut_short(so_far: str, last: Line, after: str) -> bool:
@@ -121,30 +174,6 @@ def _is_cut_short(so_far: str, last: Line, after: str) -> bool:
     )
 
 
-def mark_wrapped_in_filing(lines: list[Line]) -> None:
-    """Mark the lines that look broken at a margin, in a format that does not say where its margin is."""
-    after_wrapped = False
-    for line in lines:
-        text = line.text
-        line.reaches_margin = after_wrapped = (
-            30 <= len(text) <= 80
-            and not is_finished(text)
-            and not PREDICATE.search(text[-5:])
-            and ((after_wrapped and not line.starts_block) or bool(INSIDE_SENTENCE.search(text)))
-        )
-
-
-def mark_wrapped_in_note(lines: list[Line]) -> None:
-    """Mark the lines of a hard-wrapped note: several as wide as the widest, on the way to a full stop."""
-    widths = [len(line.text.encode("cp932", "replace")) for line in lines]
-    margin = max(widths) - 3
-    unfinished = [width for line, width in zip(lines, widths, strict=True) if not is_finished(line.text)]
-    at_margin = sum(width >= margin for width in unfinished)
-    # Long lines that stop short show a typist who just leaves out full stops.
-    stop_short = sum(margin / 2 < width < margin for width in unfinished)
-    if margin < 36 or at_margin < 2 + 3 * stop_short:
-        return
-    reaches_stop = False
-    for line, width in zip(lines[::-1], widths[::-1], strict=True):
-        line.reaches_margin = reaches_stop and width >= margin and not is_finished(line.text)
-        reaches_stop = line.reaches_margin or "。" in line.text or is_finished(line.text)
+def display_width(text: str) -> int:
+    """In half-width characters."""
+    return len(text.encode("cp932", "replace"))

@@ -9,7 +9,7 @@ from extractor.text.normalise import clean, normalise
 
 FIRST_OF_APRIL = (
     "令和6年4月1日|令和６年４月１日（月）|R6.4.1|R06/04/01|r060401|2024/4/1|2024-04-01|2024.4.1|２０２４年４月１日|20240401"
-    "|2024/4/1 13:05|2024-03-31T15:00:00Z|45383|1711929600000|1 Apr 2024|April 1, 2024|2024年4月"
+    "|2024/4/1 13:05|2024-03-31T15:00:00Z|45383|1711929600000|1 Apr 2024|April 1, 2024|2024年4月|202404|20240401.0"
 )
 
 
@@ -28,7 +28,7 @@ def test_what_is_not_a_date(text):
     assert parse_date(text) is None
 
 
-@pytest.mark.parametrize("text", ["01/02/2024", "24/4/1", "6.4.1"])
+@pytest.mark.parametrize("text", ["01/02/2024", "24/4/1", "6.4.1", "060401", "240401"])
 def test_an_ambiguous_date_is_not_guessed(text):
     with pytest.raises(InputError, match="more than one way"):
         parse_date(text)
