@@ -21,6 +21,7 @@ from extractor.text.wrapping import Line
 Fact = tuple[str, str]
 """An element's name without its prefix, and its value."""
 
+_LONGEST_IN_CSV = 30_000
 _AUDIT = re.compile("IndependentAuditorsReport|KeyAuditMatters|AuditFirm[0-9]")
 _DATE_IN_NAME = re.compile(r"_(\d{4}-\d\d-\d\d)\.\w+$")
 
@@ -43,12 +44,23 @@ def read_table(table: Table, source: Source) -> Iterator[Document | Skipped]:
     limits.check_size(source.path.stat().st_size, limits.MAX_MARKUP_BYTES)
     column = table.top[0].index("値")
     facts = []
+    cut = 0
     for row in table.records(source.progress):
         if isinstance(row, InputError):
             raise row
         if len(row) > column and row[column] != "－":
             facts.append((row[0].rpartition(":")[2], clean(row[column])))
-    return _filing(source.name, facts, [restore_lines(value) for value in _text_blocks(facts)])
+            cut += len(row[column]) == _LONGEST_IN_CSV
+    filing = _filing(source.name, facts, [restore_lines(value) for value in _text_blocks(facts)])
+    if cut:
+        error = InputError(
+            "EDINET's CSV cuts a text off at %(limit)s characters, so the ends of some are missing "
+            "(texts: %(count)s). Import the filing's XBRL zip to get them whole.",
+            limit=_LONGEST_IN_CSV,
+            count=cut,
+        )
+        yield Skipped(source.name, error, is_notice=True)
+    yield from filing
 
 
 def cover_of(facts: Iterable[Fact], name: str = "") -> Cover:
@@ -61,7 +73,8 @@ def cover_of(facts: Iterable[Fact], name: str = "") -> Cover:
     def first(*elements: str) -> str:
         return next((values[element] for element in elements if element in values), "")
 
-    filed = first("FilingDateCoverPage", "FilingDate", "ReportingDateOfFinancialForecastCorrection")
+    revised = [element for element in values if element.startswith("ReportingDateOf")]
+    filed = first("FilingDateCoverPage", "FilingDate", "ReportingDateOfFinancialForecastCorrection", *revised)
     named = _DATE_IN_NAME.search(name)
     return Cover(
         first("CompanyName", "IssuerNameREIT", "FundNameInJapaneseDEI", "FilerNameInJapaneseDEI"),
@@ -70,6 +83,7 @@ def cover_of(facts: Iterable[Fact], name: str = "") -> Cover:
         {
             "title": first("DocumentTitleCoverPage", "DocumentName"),
             "period": first("CurrentPeriodEndDateDEI", "FiscalYearEnd"),
+            "edinet_code": first("FundCodeDEI", "EDINETCodeDEI"),
         },
     )
 

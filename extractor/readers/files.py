@@ -104,7 +104,5 @@ def find_files(paths: Iterable[str | Path]) -> list[Path]:
 def _folder_files(folder: Path) -> Iterator[Path]:
     files = sorted(file for file in folder.rglob("*") if file.is_file())
     names = [file.relative_to(folder).as_posix() for file in files]
-    junk = packages.junk_files(names)
-    for file, name, package in zip(files, names, packages.group(names), strict=True):
-        if name not in junk and (not package or packages.is_narrative(name, package[0])):
-            yield file
+    wanted = packages.starting_points(names)
+    return (file for file, name in zip(files, names, strict=True) if name in wanted)

@@ -8,6 +8,7 @@ from types import ModuleType
 
 from extractor.base import limits
 from extractor.errors import InputError
+from extractor.readers import packages
 from extractor.readers.documents import Document, Skipped, Source
 
 _SUFFIXES = {
@@ -53,7 +54,7 @@ def detect(source: Source) -> str:
         raise InputError(
             "The file is named as text but is not text. Give it back its own extension, such as .xlsx."
         )
-    if reader == "html" and source.path.parts[-2:] == ("Attachment", "qualitative.htm"):
+    if reader == "html" and packages.unpacked_tdnet(source.path, source.name):
         return "tdnet"
     return _plain_text_reader(source) if reader == "notes" else reader
 

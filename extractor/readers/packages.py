@@ -1,6 +1,9 @@
 """Which files of a folder or a zip are worth reading, and which belong together as one filing."""
 
 import re
+from pathlib import Path
+
+NARRATIVE = "qualitative.htm"
 
 _PART = re.compile(r".*(?:\.(?:htm|xml|xsd|xbrl|png|jpe?g|gif|css)|(?<![^/])index\.txt)", re.IGNORECASE)
 _PACKAGES = (
@@ -17,6 +20,10 @@ _JUNK = re.compile(
     re.IGNORECASE,
 )
 _DATASET_SPLIT = re.compile(r"(.*/|)data/(?:train|validation|test)\.jsonl")
+_SUMMARY = re.compile(r"(?:^|/)tse-[^/]*$")
+_STATEMENT = re.compile(r"tse-\w+-.*ixbrl\.htm$")
+_REVISION = re.compile(r"tse-rv[a-z]{2}-[^/]*ixbrl\.htm$")
+_SUBFOLDERS = ("Summary", "Attachment")
 _INDEXES = ("index.txt", "manifest.xml")
 
 
@@ -54,6 +61,46 @@ def is_needed(name: str, publisher: str) -> bool:
     return name.endswith(".xbrl") and "AuditDoc/" not in name
 
 
-def is_narrative(name: str, publisher: str) -> bool:
-    """Whether a part of an unpacked package is the one to start reading from."""
-    return is_needed(name, publisher) and (not name.endswith("ixbrl.htm") or "tse-rv" in name)
+def starting_points(names: list[str]) -> set[str]:
+    """The files of a folder to read. The reader of an unpacked TDnet package finds its other parts itself."""
+    found: set[str] = set()
+    parts: dict[tuple[str, str], list[str]] = {}
+    junk = junk_files(names)
+    names = [name for name in names if name not in junk]
+    for name, package in zip(names, group(names), strict=True):
+        if package:
+            parts.setdefault(package, []).append(name)
+        else:
+            found.add(name)
+    for (publisher, _), files in parts.items():
+        needed = [name for name in files if is_needed(name, publisher)]
+        if publisher == "tdnet":
+            narrative = [name for name in needed if not name.endswith("ixbrl.htm")]
+            needed = narrative or sorted(needed, key=summary_first)[:1]
+        found.update(needed or [name for name in files if name.endswith(".htm") and "AuditDoc/" not in name])
+    return found
+
+
+def summary_first(name: str) -> tuple[bool, str]:
+    return not _SUMMARY.search(name), name
+
+
+def unpacked_tdnet(path: Path, name: str) -> dict[str, Path]:
+    """The HTML files, by name, of the TDnet package that a file is the starting point of, if it is one."""
+    if revision := _REVISION.search(name):
+        return {revision[0]: path}
+    is_narrative = path.name == NARRATIVE
+    if not (is_narrative or _STATEMENT.search(path.name)):
+        return {}
+    folder = path.absolute().parent
+    is_flat = folder.name not in _SUBFOLDERS
+    folders = [folder] if is_flat else [folder.with_name(other) for other in _SUBFOLDERS]
+    files = {
+        file.name: file
+        for each in folders
+        for file in each.glob("*.htm")
+        if file.name == NARRATIVE or (_STATEMENT.search(file.name) and not _REVISION.search(file.name))
+    }
+    if is_narrative:
+        return files if len(files) > 1 or not is_flat else {}
+    return files if NARRATIVE not in files and path.name == min(files, key=summary_first) else {}

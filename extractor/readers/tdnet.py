@@ -6,37 +6,35 @@ from pathlib import Path
 
 from extractor.base import limits
 from extractor.errors import InputError
-from extractor.readers import html
+from extractor.readers import html, packages
 from extractor.readers.cover import date_or_none, read_cover
 from extractor.readers.documents import Document, Skipped, Source, build_document
 from extractor.readers.edinet import Fact, cover_of
 from extractor.text.decoding import TextFile
 from extractor.text.wrapping import Line
 
-NARRATIVE = "qualitative.htm"
 _FACT = re.compile(r'<ix:nonNumeric\b[^<>]*?\bname="[^":<>]*:(\w+)"[^<>]*(?<!/)>', re.IGNORECASE)
 _FACT_END = re.compile("</ix:nonNumeric", re.IGNORECASE)
 _FILED_IN_NAME = re.compile(r"-(\d{4}-\d\d-\d\d)-ixbrl\.htm$")
-_SUMMARY = re.compile(r"(?:^|/)tse-[^/]*$")
 
 
 def read(source: Source) -> Iterator[Document | Skipped]:
-    """The qualitative.htm of a package that has been unpacked into folders."""
-    folder = source.path.parent
-    statements = [*folder.glob("*ixbrl.htm"), *folder.parent.glob("Summary/*ixbrl.htm")]
-    return read_package({path.name: path for path in (source.path, *statements)}, source.name)
+    """A package that has been unpacked."""
+    return read_package(packages.unpacked_tdnet(source.path, source.name), source.name)
 
 
 def read_package(files: Mapping[str, Path], name: str) -> Iterator[Document | Skipped]:
     """`files` are the package's HTML files, by their own names."""
-    statements = sorted((file for file in files if file.endswith("ixbrl.htm")), key=_summary_first)
+    statements = sorted((file for file in files if file.endswith("ixbrl.htm")), key=packages.summary_first)
     facts: list[Fact] = []
     for file in statements:
         facts += _facts(_text(files[file]))
         cover = cover_of(_plain(facts))
         if cover.company and cover.details["period"]:
             break
-    narrative = next((path for file, path in files.items() if file.lower().endswith(NARRATIVE)), None)
+    narrative = next(
+        (path for file, path in files.items() if file.lower().endswith(packages.NARRATIVE)), None
+    )
     lines = html.lines(_text(narrative)) if narrative else _reasons(facts)
     if not (sentences := html.sentences(lines)):
         raise InputError(
@@ -47,10 +45,6 @@ def read_package(files: Mapping[str, Path], name: str) -> Iterator[Document | Sk
     if not cover.date and dates_in_names:
         cover.date = date_or_none(dates_in_names[0])
     return build_document(name, sentences, cover)
-
-
-def _summary_first(file: str) -> tuple[bool, str]:
-    return not _SUMMARY.search(file), file
 
 
 def _text(path: Path) -> str:

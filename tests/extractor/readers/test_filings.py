@@ -4,7 +4,7 @@ import pytest
 
 from extractor.errors import InputError
 from extractor.readers import preview, read, read_sentences
-from tests.extractor.readers.samples import documents, inline_xbrl, page, save, texts, xbrl, zipped
+from tests.extractor.readers.samples import documents, inline_xbrl, outcome, page, save, texts, xbrl, zipped
 
 NARRATIVE = page(
     "<p>１．経営成績等の概況……………………２</p><h2>（１）経営成績に関する説明</h2>"
@@ -139,3 +139,83 @@ def test_xml_entities_are_not_resolved(tmp_path):
     declared = f'<!DOCTYPE x [<!ENTITY file SYSTEM "{other.as_uri()}"><!ENTITY word "展開されました。">]>'
     content = declared + xbrl(ATextBlock="増収となりました。HERE").replace("HERE", "&word;&file;")
     assert texts(documents(save(tmp_path, "a.xbrl", content))) == ["増収となりました。"]
+
+
+def read_html(tmp_path, lines, markup="<p>{}</p>"):
+    return texts(documents(save(tmp_path, "a.htm", page("".join(map(markup.format, lines))))))
+
+
+@pytest.mark.parametrize("width", [24, 33, 48])
+@pytest.mark.parametrize("markup", ["<p>{}</p>", "<p>　{}</p>", "<div>　　{}</div>", "　{}<br/>"])
+def test_html_with_an_element_for_each_printed_line(tmp_path, width, markup):
+    sentences = [
+        "当連結会計年度は、国内の設備投資が持ち直すなかで、半導体製造装置向け精密部品の販売数量が伸び、増収となりました。",
+        "一方、鋼材価格や電力料金、物流費用の上昇を販売価格に転嫁しきれず、営業利益は前年同期実績を下回りました。",
+    ] * 3
+    text = "".join(sentences)
+    lines = [text[start : start + width] for start in range(0, len(text), width)]
+    assert read_html(tmp_path, ["（１）経営成績に関する説明", *lines], markup) == sentences
+
+
+def test_an_indented_paragraph_does_not_continue_a_long_heading(tmp_path):
+    heading = "２．基準日が当第２四半期連結累計期間に属する配当のうち、効力発生日が末日後となるもの"
+    assert read_html(tmp_path, [heading, "　該当事項はありません。"]) == ["該当事項はありません。"]
+
+
+@pytest.mark.parametrize("markup", ["<p>・{}</p>", "<p>①{}</p>", "<ul><li>{}</li></ul>", "<p>{}</p>"])
+def test_items_that_end_in_a_noun_are_kept_if_they_say_something(tmp_path, markup):
+    items = [
+        "倉庫の売却に伴い固定資産売却益12億円を計上",
+        "値上げの浸透により営業利益は過去最高",
+        "減損損失５億円の計上",
+    ]
+    lines = [markup.format(item) for item in [*items, "会計方針の変更を反映した純資産", "販売用不動産"]]
+    found = read_html(tmp_path, ["<p>当連結会計年度の要因は次のとおりです。</p>", *lines], "{}")
+    assert [text.lstrip("・①") for text in found[1:]] == items
+
+
+REVISION = {
+    "tse-rvdf-12340-20240510312340-ixbrl.htm": inline_xbrl(
+        CompanyName="青葉機械株式会社",
+        SecuritiesCode="12340",
+        PreviousReportingDate="2024年２月９日",
+        ReportingDateOfDividendForecastCorrection="2024年５月10日",
+        NoteToDividends="予想は確約ではありません。",
+        ReasonForDividendForecastCorrection="<p>円安で増益となるため、増配します。</p>",
+    ),
+    "tse-rvdf-12340-20240510312340.xsd": "<schema/>",
+}
+
+
+def test_a_revised_dividend_has_its_date(tmp_path):
+    assert cover(documents(save(tmp_path, "a.zip", zipped(REVISION)))[0]) == COVER
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        REVISION,
+        {name.rpartition("/")[2]: content for name, content in TDNET.items()},
+        without(TDNET, "qualitative.htm"),
+        without(TDNET, "qualitative.htm", SUMMARY),
+    ],
+    ids=["revision", "no folders", "no narrative", "statements only"],
+)
+def test_an_unpacked_package_reads_as_its_zip_does(tmp_path, files):
+    def result(path):
+        skipped = []
+        sentences = [(s.company, s.code, s.date, s.text) for s in read_sentences([path], skipped.append)]
+        return sentences, [str(skip.error) for skip in skipped]
+
+    for name, content in files.items():
+        save(tmp_path / "unpacked", name, content)
+    assert result(tmp_path / "unpacked") == result(save(tmp_path, "a.zip", zipped(files))) != ([], [])
+
+
+def test_a_text_that_edinets_csv_has_cut_short_is_reported(tmp_path):
+    value = ("円安で増収となりました。" * 3000)[:30_000]
+    found, (skipped,) = outcome(
+        save(tmp_path, "a.csv", f'"要素ID"\t"値"\n"jp:ATextBlock"\t"{value}"\n', "utf-16")
+    )
+    assert len(texts(found)) == 2500
+    assert (skipped.is_notice, skipped.error.values) == (True, {"limit": 30_000, "count": 1})
