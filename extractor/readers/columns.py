@@ -1,13 +1,13 @@
 """Which column holds what, judged by the headers and by the first rows."""
 
 import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 
 from extractor.errors import InputError
 from extractor.readers import fields
-from extractor.text.dates import parse_date
+from extractor.text.dates import is_ambiguous, parse_date
 from extractor.text.normalise import normalise
-from extractor.text.split import JAPANESE
+from extractor.text.split import JAPANESE, has_japanese
 
 # For each field: the headers that mean it for certain, then those that may, if the cells agree.
 _HEADERS = {
@@ -18,12 +18,17 @@ _HEADERS = {
     "position": ("", "position|位置|文番号|文の位置"),
     "page": ("", "page|ページ|頁"),
     "section": ("section", "セクション|見出し"),
+    "label_source": ("labelsource", ""),
+    "p_factor": ("pfactor", ""),
     "label": ("labels?|ラベル|正解ラベル", "分類|判定|区分|class|category|cats"),
     "code": ("証券コード|銘柄コード|securit(?:y|ies)code|stockcode|seccode|ticker", "code|コード番号"),
-    "date": ("", ".*(?:date|日付|年月日|日時|日|年月)|date.*|timestamp|datetime"),
+    "date": (
+        "",
+        ".*(?:date|日付|日時|日|(?:年|対象|訪問|面談|報告)月度?)|date.*|timestamp|月度?|(?:year)?month",
+    ),
     "company": (
         "company|companyname|(?:会社|企業|取引先|訪問先|顧客|法人|提出者|銘柄)名称?|社名|商号|会社|企業|取引先|訪問先",
-        ".*(?:会社|企業|取引先|訪問先|面談先|顧客|得意先|融資先|貸出先|債務者|法人|お客様|お客さま|事業者|事業所)(?:名|名称)?"
+        ".*(?:会社|企業|取引先|訪問先|面談先|顧客|得意先|融資先|貸出先|債務者|法人|相手先|往訪先|与信先|お客様|お客さま|事業者|事業所)(?:名|名称)?"
         "|先名|(?:customer|client|firm|issuer|account|organi[sz]ation|corp|corporation)(?:name)?",
     ),
     "text": (
@@ -33,17 +38,26 @@ _HEADERS = {
     ),
 }
 _PATTERNS = {field: [re.compile(pattern or "(?!)") for pattern in pair] for field, pair in _HEADERS.items()}
-_OTHER_DATES = re.compile(
+OTHER_DATES = re.compile(
     "更新|次回|予定|期限|期日|生年|設立|創業|決算|完了|出力|取引開始|update|due|next|birth|created_at"
 )
-_GOLD_SET_EXTRAS = ("id", "before", "after", "decided_by", "votes", "strategy", "annotators", "split")
+_VISIT_DATES = re.compile(
+    "訪問|面談|往訪|来店|来訪|面会|商談|打合|打ち合|接触|折衝|対応|活動|実施|開催|取材|visit|meeting"
+)
+_ENTRY_DATES = re.compile(
+    "登録|作成|入力|記入|記録|記載|報告|起票|提出|承認|前回|初回|creat|regist|entry|entered|input"
+)
+_MODEL_OUTPUT = re.compile("pred|model|suggest|auto|llm|gpt|(?<![a-z])ai(?![a-z])|予測|推定|推論|モデル|自動")
+GOLD_SET_EXTRAS = ("id", "before", "after", "decided_by", "votes", "strategy", "annotators", "split")
 _NUMBERED = re.compile("コード|番号|code|id|no")
 _DECORATION = re.compile(r"\([^()]{0,20}\)|【[^【】]{0,10}】(?=.)|[\s_\-.*※:【】]")
-_JAPANESE = re.compile(f"[{JAPANESE}]")
-_PROSE = re.compile(f"[。｡]|[{JAPANESE}][はがをでにの、].{{3}}")
-_LEGAL_FORM = re.compile(r"(?:株式|有限|合同)会社|[(（][株有][)）]|[㈱㈲]")
+PROSE = re.compile(f"[。｡]|[{JAPANESE}][はがをでにの、].{{3}}")
+LEGAL_FORMS = ("株式会社", "有限会社", "合同会社")
+_LEGAL_FORM = re.compile("|".join(LEGAL_FORMS) + "|[(（][株有][)）]|[㈱㈲]")
 
 POSSIBLE, CERTAIN = 1, 2
+ENTERED, DATED, VISITED = 0, 1, 2
+"""What a date is of, from the worst for a note to the best: when it was entered, unstated, or the visit."""
 
 Cells = Sequence[str]
 
@@ -61,6 +75,17 @@ def header_rank(field: str, header: str) -> int:
     return POSSIBLE if any(map(possible.fullmatch, names)) else 0
 
 
+def date_kind(header: str) -> int:
+    name = normalise(header).casefold()
+    if _ENTRY_DATES.search(name):
+        return ENTERED
+    return VISITED if _VISIT_DATES.search(name) else DATED
+
+
+def is_month(header: str) -> bool:
+    return _DECORATION.sub("", normalise(header).casefold()).endswith(("月", "月度", "month"))
+
+
 def is_header(cell: str) -> bool:
     return not is_value(cell) and any(header_rank(field, cell) for field in _PATTERNS)
 
@@ -72,23 +97,24 @@ def is_value(cell: str) -> bool:
         len(cell) > 40
         or "。" in cell
         or bool(_LEGAL_FORM.search(cell) or re.search(f"[{JAPANESE}][はがをで、]", cell))
-        or _is_date(cell)
+        or is_date(cell)
         or fields.whole_number(cell) is not None
     )
 
 
+def names_company(cell: str) -> bool:
+    return len(cell) < 40 and bool(_LEGAL_FORM.search(cell)) and not PROSE.search(cell)
+
+
 def propose(headers: Cells, rows: Sequence[Cells]) -> dict[str, int]:
     """The column of each field that the table seems to have."""
-    free = {
-        index: [row[index] for row in rows if index < len(row) and not fields.is_blank(row[index])]
-        for index in range(len(headers))
-    }
+    free = {index: filled_cells(rows, index) for index in range(len(headers))}
     if any("銘柄" in header for header in headers):  # Elsewhere a bare コード is a customer's or a product's.
         headers = ["証券コード" if header == "コード" else header for header in headers]
     chosen: dict[str, int] = {}
     if _are_sentence_rows(headers, rows):  # Our own names hold even for a column that starts empty.
         chosen = {field: headers.index(field) for field in _PATTERNS if field in headers}
-        free = {i: cells for i, cells in free.items() if headers[i] not in (*chosen, *_GOLD_SET_EXTRAS)}
+        free = {i: cells for i, cells in free.items() if headers[i] not in (*chosen, *GOLD_SET_EXTRAS)}
     for field in [field for field in _PATTERNS if field not in chosen]:
         scores = {index: _score(field, headers[index], cells) for index, cells in free.items()}
         if any(scores.values()):
@@ -101,37 +127,30 @@ def _are_sentence_rows(headers: Cells, rows: Sequence[Cells]) -> bool:
     if not {"document", "position", "text"} <= set(headers):
         return False
     index = headers.index("position")
-    return _share([row[index] for row in rows if index < len(row)], _CELL_CHECKS["position"]) >= 0.5
+    return share([row[index] for row in rows if index < len(row)], _CELL_CHECKS["position"]) >= 0.5
 
 
-def other_prose(headers: Cells, rows: Sequence[Cells], taken: Collection[int]) -> list[int]:
-    """The columns not yet taken that hold sentences too, such as 所感 beside 面談内容."""
-
-    def holds_prose(index: int) -> bool:
-        cells = [row[index] for row in rows if index < len(row) and not fields.is_blank(row[index])]
-        sentences = _share(cells, lambda cell: "。" in cell or (len(cell) >= 10 and _PROSE.search(cell)))
-        return sentences >= (0.2 if header_rank("text", headers[index]) else 0.5)
-
-    return [index for index in range(len(headers)) if index not in taken and holds_prose(index)]
+def filled_cells(rows: Sequence[Cells], index: int) -> list[str]:
+    return [row[index] for row in rows if index < len(row) and not fields.is_blank(row[index])]
 
 
 def _score(field: str, header: str, cells: Cells) -> float:
     rank = header_rank(field, header)
     if field == "text":
         return _text_score(rank, cells)
+    if field == "label" and _MODEL_OUTPUT.search(normalise(header).casefold()):
+        return 0
     if rank == CERTAIN:
         return 3
     if field == "date":
-        return 0 if _OTHER_DATES.search(header.casefold()) else _date_score(rank, cells)
+        return 0 if OTHER_DATES.search(header.casefold()) else _date_score(rank, header, cells)
     if field == "label":
-        return 1 + rank if _share(cells, fields.known_label) >= 0.8 else 0
+        return 1 + rank if share(cells, fields.known_label) >= 0.8 else 0
     if field == "company":
-        named = _share(
-            cells, lambda cell: len(cell) < 40 and _LEGAL_FORM.search(cell) and not _PROSE.search(cell)
-        )
-        numbered = _share(cells, str.isdigit) > 0.5
+        named = share(cells, names_company)
+        numbered = share(cells, str.isdigit) > 0.5
         return rank + named if (rank and not numbered) or named >= 0.5 else 0
-    return rank if rank and _share(cells, _CELL_CHECKS[field]) >= 0.5 else 0
+    return rank if rank and share(cells, _CELL_CHECKS[field]) >= 0.5 else 0
 
 
 _CELL_CHECKS: dict[str, Callable[[str], object]] = {
@@ -143,31 +162,33 @@ _CELL_CHECKS: dict[str, Callable[[str], object]] = {
 }
 
 
-def _date_score(rank: int, cells: Cells) -> float:
+def _date_score(rank: int, header: str, cells: Cells) -> float:
+    def is_dated(cell: str) -> bool:
+        if rank:
+            return is_date(cell) or is_ambiguous(cell)
+        # Without a header to say so, a plain number is not taken for a count of days.
+        return is_date(cell) and not cell.strip().replace(".", "", 1).isdigit()
+
     if not cells:
         return rank / 10
-    # Without a header to say so, a plain number is not taken for a count of days.
-    dates = _share(
-        cells, lambda cell: _is_date(cell) and (rank or not cell.strip().replace(".", "", 1).isdigit())
-    )
-    return 1 + rank if dates >= 0.5 else 0
+    return 1 + rank + date_kind(header) / 4 if share(cells, is_dated) >= 0.5 else 0
 
 
 def _text_score(rank: int, cells: Cells) -> float:
     """How much prose a column holds. A header that suggests text counts for a lot, but not for everything."""
     if rank == CERTAIN:
         return 1e9 + len(cells)
-    prose = sum(min(len(cell), 300) for cell in cells if _PROSE.search(cell))
+    prose = sum(min(len(cell), 300) for cell in cells if PROSE.search(cell))
     if rank:
-        return 3 * prose + sum(1 for cell in cells if _JAPANESE.search(cell)) + 0.1
-    return prose if _share(cells, _PROSE.search) >= 0.3 else 0
+        return 3 * prose + sum(1 for cell in cells if has_japanese(cell)) + 0.1
+    return prose if share(cells, PROSE.search) >= 0.3 else 0
 
 
-def _share(cells: Cells, holds: Callable[[str], object]) -> float:
+def share(cells: Cells, holds: Callable[[str], object]) -> float:
     return sum(1 for cell in cells if holds(cell)) / len(cells) if cells else 0
 
 
-def _is_date(cell: str) -> bool:
+def is_date(cell: str) -> bool:
     try:
         return parse_date(cell) is not None
     except InputError:  # Ambiguous, but a date: reading the row will say so.

@@ -10,7 +10,7 @@ from extractor.readers.documents import Cover
 from extractor.text.company import securities_code
 from extractor.text.dates import parse_date
 
-_COVER_LINES = 60
+COVER_LINES = 60
 
 
 def _spaced(word: str) -> str:
@@ -33,17 +33,34 @@ _PERIOD = re.compile(
     r"^【(?:事業年度|[^\n】]{2,3}会計期間)】\s*(.+)|^(.{4,12}期).{0,12}決算短信", re.MULTILINE
 )
 _RUNNING_HEADER = re.compile(rf"^(.{{2,50}}?)\s*[(（]({_CODE})[)）][^。]{{0,40}}決算短信[^。]{{0,20}}$")
+_EDINET_HEADER = re.compile(r"^(.{2,80}?)\s*[(（]([EG][0-9]{5})[)）]$", re.MULTILINE)
+_FORMER_NAME = re.compile(r"\s*[(（]\s*旧(?:会社名|社名|商号).*")
+_OF_FILING = re.compile(rf"^(?:【表紙】|【提出書類】|EDINET提出書類|{_spaced('上場会社名')})", re.MULTILINE)
+_OF_RELEASE = re.compile(r"^各\s*位|^代\s*表\s*者", re.MULTILINE)
+
+
+def is_cover(lines: Sequence[str]) -> bool:
+    """Whether some first lines are those of a filing or a press release, whose 会社名 is not a note's."""
+    top = _top(lines)
+    return bool(_OF_FILING.search(top) or (_OF_RELEASE.search(top) and _CODE_NUMBER.search(top)))
+
+
+def _top(lines: Sequence[str]) -> str:
+    return "\n".join(line[:200] for line in lines[:COVER_LINES])
 
 
 def read_cover(lines: Sequence[str]) -> Cover:
-    top = "\n".join(line[:200] for line in lines[:_COVER_LINES])
+    top = _top(lines)
     cover = Cover()
     if named := _COMPANY.search(top):
-        cover.company = named[1]
+        cover.company = _FORMER_NAME.sub("", named[1])
         if code := _CODE_NUMBER.search(top):
             cover.code = securities_code(code[1])
         if filed := _FILED.search(top):
             cover.date = date_or_none(filed[1])
+    if "EDINET提出書類" in top and (filer := _EDINET_HEADER.search(top)):
+        # The name in EDINET's register, which the XBRL gives too. The cover may wrap it, or add to it.
+        cover.company, cover.details["edinet_code"] = filer.groups()
     if period := _PERIOD.search(top):
         cover.details["period"] = period[1] or period[2]
     for line in lines:

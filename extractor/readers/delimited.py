@@ -10,9 +10,10 @@ from itertools import islice
 from extractor.base.limits import MAX_LINE_CHARACTERS
 from extractor.errors import InputError
 from extractor.progress import Progress
-from extractor.readers import columns, edinet, watchers
+from extractor.readers import columns, edinet, grids, watchers
+from extractor.readers.broken_rows import Record
 from extractor.readers.documents import Document, Skipped, Source, TablePreview
-from extractor.readers.table import Record, Table
+from extractor.readers.table import Table
 from extractor.text.cells import unprotect
 from extractor.text.decoding import TextFile
 
@@ -28,12 +29,12 @@ def read(source: Source) -> Iterator[Document | Skipped]:
     chosen = source.columns.get("")
     if table.is_empty or (chosen and chosen.text is None):
         return iter(())
-    return table.read(source.name, chosen, source.progress)
+    return grids.read(table, source.name, chosen, source.progress)
 
 
 def preview(source: Source) -> list[TablePreview]:
     table = _open(TextFile(source.path), source.name)
-    if table.is_empty or watchers.recognises(table) or edinet.recognises(table):
+    if table.is_empty or watchers.recognises(table) or edinet.recognises(table) or grids.is_form(table):
         return []
     return [table.preview()]
 

@@ -10,6 +10,7 @@ from extractor.errors import InputError
 from extractor.progress import Progress, silent
 from extractor.readers import fields
 from extractor.sentences import Sentence
+from extractor.text import garbled
 
 
 @dataclass(slots=True)
@@ -92,9 +93,13 @@ class Cover:
 
 
 def build_document(name: str, sentences: list[Sentence], cover: Cover) -> Iterator[Document | Skipped]:
-    """The document that some sentences make, if any. An overlong one is reported and left out."""
+    """The document that some sentences make, if any. An overlong or garbled one is reported and left out."""
     name, company = fields.short(name), fields.short(cover.company)
     kept: list[Sentence] = []
+    unreadable = [sentence.text for sentence in sentences if garbled.is_garbled(sentence.text)]
+    if unreadable:
+        yield Skipped(name, garbled.error(unreadable[0], len(unreadable)))
+        sentences = [sentence for sentence in sentences if not garbled.is_garbled(sentence.text)]
     for sentence in sentences:
         if len(sentence.text) > limits.MAX_SENTENCE_CHARACTERS:
             yield Skipped(name, limits.overlong_sentence(sentence.text))

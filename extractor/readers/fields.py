@@ -3,13 +3,14 @@
 import datetime
 import re
 import zlib
+from collections.abc import Iterable
 from functools import lru_cache
 
 from extractor.base.limits import MAX_FIELD_CHARACTERS, MAX_POSITION
 from extractor.errors import InputError
 from extractor.sentences import FACTOR, RELATED, WRONG
 from extractor.text.company import securities_code
-from extractor.text.dates import parse_date
+from extractor.text.dates import parse_date, parse_month
 from extractor.text.normalise import clean, normalise
 
 LABEL_SPELLINGS = {
@@ -36,6 +37,7 @@ _BLANKS = {
     "0000-00-00",
     *"-―—−ー?",
 }
+DITTO = {"〃", "同上", "″"}
 _EXCEL_ERROR = re.compile(r"#(?:n/a|[a-z/0]+[!?])")
 _WHOLE_NUMBER = re.compile(r"(\d{1,3}(?:,\d{3}){1,3}|\d{1,10})(?:\.0+)?")
 
@@ -48,6 +50,16 @@ def is_blank(value: str) -> bool:
     return value in _BLANKS or bool(_EXCEL_ERROR.fullmatch(value))
 
 
+def as_text(value: object) -> str:
+    """A JSON value as a cell would hold it. A list is its items: doccano's label is a list of one."""
+    try:
+        if type(value) is list:
+            return "\n".join(str(item) for item in value if item is not None)
+        return "" if value is None else str(value)
+    except RecursionError:  # orjson takes more levels than Python can print.
+        return "[…]"
+
+
 def short(value: str) -> str:
     """A value as one line of bounded length. Values that differ only past the bound stay different."""
     if not (value.isascii() and value.isprintable()):
@@ -56,6 +68,21 @@ def short(value: str) -> str:
     if len(value) <= MAX_FIELD_CHARACTERS:
         return value
     return f"{value[: MAX_FIELD_CHARACTERS - 9]}…{zlib.crc32(value.encode()):08x}"
+
+
+def all_short(values: list[str]) -> Iterable[str]:
+    """`short` of each value. Ids are mostly plain ASCII, which is quick to see for many at once."""
+    joined = "".join(values)
+    if joined.isascii() and joined.isprintable() and max(map(len, values)) <= MAX_FIELD_CHARACTERS:
+        return map(str.strip, values)
+    shortened = {value: short(value) for value in set(values)}
+    return [shortened[value] for value in values]
+
+
+def excerpt(text: str) -> str:
+    """Enough of a text for its user to find it."""
+    line = short(text[:200])
+    return line if len(line) <= 60 else f"{line[:60]}…"
 
 
 @lru_cache(maxsize=50_000)
@@ -76,6 +103,20 @@ def read_date(value: str) -> datetime.date | None:
         return date
     raise InputError(
         "“%(value)s” is not a date. Write it like 2024/4/1 or 令和6年4月1日, or leave it empty.",
+        value=short(value),
+    )
+
+
+@lru_cache(maxsize=20_000)
+def read_month(value: str) -> datetime.date | None:
+    """In a column of months, 201004 cannot be a day of 2020."""
+    return parse_month(value) or read_date(value)
+
+
+def left_undated(value: str) -> InputError:
+    return InputError(
+        "The date “%(value)s” can be read in more than one way, so its text was read with no date. "
+        "Write it year first, as in 2024/4/1 or R6.4.1.",
         value=short(value),
     )
 

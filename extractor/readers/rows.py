@@ -12,20 +12,25 @@ from itertools import islice
 from extractor.base import limits
 from extractor.errors import InputError
 from extractor.progress import Progress
-from extractor.readers import fields
+from extractor.readers import columns, fields
 from extractor.readers.documents import Document, Skipped
+from extractor.readers.labels.unread import Unread, from_model
 from extractor.sentences import Sentence
+from extractor.text import garbled
 from extractor.text.company import company_key
-from extractor.text.normalise import clean
+from extractor.text.dates import is_ambiguous
+from extractor.text.normalise import clean, normalise
 from extractor.text.prose import text_sentences
 
-FIELDS = ("text", "document", "position", "company", "code", "date", "label", "section", "page")
-TEXT, DOCUMENT = FIELDS.index("text"), FIELDS.index("document")
+_OF_SENTENCE = ("text", "document", "position", "company", "code", "date", "label", "section", "page")
+FIELDS = (*_OF_SENTENCE, "label_source", "p_factor")
+TEXT, DOCUMENT, DATE = map(FIELDS.index, ("text", "document", "date"))
 
 Row = tuple[int, Sequence[str] | InputError]
 """A row's number, and either its values in the order of FIELDS or what is wrong with it."""
 
 _KANA_OR_KANJI = re.compile("[ぁ-ん一-鿿]")
+_PEOPLE = {"person", "human", "manual", "人", "人手"}
 _Numbered = tuple[int, Sentence]
 
 
@@ -34,8 +39,14 @@ def documents(
     rows: Callable[[Progress], Iterable[Row]],
     identifiers: Callable[[], Iterable[object]],
     progress: Progress,
+    unread: Unread,
+    date_header: str,
 ) -> Iterator[Document | Skipped]:
-    """`identifiers` is a cheaper pass to look ahead with: the document value of row 1, of row 2 and so on."""
+    """`identifiers` is a cheaper pass to look ahead with: the document value of row 1, of row 2 and so on.
+
+    `unread` counts the labels that were left out, here or by `rows`, and is reported at the end.
+    """
+    read_date = fields.read_month if columns.is_month(date_header) else fields.read_date
     lookahead: _Lookahead | None = None
     pending: dict[str, list[_Numbered]] = {}
     as_written = identifier = ""
@@ -48,7 +59,13 @@ def documents(
             identifier = fields.short(as_written)
             lookahead = lookahead or _Lookahead(identifiers(), lambda: progress(0))
         try:
-            sentence, placed = _sentence(values, identifier)
+            sentence, placed = _sentence(values, identifier, unread)
+            try:
+                sentence.date = read_date(values[DATE]) if values[DATE] else None
+            except InputError:
+                if not is_ambiguous(values[DATE]):
+                    raise
+                yield Skipped(source, fields.left_undated(values[DATE]), number, is_notice=True)
             if placed:
                 pending.setdefault(identifier, []).append((number, sentence))
             elif not identifier:
@@ -63,16 +80,8 @@ def documents(
             yield from _placed_documents(source, pending.pop(identifier))
     for unfinished in pending.values():  # Left only where the last row was unusable, or two hashes met.
         yield from _placed_documents(source, unfinished)
-
-
-def as_text(value: object) -> str:
-    """A JSON value as a cell would hold it. A list is its items: doccano's label is a list of one."""
-    try:
-        if type(value) is list:
-            return "\n".join(str(item) for item in value if item is not None)
-        return "" if value is None else str(value)
-    except RecursionError:  # orjson takes more levels than Python can print.
-        return "[…]"
+    for reason, count in unread.items():
+        yield Skipped(source, reason(count), is_notice=True)
 
 
 class _Lookahead:
@@ -84,9 +93,8 @@ class _Lookahead:
         hashes = array("q")
         unread = iter(identifiers)
         while batch := list(islice(unread, 10_000)):
-            texts = [value if type(value) is str else as_text(value) for value in batch]
-            hashed = {text: hash(fields.short(text)) for text in set(texts)}
-            hashes.extend([hashed[text] for text in texts])
+            texts = [value if type(value) is str else fields.as_text(value) for value in batch]
+            hashes.extend(map(hash, fields.all_short(texts)))
             heartbeat()
         _, from_end, counts = np.unique(np.asarray(hashes)[::-1], return_index=True, return_counts=True)
         is_last, is_only = np.zeros((2, len(hashes)), dtype=bool)
@@ -95,22 +103,25 @@ class _Lookahead:
         self.is_last, self.is_only = is_last[::-1].tobytes(), is_only[::-1].tobytes()
 
 
-def _sentence(values: Sequence[str], identifier: str) -> tuple[Sentence, bool]:
-    """A row as one sentence, and whether it has a place in a document."""
-    text, _, position, company, code, date, label, section, page = values
+def _sentence(values: Sequence[str], identifier: str, unread: Unread) -> tuple[Sentence, bool]:
+    """A row as one sentence, still without its date, and whether it has a place in a document."""
+    text, _, position, company, code, _, label, section, page, label_source, p_factor = values
     text = clean(text)
     place = fields.read_number(position) if position and identifier else None
     # A "-" or "N/A" stands for no text, unless someone has placed and labelled it as a sentence.
     doubtful = len(text) <= 8 and not (label and place is not None) and not _KANA_OR_KANJI.search(text)
     if not text or text.isspace() or (doubtful and fields.is_blank(text)):
         raise InputError("The row has no text.")
+    if (label_source or p_factor) and not fields.is_blank(label) and _is_from_model(label_source, p_factor):
+        unread[from_model] += 1
+        label = ""
     sentence = Sentence(
         text,
         identifier,
         place or 0,
         company and fields.read_name(company),
         code and fields.read_code(code),
-        fields.read_date(date) if date else None,
+        None,
         section and fields.read_name(section),
         fields.read_number(page) if page else None,
         fields.read_label(label) if label else None,
@@ -120,8 +131,17 @@ def _sentence(values: Sequence[str], identifier: str) -> tuple[Sentence, bool]:
     return sentence, place is not None
 
 
+def _is_from_model(label_source: str, p_factor: str) -> bool:
+    """A score beside a label shows a model's output, unless the row says that a person gave the label."""
+    if fields.is_blank(label_source):
+        return not fields.is_blank(p_factor)
+    return normalise(label_source).casefold() not in _PEOPLE
+
+
 def _split_row(row: Sentence, name: str) -> Document:
     identifier = row.document
+    if garbled.is_garbled(row.text):
+        raise garbled.error(row.text)
     if row.label:  # A label judges the whole text, so the text stays whole.
         row.text = row.text.strip()
         sentences = [row]

@@ -154,12 +154,12 @@ def test_zips_in_zips(read):
     assert is_refused(read("a.zip", nested(4)), "more than 3 deep")
 
 
-def test_the_cells_of_a_sheet(read):
+def test_a_sheet_needs_memory_only_for_its_filled_cells(read):
     def stray(rows, columns):
         return samples.xlsx(SHEETS, lambda book: book.worksheets()[0].write(rows - 1, columns - 1, " "))
 
-    assert is_read(read("a.xlsx", stray(1_000_000, 10), megabytes=800))  # A tenth: the limit takes 3.2 GB.
-    assert is_refused(read("a.xlsx", stray(1_000_001, 100)), "too many cells")
+    for rows, columns in ((1_048_576, 10), (5_000, 16_384), (1_048_576, 16_384)):
+        assert is_read(read("a.xlsx", stray(rows, columns), megabytes=200))
 
 
 def test_the_pages_of_a_pdf(read):

@@ -1,5 +1,6 @@
 """Invented files of every format, built in memory, and short ways to read them."""
 
+import csv
 import hashlib
 import html
 import io
@@ -33,6 +34,20 @@ def texts(found):
     return [sentence.text for document in found for sentence in document.sentences]
 
 
+def labelled(found):
+    return [(sentence.text, sentence.label) for document in found for sentence in document.sentences]
+
+
+def summary(found):
+    return [(document.company, document.date, texts([document])) for document in found]
+
+
+def csv_text(rows):
+    buffer = io.StringIO()
+    csv.writer(buffer).writerows(rows)
+    return buffer.getvalue()
+
+
 def jsonl(*rows):
     return "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
 
@@ -61,19 +76,28 @@ def xlsx(sheets, finish=lambda workbook: None):
     return buffer.getvalue()
 
 
-def docx(body):
-    namespace = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
+def docx(body, **parts):
+    """`parts` are further files of the document, by name: their root element and what is in it."""
     style = '<w:style w:styleId="1"><w:name w:val="heading 1"/></w:style>'
+    parts = {"document": ("document", f"<w:body>{body}</w:body>"), "styles": ("styles", style)} | parts
+    namespace = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main" xmlns:r="urn:r"'
     return zipped(
         {
-            "word/document.xml": f"<w:document {namespace}><w:body>{body}</w:body></w:document>",
-            "word/styles.xml": f"<w:styles {namespace}>{style}</w:styles>",
+            f"word/{name}.xml": f"<w:{root} {namespace}>{inner}</w:{root}>"
+            for name, (root, inner) in parts.items()
         }
     )
 
 
 def paragraph(text, properties=""):
     return f"<w:p><w:pPr>{properties}</w:pPr><w:r><w:t>{text}</w:t></w:r></w:p>"
+
+
+def word_table(rows):
+    """A line break in a cell parts two paragraphs."""
+    cells = (["".join(map(paragraph, cell.split("\n"))) for cell in row] for row in rows)
+    markup = ("<w:tr>" + "".join(f"<w:tc>{cell}</w:tc>" for cell in row) + "</w:tr>" for row in cells)
+    return f"<w:tbl>{''.join(markup)}</w:tbl>"
 
 
 def page(body):
@@ -106,10 +130,14 @@ _PADDING = bytes.fromhex("28BF4E5E4E758A4164004E56FFFA01082E2E00B6D0683E802F0CA9
 
 
 def pdf(*pages, password=None, turned=False):
-    """A PDF in a font whose glyph numbers are Unicode. A page is a list of placed lines, or PICTURE."""
+    """A PDF in a font whose glyph numbers are Unicode. A page is a list of placed lines, which may include PICTURE.
+
+    A line is (x, y, text), with its size in points after it unless that is 10.
+    """
     key = None if password is None else _file_key(password)
+    pages = [[PICTURE] if lines == PICTURE else lines for lines in pages]
     used = {
-        ord(character) >> 8 for lines in pages if lines != PICTURE for *_, text in lines for character in text
+        ord(character) >> 8 for lines in pages for line in lines if line != PICTURE for character in line[2]
     }
     ranges = "".join(f"<{high:02X}00> <{high:02X}FF> <{high:02X}00>\n" for high in sorted(used))
     unicode_map = f"{len(used)} beginbfrange\n{ranges}endbfrange"
@@ -129,7 +157,7 @@ def pdf(*pages, password=None, turned=False):
     for lines in pages:
         contents = f"/Contents {len(objects) + 2} 0 R"
         objects.append(f"<</Type/Page/Parent 2 0 R{size}/Resources<</Font<</F 3 0 R>> >>{contents}>>")
-        objects.append(lines if lines == PICTURE else _drawing(lines, turned))
+        objects.append(_drawing(lines, turned))
     trailer = "/Root 1 0 R"
     if key:
         user = _rc4(key, _PADDING).hex()
@@ -139,10 +167,11 @@ def pdf(*pages, password=None, turned=False):
 
 
 def _drawing(lines, turned):
-    shown = (
-        f"BT /F 10 Tf {x} {842 - y} Td <{text.encode('utf-16-be').hex()}> Tj ET\n" for x, y, text in lines
-    )
-    return (("0 1 -1 0 842 0 cm\n" if turned else "") + "".join(shown)).encode()
+    def show(x, y, text, size=10):
+        return f"BT /F {size} Tf {x} {842 - y} Td <{text.encode('utf-16-be').hex()}> Tj ET".encode()
+
+    shown = [line if line == PICTURE else show(*line) for line in lines]
+    return b"\n".join([b"0 1 -1 0 842 0 cm" if turned else b"", *shown])
 
 
 def _assemble(objects, trailer, key):

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from extractor.errors import InputError
 from extractor.readers import read, read_sentences
 from extractor.sentences import Sentence
-from tests.extractor.readers.samples import documents, jsonl, outcome, save, texts
+from tests.extractor.readers.samples import documents, jsonl, labelled, outcome, save, texts
 
 GOLD = [
     Sentence(
@@ -25,10 +25,6 @@ GOLD = [
     for name in "abc"
     for position in (0, 1, 5)
 ]
-
-
-def labelled(found):
-    return [(sentence.text, sentence.label) for document in found for sentence in document.sentences]
 
 
 @settings(derandomize=True, max_examples=25, deadline=None, suppress_health_check=list(HealthCheck))
@@ -116,47 +112,3 @@ def test_other_keys_are_recognised_in_any_shape(tmp_path, shape):
         datetime.date(2024, 4, 1),
         ["円安で増収。"],
     )
-
-
-def test_a_doccano_export(tmp_path):
-    labels = [["Factor"], [], ["factor", "wrong"]]
-    rows = [
-        {"id": index, "text": "円安で増収。", "label": label, "Comments": []}
-        for index, label in enumerate(labels)
-    ]
-    found, skipped = outcome(save(tmp_path, "all.jsonl", jsonl(*rows)))
-    assert labelled(found) == [("円安で増収。", "factor"), ("円安で増収。", None)]
-    assert [skip.row for skip in skipped] == [3]
-
-
-def test_a_label_studio_export(tmp_path):
-    def chose(label, **more):
-        return {"result": [{"type": "choices", "value": {"choices": [label]}}], **more}
-
-    verdicts = [
-        [chose("related"), chose("wrong", was_cancelled=True)],
-        [],
-        [chose("factor"), chose("wrong")],
-        [chose("factor", ground_truth=True), chose("wrong")],
-    ]
-    tasks = [
-        {"data": {"text": "増収。"}, "annotations": done, "predictions": [chose("wrong")]}
-        for done in verdicts
-    ]
-    found, skipped = outcome(save(tmp_path, "project.json", json.dumps(tasks, indent=2)))
-    assert [label for _, label in labelled(found)] == ["related", None, "factor"]
-    assert [(skip.row, skip.error.values) for skip in skipped] == [(3, {"labels": "factor, wrong"})]
-
-
-def test_label_studios_short_export_names_the_label_as_it_likes(tmp_path):
-    tasks = [
-        {
-            "id": 1,
-            "text": "円安で増収。",
-            "sentiment": "factor",
-            "annotator": 1,
-            "created_at": "2025-01-05T01:00:00Z",
-        }
-    ]
-    (found,) = documents(save(tmp_path, "project.json", json.dumps(tasks)))
-    assert (labelled([found]), found.date) == ([("円安で増収。", "factor")], None)

@@ -6,7 +6,17 @@ import xlwt
 
 from extractor.errors import InputError
 from extractor.readers import Columns, preview, read, read_sentences
-from tests.extractor.readers.samples import documents, members, outcome, save, texts, xlsx, zipped
+from tests.extractor.readers.samples import (
+    csv_text,
+    documents,
+    members,
+    outcome,
+    save,
+    summary,
+    texts,
+    xlsx,
+    zipped,
+)
 
 HEADER = "取引先名,訪問日,担当者,面談内容\n"
 BODY = '㈱髙橋製作所,令和6年4月1日,山田,"円安で増収。\n・来期は横ばい"\n有限会社みなと,R6.4.2,佐藤,受注好調\n'
@@ -19,10 +29,6 @@ ROWS = [
     ["㈱髙橋製作所", datetime.date(2024, 4, 1), "円安で増収。\n・来期は横ばい"],
     ["有限会社みなと", "2024/4/2", "受注好調"],
 ]
-
-
-def summary(found):
-    return [(document.company, document.date, texts([document])) for document in found]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp932", "utf-16"])
@@ -178,13 +184,90 @@ def test_a_long_sheet_is_previewed_from_its_top(tmp_path):
     assert preview(path)[0].columns == Columns(text=2, company=0, date=1)
 
 
-def test_a_stray_cell_in_the_far_corner_is_refused_by_cause(tmp_path):
-    content = xlsx({"記録": ROWS}, lambda book: book.worksheets()[0].write("XFD1048576", "x"))
-    with pytest.raises(InputError, match="stray"):
-        list(read(save(tmp_path, "a.xlsx", content)))
-
-
 def test_sheets_that_give_one_identifier_get_distinct_names(tmp_path):
     rows = [["文書ID", "本文"], ["A-1", "円安で増収。"]]
     first, second = documents(save(tmp_path, "a.xlsx", xlsx({"四月": rows, "五月": rows})))
     assert first.identifier == second.identifier == first.name != second.name
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize(
+    ("visit", "entry"), [("訪問日", "登録日"), ("面談日時", "作成日"), ("日付", "入力日")]
+)
+def test_the_day_of_the_visit_wins_over_the_day_it_was_entered(tmp_path, order, visit, entry):
+    rows = [[visit, entry, "本文"][::order], ["2024/4/1", "2024/4/9", "円安で増収。"][::order]]
+    assert documents(save(tmp_path, "a.csv", csv_text(rows)))[0].date == datetime.date(2024, 4, 1)
+
+
+@pytest.mark.parametrize("date", ["060401", "60401", "5060401", "24/4/1", "01/02/2024", "4月1日", "201004"])
+def test_a_row_with_an_ambiguous_date_keeps_its_text(tmp_path, date):
+    path = save(tmp_path, "a.csv", f"訪問日,本文\n{date},円安で増収。\n")
+    found, (skipped,) = outcome(path)
+    assert summary(found) == [("", None, ["円安で増収。"])]
+    assert (skipped.row, skipped.is_notice, skipped.error.values) == (2, True, {"value": date})
+
+
+def test_a_column_of_months(tmp_path):
+    found = documents(save(tmp_path, "a.csv", "会社名,対象月,本文\n甲,202404,増収。\n乙,201004,減益。\n"))
+    assert [document.date for document in found] == [datetime.date(2024, 4, 1), datetime.date(2010, 4, 1)]
+
+
+def test_a_date_column_that_holds_no_dates_is_reported(tmp_path):
+    found, (skipped,) = outcome(save(tmp_path, "a.csv", "訪問日,本文\n先週,円安で増収。\n"))
+    assert (texts(found), skipped.error.values) == (["円安で増収。"], {"column": "訪問日", "value": "先週"})
+
+
+@pytest.mark.parametrize(
+    ("content", "reported"),
+    [
+        ("id,text,label\n1,工作機械の受注\n好調。,factor\n2,横ばい。,wrong\n", [2, 3]),
+        ("text,label\n工作機械の受注が\n好調。,factor\n横ばい。,wrong\n", [2, 3]),
+        (
+            "会社名,本文,日付\n甲,受注は好調。\n\n増産する。\n来期も続く。,2024/4/1\n乙,横ばい。,2024/4/2\n",
+            [2, 4, 5],
+        ),
+    ],
+)
+def test_rows_cut_by_a_line_break_outside_quotes_are_reported(tmp_path, content, reported):
+    found, skipped = outcome(save(tmp_path, "a.csv", content))
+    assert (texts(found), [skip.row for skip in skipped]) == (["横ばい。"], reported)
+
+
+def test_a_row_may_leave_off_its_last_empty_cells(tmp_path):
+    content = "id,text,label\n1,受注好調\n2,増収。\n3,横ばい。,wrong\n"
+    assert texts(documents(save(tmp_path, "a.csv", content))) == ["受注好調", "増収。", "横ばい。"]
+
+
+def test_a_sentence_goes_on_in_the_next_row_unless_that_is_anothers(tmp_path):
+    rows = [["会社名", "本文"], ["甲", "円安が進み、"], ["", "工作機械の輸出が"], ["", "伸びた。"]]
+    rows += [["乙", "原料高だが、"], ["丙", "受注好調"], ["丙", "増産を検討"]]
+    assert summary(documents(save(tmp_path, "a.xlsx", xlsx({"記録": rows})))) == [
+        ("甲", None, ["円安が進み、工作機械の輸出が伸びた。"]),
+        ("乙", None, ["原料高だが、"]),
+        ("丙", None, ["受注好調"]),
+        ("丙", None, ["増産を検討"]),
+    ]
+
+
+def test_text_above_the_header_is_reported(tmp_path):
+    found, (skipped,) = outcome(
+        save(tmp_path, "a.csv", "四月の一覧\n今月は各社とも好調だった。\n" + HEADER + BODY)
+    )
+    assert (summary(found), skipped.error.values) == (EXPECTED, {"text": "今月は各社とも好調だった。"})
+
+
+def test_a_company_named_above_the_header_is_that_of_each_row(tmp_path):
+    rows = [["取引先", "甲社"], [], ["訪問日", "面談内容"], ["2024/4/1", "増収。"], ["2024/5/1", "減益。"]]
+    assert summary(documents(save(tmp_path, "a.xlsx", xlsx({"記録": rows})))) == [
+        ("甲社", datetime.date(2024, 4, 1), ["増収。"]),
+        ("甲社", datetime.date(2024, 5, 1), ["減益。"]),
+    ]
+
+
+def test_a_caption_inside_a_rows_note_does_not_make_the_table_a_form(tmp_path):
+    rows = [
+        ["株式会社甲", "訪問日：2024/4/1\n円安で増収となった。"],
+        ["株式会社乙", "原料高で減益となった。"],
+    ]
+    found = documents(save(tmp_path, "a.csv", csv_text(rows)))
+    assert [document.company for document in found] == ["株式会社甲", "株式会社乙"]

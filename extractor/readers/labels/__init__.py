@@ -1,0 +1,1 @@
+"""The labels in other tools' exports, a module a tool. A label is read only where a person gave it."""

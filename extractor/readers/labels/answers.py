@@ -1,0 +1,19 @@
+"""What one row of a tool's export says."""
+
+from collections.abc import Set
+from typing import Any, NamedTuple
+
+from extractor.readers.labels.unread import Reason
+
+
+class Answer(NamedTuple):
+    data: dict[str, Any]
+    """The text and what describes it."""
+    chosen: Set[str] = frozenset()
+    rejected: Set[str] = frozenset()
+    unread: Reason | None = None
+    """Why something that looks like a label is not one."""
+    task: object = None
+    """The tool's id for the text, where it exports a row for each answer."""
+    is_checked: bool = True
+    """Whether the tool shows that a person answered. Then a model's marks in `data` are only the task's past."""

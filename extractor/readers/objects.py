@@ -1,0 +1,99 @@
+"""From rows that have keys, as JSON's do, to documents."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import chain, islice
+
+from extractor.errors import InputError
+from extractor.progress import Progress, silent
+from extractor.readers import columns, fields, other_columns, rows
+from extractor.readers.documents import Document, Skipped
+from extractor.readers.labels import label_studio
+from extractor.readers.labels.tally import Object, Tally
+
+_SAMPLE_ROWS = 200
+_MAX_KEYS = 100
+
+
+def documents(
+    source: str,
+    objects: Callable[[Progress], Iterable[Object]],
+    progress: Progress,
+    chosen: Mapping[str, str] | None = None,
+) -> Iterator[Document | Skipped]:
+    """`chosen` gives the key of each field, where the user has said which they are."""
+    top = list(islice(filter(None, objects(silent)), _SAMPLE_ROWS))
+    if top and not any(isinstance(row, dict) for row in top):
+        raise InputError('The file is not JSON Lines. Each line must be an object such as {"text": "…"}.')
+    names, cells = _as_table(top)
+    tally = Tally(lambda: objects(lambda _: progress(0)), is_flat=label_studio.is_flat(names))
+    sample = list(tally.unlabelled(top))
+    is_export = any(row is not original for row, original in zip(sample, top, strict=True))
+    if is_export and not tally.is_flat:
+        names, cells = _as_table(sample)
+    keys = {field: chosen.get(field, "") for field in rows.FIELDS} if chosen else _keys(names, cells)
+    if tally.is_flat and not chosen:
+        keys["label"] = annotators_column(names, cells) or ""
+    notices = [] if chosen else _notices(names, cells, keys)
+    if tally.is_flat:  # The tally takes the labels from that column, and gives them under our own key.
+        tally.column, keys["label"] = keys["label"], "label"
+
+    def numbered(progress: Progress) -> Iterator[rows.Row]:
+        return _rows(tally.labelled(objects(progress)), [keys.get(field, field) for field in rows.FIELDS])
+
+    def identifiers() -> Iterator[object]:
+        key = keys.get("document", "document")
+        unwrapped = tally.unlabelled(objects(silent)) if is_export else objects(silent)
+        return (row.get(key) if type(row) is dict else None for row in unwrapped)
+
+    found = rows.documents(source, numbered, identifiers, progress, tally.unread, keys.get("date", ""))
+    return chain((Skipped(source, notice, is_notice=True) for notice in notices), found)
+
+
+def _notices(names: list[str], cells: list[list[str]], keys: dict[str, str]) -> list[InputError]:
+    taken = [index for index, name in enumerate(names) if name in keys.values()]
+    found = list(other_columns.notices(names, cells, taken, has_date="date" in keys))
+    if keys.get("label") == "" and not found:
+        return [InputError("No column holds factor, related or wrong, so no label was read.")]
+    return found
+
+
+def annotators_column(names: list[str], cells: list[list[str]]) -> str | None:
+    """The column of Label Studio's flat export that holds what was chosen, unless that is in doubt."""
+    holding_labels = [names[index] for index in other_columns.with_labels(names, cells)]
+    if not holding_labels:
+        return "label" if "label" in names else None
+    possible = label_studio.possible_controls(names, holding_labels)
+    return possible[0] if len(possible) == 1 else None
+
+
+def _as_table(objects: Iterable[Object]) -> tuple[list[str], list[list[str]]]:
+    sound = [row for row in objects if isinstance(row, dict)]
+    names = list(dict.fromkeys(key for row in sound for key in row))[:_MAX_KEYS]
+    return names, [[fields.as_text(row.get(name)) for name in names] for row in sound]
+
+
+def _keys(names: list[str], cells: list[list[str]]) -> dict[str, str]:
+    """The key of each field. Where ours is missing, the others are judged as a table's headers are."""
+    proposal = {field: names[index] for field, index in columns.propose(names, cells).items()}
+    keys = {field: key for field, key in proposal.items() if key not in rows.FIELDS}
+    keys |= {field: field for field in rows.FIELDS if field in names}
+    if cells and "text" not in keys:
+        raise InputError("No key of the rows seems to hold Japanese text. Name the right one “text”.")
+    return keys
+
+
+def _rows(objects: Iterable[Object], keys: list[str]) -> Iterator[rows.Row]:
+    text = keys[rows.TEXT]
+    places = {key: index for index, key in enumerate(keys) if key}
+    blanks = [""] * len(keys)
+    for number, row in enumerate(objects, 1):
+        if isinstance(row, InputError):
+            yield number, row
+        elif text in row and type(row[text]) is not dict:
+            values = blanks.copy()
+            for key, value in row.items():
+                if key in places:
+                    values[places[key]] = value if type(value) is str else fields.as_text(value)
+            yield number, values
+        elif row:
+            yield number, InputError("The row has no text under “%(key)s”.", key=fields.short(text))
