@@ -2,11 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import pairwise
+from typing import NamedTuple
 
-from extractor.readers.pdf_glyphs import Strip
-from extractor.text.headings import is_figures, is_filing_heading, marker_kind, names_topic
+from extractor.readers.pdf_strips import Strip
+from extractor.text.headings import is_enclosed, is_figures, is_filing_heading, marker_kind, names_topic
+from extractor.text.split import is_finished
 from extractor.text.wrapping import INSIDE_SENTENCE, Line
 
 _MARGIN = 0.1
@@ -25,27 +27,83 @@ _RUNNING_HEADER = re.compile(r"[^。]*[(（][^()（）]{4,6}[)）][^。]*決算�
 _UNBREAKABLE = re.compile(
     r"[(（「『“]*[!-~０-９Ａ-Ｚａ-ｚ，．△▲]*.?[、。，）)」』％ーっゃゅょァィゥェォッャュョ]*"
 )
+_FOOTNOTE_MARK = re.compile(r"[*†\[(（]?[0-9０-９¹²³]|[*†注]")
 _PROSE = re.compile("[ぁ-ん][、，。]|[^ぁ-ん又][はをが]")
 
 
+class Placed(NamedTuple):
+    line: Line
+    strip: Strip
+    margin: float
+    """How far right the strip could have gone."""
+
+
 def lines(pages: list[list[Strip]]) -> list[Line]:
-    running_headers = _running_headers(pages)
-    placed = []
+    return [each.line for each in place(pages)]
+
+
+def place(pages: list[list[Strip]], keep: Callable[[str], bool] = lambda text: False) -> list[Placed]:
+    """`keep` says which texts are no running headers, however often they stand in a margin."""
+    running_headers = _running_headers(pages, keep)
+    placed: list[Placed] = []
+    footnotes: list[Placed] = []
     for number, page in enumerate(pages, 1):
         body = _reading_order([strip for strip in page if not _is_header_or_footer(strip, running_headers)])
-        for strip, margin in zip(body, _right_margins(body), strict=True):
-            placed.append((Line(strip.text, page=number), strip, margin))
-    for (line, strip, margin), (following, next_strip, _) in pairwise(placed):
-        line.reaches_margin = _reaches_margin(strip, margin, next_strip)
-        if line.page != following.page:
-            following.starts_block = not _turns_page(strip, next_strip)
-        elif _is_below(strip, next_strip):
-            following.starts_block = _is_indented(strip, next_strip) and not (
-                line.reaches_margin and _PROSE.search(line.text)
-            )
-        else:
-            following.starts_block = not (line.reaches_margin and _turns_column(strip, next_strip))
-    return [line for line, _, _ in placed]
+        margins = _right_margins(body)
+        on_page = [
+            Placed(Line(s.text, page=number), s, margin) for s, margin in zip(body, margins, strict=True)
+        ]
+        start = _start_of_footnotes(body) if number < len(pages) else len(body)
+        # The last page's footnotes wait until the paragraph that they interrupted has ended.
+        end = next((index + 1 for index in range(start) if is_finished(body[index].text)), start)
+        placed += on_page[:end] + footnotes + on_page[end:start]
+        footnotes = on_page[start:]
+        if footnotes:
+            on_page[start - 1].line.reaches_margin = True
+    for above, below in pairwise(placed):
+        _link(above, below)
+    return placed
+
+
+def _link(above: Placed, below: Placed) -> None:
+    """Say whether one line may go on in the next."""
+    (line, strip, margin), (following, next_strip, _) = above, below
+    is_interrupted = line.reaches_margin and next_strip.em > 0.9 * strip.em  # By footnotes.
+    line.reaches_margin |= _reaches_margin(strip, margin, next_strip)
+    if line.page != following.page:
+        following.starts_block = not (is_interrupted or _turns_page(strip, next_strip))
+    elif is_below(strip, next_strip):
+        following.starts_block = _is_indented(strip, next_strip) and not (
+            line.reaches_margin and _PROSE.search(line.text)
+        )
+    else:
+        following.starts_block = not (line.reaches_margin and _turns_column(strip, next_strip))
+
+
+def _start_of_footnotes(page: list[Strip]) -> int:
+    """Where notes begin that stand under an unfinished sentence at the foot of a page. Else the page's end."""
+    for index in range(len(page) - 1, 0, -1):
+        last, note = page[index - 1], page[index]
+        if note.height_on_page < 0.5:
+            break
+        is_smaller = all(strip.em < 0.95 * last.em for strip in page[index : index + 3])
+        is_marked = marker_kind(note.text) == "note" or (is_smaller and _FOOTNOTE_MARK.match(note.text))
+        is_apart = note.top > last.bottom and (is_smaller or not is_below(last, note))
+        if is_marked and is_apart and _is_unfinished(page[max(index - 2, 0) : index]):
+            return index
+    return len(page)
+
+
+def _is_unfinished(strips: list[Strip]) -> bool:
+    """Whether the last one or two lines are of prose that has not reached its full stop."""
+    last = strips[-1]
+    if is_finished(last.text) or is_figures(last.text) or marker_kind(last.text) or is_enclosed(last.text):
+        return False
+    before = strips[0]
+    is_wrapped = before is not last and is_below(before, last) and not is_finished(before.text)
+    return any(
+        len(strip.text) > 15 and _PROSE.search(strip.text) for strip in (strips if is_wrapped else [last])
+    )
 
 
 def _signature(strip: Strip) -> tuple[str, bool]:
@@ -56,11 +114,12 @@ def _in_margin(strip: Strip) -> bool:
     return not _MARGIN < strip.height_on_page < 1 - _MARGIN
 
 
-def _running_headers(pages: list[list[Strip]]) -> set[tuple[str, bool]]:
+def _running_headers(pages: list[list[Strip]], keep: Callable[[str], bool]) -> set[tuple[str, bool]]:
     """What stands in the top or bottom margin of many pages, the same but for its numbers."""
     counts: Counter[tuple[str, bool]] = Counter()
     for page in pages:
-        counts.update({_signature(s) for s in page if _in_margin(s) and not re.search("[、，。]", s.text)})
+        in_margin = [strip for strip in page if _in_margin(strip) and not re.search("[、，。]", strip.text)]
+        counts.update({_signature(strip) for strip in in_margin if not keep(strip.text)})
     enough = max(2, min(len(pages) // 4, 5))
     return {signature for signature, count in counts.items() if count >= enough}
 
@@ -86,7 +145,7 @@ def _reading_order(page: list[Strip]) -> list[Strip]:
     for strip in page:
         if _is_copy(strip, drawn):
             continue
-        if ordered and _is_below(ordered[place], strip):
+        if ordered and is_below(ordered[place], strip):
             place += 1
         else:
             under = (
@@ -112,7 +171,7 @@ def _overlap(a: Strip, b: Strip) -> bool:
     return a.left < b.right and b.left < a.right
 
 
-def _is_below(upper: Strip, lower: Strip) -> bool:
+def is_below(upper: Strip, lower: Strip) -> bool:
     """Whether one strip is where the next line of the other would be."""
     em = max(upper.em, lower.em)
     beside = lower.left < upper.right and upper.left - 2 * em < lower.right
@@ -163,7 +222,7 @@ def _can_wrap(text: str) -> bool:
 def _runs(page: list[Strip]) -> Iterator[list[Strip]]:
     run: list[Strip] = []
     for strip in page:
-        if run and not _is_below(run[-1], strip):
+        if run and not is_below(run[-1], strip):
             yield run
             run = []
         run.append(strip)

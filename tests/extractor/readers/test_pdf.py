@@ -109,3 +109,84 @@ def test_an_unreadable_pdf_is_refused_by_cause(tmp_path, content, cause):
 def test_too_many_pages_are_refused(tmp_path):
     with pytest.raises(InputError, match="pages"):
         read_pdf(tmp_path, *[[]] * (limits.MAX_PAGES + 1))
+
+
+def vertical(columns):
+    """Columns from right to left. An item of several figures shares one square."""
+    return [
+        (
+            500 - 18 * across + 5 * index - 2.5 * (len(square) - 2) * square.isascii(),
+            100 + 10 * down,
+            character,
+        )
+        for across, squares in enumerate(columns)
+        for down, square in enumerate(squares)
+        for index, character in enumerate(square)
+    ]
+
+
+@pytest.mark.parametrize("figure", ["12", "11", "105"])
+def test_vertical_text_keeps_the_figures_that_stand_side_by_side(tmp_path, figure):
+    columns = [[*"円安により︑売上高は", figure, *"億円とな"], [*"りました︒"]]
+    assert texts(read_pdf(tmp_path, vertical(columns))) == [f"円安により、売上高は{figure}億円となりました。"]
+
+
+@pytest.mark.parametrize("in_mid_line", [False, True])
+def test_ruby_is_left_out(tmp_path, in_mid_line):
+    first, *rest = column(WRAPPED)
+    start, end, ruby = (60, 120, first[2][:15]), (210, 120, first[2][15:]), (210, 111, "こうさく", 5)
+    page = [start, ruby, end, *rest] if in_mid_line else [first, ruby, *rest]
+    assert texts(read_pdf(tmp_path, page)) == WHOLE
+
+
+@pytest.mark.parametrize(("mark", "size"), [("※１", 8), ("（注）", 10), ("1 ", 8)])
+def test_a_sentence_crosses_pages_past_a_footnote(tmp_path, mark, size):
+    footnote = f"{mark}為替の影響を除いております。"
+    first = [*column(WRAPPED[:1], top=690), (60, 740, footnote, size)]
+    assert texts(read_pdf(tmp_path, first, column(WRAPPED[1:]))) == [*WHOLE, footnote]
+
+
+@pytest.mark.parametrize(("gap", "expected"), [(3, "Ｐｌａｎ ２０３０"), (0, "Ｐｌａｎ２０３０")])
+def test_a_space_between_full_width_words_is_kept(tmp_path, gap, expected):
+    page = [(60, 120, "Ｐｌａｎ"), (100 + gap, 120, "２０３０の製品が好調でした。")]
+    assert texts(read_pdf(tmp_path, page)) == [f"{expected}の製品が好調でした。"]
+
+
+def test_a_report_names_its_company_as_edinet_does_wherever_its_cover_is(tmp_path):
+    contents = column([f"第{number}の状況……………………{number}" for number in range(1, 40)], top=100)
+    header = [(450, 20, "EDINET提出書類"), (420, 35, "青葉機械株式会社(E01234)")]
+    cover = column(
+        [
+            "【表紙】",
+            "【提出日】2024年６月28日",
+            "【会社名】青葉機械",
+            "株式会社（旧会社名　青葉鉄工株式会社）",
+        ]
+    )
+    (found,) = read_pdf(
+        tmp_path, column(["有価証券報告書"]), contents, contents, header + cover, column(WRAPPED)
+    )
+    assert (found.company, found.date) == ("青葉機械株式会社", datetime.date(2024, 6, 28))
+    assert (found.details["edinet_code"], texts([found])) == ("E01234", WHOLE)
+
+
+def test_a_slide_keeps_its_lead_line_and_items_but_not_its_title(tmp_path):
+    lines = [
+        "海外の受注好調と円安により、売上高は過去最高",
+        "・売却益３億円を計上",
+        "・原料高で採算は厳しい状況",
+    ]
+    page = [(60, 60 + 50 * index, line) for index, line in enumerate(["決算ハイライト", *lines])]
+    assert texts(read_pdf(tmp_path, page)) == lines
+
+
+def test_the_good_pages_of_a_garbled_file_are_read(tmp_path):
+    garbled = column(["ᙜ♫ࡢ኎ୖࡣቑຍࡋࡲࡋࡓࠋ"])
+    found, skipped = outcome(save(tmp_path, "a.pdf", pdf(column(WRAPPED), garbled, garbled)))
+    assert (texts(found), [skip.error.values for skip in skipped]) == (WHOLE, [{"pages": "2, 3"}])
+
+
+def test_a_title_over_a_picture_is_no_scan_but_a_stamped_scan_is(tmp_path):
+    divider, scan = [PICTURE, (200, 400, "中期経営計画の進捗")], [PICTURE, (450, 30, "社外秘の資料")]
+    found, skipped = outcome(save(tmp_path, "a.pdf", pdf(divider, column(WRAPPED), scan)))
+    assert (texts(found), [skip.error.values for skip in skipped]) == (WHOLE, [{"pages": "3"}])
