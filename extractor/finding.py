@@ -26,7 +26,7 @@ def extract(*paths: str | Path, model: Model | None = None, full_model: bool = F
     for batch, scores, _ in scored(read_sentences(paths), model, full_model):
         for sentence, label in zip(batch, model.decide(scores), strict=True):
             if label == FACTOR:
-                yield replace(sentence, label=FACTOR)
+                yield replace(sentence, label=FACTOR, label_source="model")
 
 
 def scored(

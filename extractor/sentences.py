@@ -1,7 +1,7 @@
 """The sentence row: what readers produce, models consume and gold sets hold."""
 
 import datetime
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 FACTOR, RELATED, WRONG = LABELS = ("factor", "related", "wrong")
@@ -21,11 +21,14 @@ class Sentence:
     section: str = ""
     page: int | None = None
     label: str | None = None
+    label_source: str = field(default="", compare=False)
+    """It is "model" where a model gave the label, so that the row is not read back as a person's."""
 
     def as_row(self) -> dict[str, Any]:
         """The JSONL form. Optional fields appear only where they are known."""
         known = {
             "label": self.label,
+            "label_source": self.label_source,
             "code": self.code,
             "date": self.date and self.date.isoformat(),
             "section": self.section,

@@ -18,7 +18,7 @@ from extractor.errors import InputError
 from extractor.finding import scored
 from extractor.models.model import Model
 from extractor.models.storage import load
-from extractor.readers import find_files, read_sentences
+from extractor.readers import Skipped, find_files, read_sentences
 from extractor.rules.clues import default_clues
 from extractor.rules.filters import passes
 from extractor.sentences import FACTOR, LABELS, Sentence
@@ -95,7 +95,14 @@ def _read(paths: list[Path], complain: Callable[[InputError], None]) -> Iterator
             files += find_files([path])
         except InputError as error:
             complain(error)
-    return read_sentences(files, lambda skipped: complain(skipped.located()))
+
+    def report(skipped: Skipped) -> None:
+        if skipped.is_notice:
+            say(f"youin: {skipped.located()}")
+        else:
+            complain(skipped.located())
+
+    return read_sentences(files, report)
 
 
 def _rows(
@@ -119,7 +126,8 @@ def _rows(
         elif label == FACTOR:
             counts["factors"] += 1
         if everything or (keep and label == FACTOR):
-            row = sentence.as_row() | {"label": label} | dict(zip(_SCORE_NAMES, shares, strict=True))
+            row = sentence.as_row() | {"label": label, "label_source": "model"}
+            row |= dict(zip(_SCORE_NAMES, shares, strict=True))
             yield row if keep else row | {"label": fallback, "filtered": True}
 
 

@@ -142,6 +142,21 @@ def test_extract_prints_the_factors_or_everything_with_the_library_scores(youin,
     ]
 
 
+def test_what_extract_prints_is_never_read_back_as_peoples_labels(youin, model, tmp_path):
+    out = youin("extract", "labels.jsonl", "--model", model, "--all")[1]
+    assert {row["label_source"] for row in rows(out)} == {"model"}
+    (tmp_path / "out.jsonl").write_text(out, encoding="utf-8")
+    status, _, err = youin("evaluate", "out.jsonl", "--model", model)
+    assert (status, "No sentence in these files has a label" in err) == (1, True)
+    status, again, err = youin("extract", "out.jsonl", "--model", model, "--all")
+    assert (status, again, "label_source" in err) == (0, out, True)
+
+
+def test_the_librarys_factors_say_that_a_model_gave_them(model, tmp_path):
+    found = extractor.extract(write_rows(tmp_path / "new.jsonl", filings([10])), model=extractor.load(model))
+    assert {sentence.as_row()["label_source"] for sentence in found} == {"model"}
+
+
 def test_extract_takes_the_fast_path_on_a_large_input_unless_told_not_to(youin, model, tmp_path):
     path = write_rows(tmp_path / "many.jsonl", corpus())
     _, quick, notice = youin("extract", path, "--model", model)
