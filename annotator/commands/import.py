@@ -109,7 +109,7 @@ def _report(finished: "Import", job: "Job") -> int:
         _report_companies(finished)
         print(
             "Added {documents} documents, {sentences} sentences and {labels} labels. Left out {duplicates} "
-            "duplicate documents, {skipped_count} rows or parts, and {failed_files} files.".format(
+            "duplicate documents and {failed_files} files. Skipped or noted {skipped_count} rows or parts.".format(
                 **job.result
             )
         )

@@ -1,5 +1,6 @@
 """A document on its way from a reader to the database."""
 
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import orjson
@@ -76,3 +77,8 @@ def fingerprint(
     `company` is a code, or else a name's key.
     """
     return digest(f"{incoming.project_id} {incoming.purpose}\n{identifier}\n{company}\n{date}\n{digests}")
+
+
+def is_filing(details: Mapping[str, str]) -> bool:
+    """By what only a filing's cover gives. A note's details are who went, and where."""
+    return not details.keys().isdisjoint(("period", "title", "edinet_code"))

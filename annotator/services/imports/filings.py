@@ -12,7 +12,7 @@ import orjson
 from django.db.models import Count
 
 from annotator.models import Document, Import, Sentence
-from annotator.services.imports.documents import DIGEST, TEXT, PreparedDocument
+from annotator.services.imports.documents import DIGEST, TEXT, PreparedDocument, is_filing
 from extractor.text.identity import fold
 
 MIN_FIGURES = 5
@@ -57,7 +57,7 @@ class FilingMatcher:
             return None
         details = orjson.loads(document.details)
         figures = {values[DIGEST] for values in document.sentences if _FIGURE.search(values[TEXT])}
-        if not details.keys() & {"period", "title"} or len(figures) < MIN_FIGURES:
+        if not is_filing(details) or len(figures) < MIN_FIGURES:
             return None
         new = _Filing(
             None, document.fingerprint, document.name, document.date, details, set(document.digests), figures

@@ -3,6 +3,7 @@
 from collections import defaultdict
 
 from annotator.services.companies.names import are_alike
+from annotator.services.imports.documents import is_filing
 from extractor import readers
 from extractor.errors import InputError
 
@@ -17,7 +18,7 @@ class SharedCodes:
 
     def note(self, document: readers.Document) -> InputError | None:
         """Returns the notice for the report, once for each such code. A filing's own cover is always believed."""
-        if not (document.code and document.company) or document.details:
+        if not (document.code and document.company) or is_filing(document.details):
             return None
         names = self._names[document.code]
         if (
@@ -36,6 +37,6 @@ class SharedCodes:
         )
 
     def remove_from(self, document: readers.Document) -> readers.Document:
-        if len(self._names.get(document.code, ())) > MAX_NAMES and not document.details:
+        if len(self._names.get(document.code, ())) > MAX_NAMES and not is_filing(document.details):
             document.code = ""
         return document

@@ -26,7 +26,9 @@ class SkippedPart(TypedDict):
 
 
 class TrialResult(TypedDict):
-    sentences: list[dict[str, Any]]  # Sentence rows, with `label`, `p_factor` and `p_related`.
+    sentences: list[
+        dict[str, Any]
+    ]  # Sentence rows, with `label`, `label_source`, `p_factor` and `p_related`.
     skipped: list[SkippedPart]
 
 
@@ -59,7 +61,8 @@ def _label(path: Path, name: str) -> TrialResult:
     scores = model.predict(sentences)
     rounded = scores.astype(float).round(3).tolist()
     rows = [
-        sentence.as_row() | {"label": label, "p_factor": p_factor, "p_related": p_related}
+        sentence.as_row()
+        | {"label": label, "label_source": "model", "p_factor": p_factor, "p_related": p_related}
         for sentence, label, (p_factor, p_related, _) in zip(
             sentences, model.decide(scores), rounded, strict=True
         )
