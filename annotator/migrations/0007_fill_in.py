@@ -57,7 +57,9 @@ def take_up_unfinished_erasures(apps, schema_editor):
     }
     for job in Job.objects.filter(kind="erase-company").exclude(state="done"):
         for company in Company.objects.filter(pk=job.params["company_id"]):
-            targets["company", company] = job.user_id
+            # Text that came after the request was not part of it.
+            if not company.document_set.filter(imported_in__created_at__gt=job.created_at).exists():
+                targets["company", company] = job.user_id
     for (field, target), user in targets.items():
         sources = (
             [target.pk]
@@ -69,9 +71,8 @@ def take_up_unfinished_erasures(apps, schema_editor):
             user_id=user,
             subject=target.name,
             import_ids=sources,
-            bin=Import.objects.create(
-                project=target.project, status="bin", created_at=target.project.created_at
-            ),
+            # Dated now, so that the backup from before this upgrade stays: nobody has been told that it would go.
+            bin=Import.objects.create(project=target.project, status="bin"),
             keeps_models=True,  # As its confirmation promised.
             **{field: target},
         )

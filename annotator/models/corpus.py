@@ -9,13 +9,16 @@ from django.utils.translation import gettext_lazy as _
 
 from annotator.models.imports import Import
 from annotator.models.projects import Project
-from extractor.text.identity import fold
+from extractor.text.identity import digest, fold
 
 
 class Company(models.Model):
     project = models.ForeignKey(Project, models.CASCADE)
     name = models.CharField(_("Name"), max_length=200)
     code = models.CharField(max_length=200, blank=True)
+    former_codes = models.JSONField(
+        default=list
+    )  # Files give it these, and an owner has said that they are wrong.
     keywords = models.JSONField(null=True)  # Null until they are worked out.
 
 
@@ -25,7 +28,6 @@ class CompanyKey(models.Model):
     class Source(models.TextChoices):
         IMPORT = "import"  # It goes when no import gives it any longer.
         OWNER = "owner"
-        SPLIT = "split"  # An owner has said that this name is not the company of the code that comes with it.
 
     project = models.ForeignKey(Project, models.CASCADE, db_index=False)
     company = models.ForeignKey(Company, models.CASCADE)
@@ -59,6 +61,21 @@ class Document(models.Model):
     date = models.DateField(null=True)
     details = models.JSONField(null=True)
     fingerprint = models.BigIntegerField(unique=True)  # Equal for the same document in the same project.
+    # `digest_of` its sentences, once an owner has edited it: a file may then bring it as it was, or as it is.
+    edited_digest = models.BigIntegerField(null=True)
+
+    class Meta:
+        indexes = [
+            models.Index(
+                fields=["imported_in"],
+                condition=models.Q(edited_digest__isnull=False),
+                name="edited_documents",
+            )
+        ]
+
+    @staticmethod
+    def digest_of(sentence_digests: list[int]) -> int:
+        return digest(repr(sentence_digests))
 
 
 class Duplicate(models.Model):

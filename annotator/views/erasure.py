@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from annotator import inputs
 from annotator.models import Company, Import, Role
-from annotator.services.erasure.impact import erasure_impact, unrecorded_duplicates
+from annotator.services.erasure.impact import erasure_impact, left_out_copies, unrecorded_duplicates
 from annotator.services.erasure.start import erase
 from annotator.views.base import Request, action, page, show
 
@@ -22,6 +22,7 @@ def urls(table: type[Import | Company], *, name: str, back: str) -> list[URLPatt
             return redirect("import", target.pk)
         context = {
             "unrecorded": unrecorded_duplicates(target) if isinstance(target, Import) else 0,
+            "left_out": left_out_copies(target) if isinstance(target, Import) else [],
             "target": target,
             "impact": erasure_impact(target, request.user),
             "action": f"erase-{name}",

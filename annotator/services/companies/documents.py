@@ -46,6 +46,8 @@ def attach_openings(documents: Sequence[Any]) -> None:
 def edit_document(*, project: Project, document: Document, change: DocumentChange) -> None:
     """Its fingerprint stays, so the file that it came in is still known as a duplicate."""
     itself = Document.objects.filter(pk=document.pk)
+    digests = document.sentence_set.order_by("position").values_list("digest", flat=True)
+    itself.update(edited_digest=Document.digest_of(list(digests)))
     if "date" in change:
         itself.update(date=change["date"])
         queue.invalidate_cards(project)

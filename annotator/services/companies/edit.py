@@ -34,7 +34,7 @@ def edit_company(*, company: Company, name: str | None = None, code: str | None 
         _set_code(company, code)
     if name is not None and name != company.name:
         _rename(company, name)
-    company.save(update_fields=["name", "code"])
+    company.save(update_fields=["name", "code", "former_codes"])
     queue.invalidate_cards(company.project)
 
 
@@ -64,6 +64,8 @@ def _set_code(company: Company, typed: str) -> None:
             raise Conflict("%(name)s has this code. Merge the two instead.", name=key.company.name)
         company.companykey_set.filter(pk=key.pk).update(source=Source.OWNER)
     company.mention_set.filter(code=company.code).exclude(name="").update(code=code)
+    company.former_codes = sorted({*company.former_codes, company.code} - {code, ""})
+    company.companykey_set.filter(key=names.name_key(company.name)).update(source=Source.OWNER)
     company.code = code
 
 
@@ -83,7 +85,8 @@ def merge_companies(*, company: Company, into: Company, user: User) -> None:
     company.mention_set.update(company=into)
     CompanyKey.objects.filter(company__in=[company, into]).update(company=into, source=Source.OWNER)
     into.code = into.code or company.code
-    into.save(update_fields=["code"])
+    into.former_codes = sorted({*into.former_codes, *company.former_codes} - {into.code})
+    into.save(update_fields=["code", "former_codes"])
     events.record(
         project=project,
         user=user,
@@ -131,8 +134,11 @@ def split_company(*, company: Company, key: str, user: User) -> Company:
         if each.startswith("code:")
     )
     name = next((mention.name for mention in moving if mention.name), spelling["text"])
-    new = Company.objects.create(project=project, name=name, code=codes[0] if codes else "")
-    leaving.update(company=new, source=Source.OWNER if codes else Source.SPLIT)
+    former_codes = sorted({company.code, *(mention.code for mention in moving)} - {*codes, ""})
+    new = Company.objects.create(
+        project=project, name=name, code=codes[0] if codes else "", former_codes=former_codes
+    )
+    leaving.update(company=new, source=Source.OWNER)
     Mention.objects.filter(pk__in=[mention.pk for mention in moving]).update(company=new)
     moved = move_documents(project, company.document_set.filter(mention__in=moving), new)
     if company.code in codes:

@@ -48,3 +48,8 @@ def _carry_split(project: Project, former: list[str], group: str) -> None:
 
 def without_documents(project: Project) -> QuerySet[Company]:
     return Company.objects.filter(~Exists(Document.objects.filter(company=OuterRef("pk"))), project=project)
+
+
+def unwanted(project: Project) -> QuerySet[Company]:
+    """Those without documents, except one that an owner has split off and that is waiting for its first."""
+    return without_documents(project).filter(former_codes=[])

@@ -20,7 +20,6 @@ class CompanyResolver:
 
     def forget(self) -> None:
         self._by_key: dict[str, Company] = {}
-        self._split_off: set[str] = set()
         self._resolved: dict[tuple[str, str], int | None] = {}
 
     def resolve(self, mentions: Sequence[tuple[str, str]]) -> list[int | None]:
@@ -50,19 +49,18 @@ class CompanyResolver:
         for some in chunks(keys, KEYS_AT_ONCE):
             for found in stored.filter(key__in=some).defer("company__keywords"):
                 self._by_key[found.key] = cached.setdefault(found.company_id, found.company)
-                if found.source == CompanyKey.Source.SPLIT:
-                    self._split_off.add(found.key)
 
     def _find(self, name: str, code: str, new_keys: dict[str, Company]) -> Company | None:
         """A code wins over a name: it finds a renamed company, and tells namesakes apart."""
         name_key, code_key = names.keys(name, code)
         if not name_key and not code_key:
             return None
-        if name_key in self._split_off and code_key in self._by_key:
-            return self._by_key[name_key]
+        named = self._by_key.get(name_key)
+        if named and code in named.former_codes:
+            return named
         company = self._by_key.get(code_key)
         if company is None:
-            company = self._by_key.get(name_key)
+            company = named
             if company is None or (code and company.code):
                 company = Company(project=self.project, name=name or code, code=code)
         self._complete(company, name, code)

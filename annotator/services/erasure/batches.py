@@ -7,10 +7,12 @@ from django.db.models import QuerySet
 from annotator.db import bulk
 from annotator.models import Document, Duplicate, Import, Label, Mention, Sentence
 from annotator.services.companies.mentions import unlearn
-from annotator.services.companies.moves import without_documents
+from annotator.services.companies.moves import unwanted, without_documents
 from annotator.services.jobs import runner
+from extractor.base.splits import chunks
 
 BATCH_ROWS = 2000
+BATCH_COMPANIES = 500
 
 
 class Watermark(NamedTuple):
@@ -37,9 +39,11 @@ def delete_import_rows(run: runner.Run, source: Import, after: Watermark = Water
 
 def unlearn_companies(run: runner.Run, source: Import, after: Watermark = Watermark()) -> None:  # noqa: B008
     """Undo what an import has taught since a watermark, and delete the companies that are left with no text."""
-    with run.writing():
-        unlearn(run.project, source.mention_set.filter(id__gt=after.mention))
-    delete_in_batches(run, without_documents(run.project))
+    mentions = source.mention_set.filter(id__gt=after.mention)
+    for companies in chunks(sorted(set(mentions.values_list("company", flat=True))), BATCH_COMPANIES):
+        with run.writing():
+            unlearn(run.project, list(mentions.filter(company__among=companies)))
+    delete_in_batches(run, without_documents(run.project) if source.is_erased else unwanted(run.project))
 
 
 def delete_in_batches(run: runner.Run, rows: QuerySet[Any]) -> int:

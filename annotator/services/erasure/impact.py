@@ -87,8 +87,11 @@ def erasure_impact(target: Import | Company, viewer: User) -> Impact:
 
 
 def _kept_count(target: Import, selection: Selection) -> int:
-    borrowed = target.duplicate_set.exclude(document__in=selection.documents()).values("document").distinct()
-    return selection.kept_documents().filter(imported_in=target).count() + borrowed.count()
+    borrowed = target.duplicate_set.filter(~Exists(selection.documents().filter(pk=OuterRef("document"))))
+    return (
+        selection.kept_documents().filter(imported_in=target).count()
+        + borrowed.values("document").distinct().count()
+    )
 
 
 def unrecorded_duplicates(target: Import) -> int:
@@ -97,3 +100,14 @@ def unrecorded_duplicates(target: Import) -> int:
     return ImportedFile.objects.filter(imported_in__in=later, digest="").aggregate(
         total=Sum("duplicates", default=0)
     )["total"]
+
+
+def left_out_copies(target: Import) -> list[str]:
+    """The filings that later imports left out, because this one had them in another form."""
+    later = ImportedFile.objects.filter(
+        imported_in__in=target.project.import_set.standing().exclude(pk=target.pk)
+    )
+    copies = [copy for copies in later.values_list("copies", flat=True) for copy in copies if copy["kept_id"]]
+    going = Selection.of(target).documents().filter(id__among=[copy["kept_id"] for copy in copies])
+    ids = set(going.values_list("id", flat=True))
+    return sorted({copy["name"] for copy in copies if copy["kept_id"] in ids})

@@ -7,7 +7,7 @@ import shutil
 from collections import Counter
 
 from django.db import transaction
-from django.db.models import F, Q
+from django.db.models import Exists, F, OuterRef, Q
 
 from annotator.db.locks import lock_project
 from annotator.models import (
@@ -38,12 +38,12 @@ HIDDEN_AT_ONCE = 30_000  # Sentences: a fraction of a second.
 
 def hide_some(erasure: Erasure, after: int = 0) -> int | None:
     """Inside a transaction. Returns the id of the sentence to go on after, or None once all is out of sight."""
+    lock_project(erasure.project)  # Or two erasures of the same sentence would both count it.
     selection = Selection.under_way(erasure)
     visible = Import.objects.filter(project=erasure.project, status=Import.Status.READY)
     if erasure.source_id:  # An import that loses all of its text is hidden whole, however large it is.
-        emptied = visible.filter(pk__in=erasure.import_ids).exclude(
-            pk__in=selection.kept_documents().values("imported_in")
-        )
+        keeps_some = Exists(selection.kept_documents().filter(imported_in=OuterRef("pk")))
+        emptied = visible.filter(~keeps_some, pk__in=erasure.import_ids)
         emptied.update(status=Import.Status.ERASED, needs_purge=True, sentence_count=0)
     going = selection.sentences().filter(imported_in__in=list(visible), id__gt=after).order_by("id")
     batch = dict(going.values_list("id", "document")[:HIDDEN_AT_ONCE])

@@ -8,10 +8,10 @@ from typing import TypedDict
 import numpy as np
 
 from annotator.db import bulk
-from annotator.models import ExtractedSentence, Extraction, Import, ScoreShard, Sentence, Shard
+from annotator.models import ExtractedSentence, Extraction, Import, Job, ScoreShard, Sentence, Shard
 from annotator.services.corpus import analysis, rows, token_cache
 from annotator.services.extractions import scorers
-from annotator.services.extractions.start import extractions_under_way
+from annotator.services.extractions.start import extractions_under_way, successor_of
 from annotator.services.jobs import shards
 from annotator.services.jobs.payloads import ExtractParams, ExtractResult
 from annotator.services.jobs.runner import Run
@@ -39,6 +39,11 @@ class ScoreCounts(TypedDict):
 def extract(run: Run[ExtractParams, ExtractResult]) -> None:
     """Score the imports that the extraction does not have yet."""
     extraction = run.project.extraction_set.get(pk=run.params["extraction_id"])
+    if extraction.model.is_erased:
+        with run.writing():
+            extraction = successor_of(extraction)
+            run.params["extraction_id"] = extraction.pk
+            Job.objects.filter(pk=run.job.pk).update(params=run.params)
     model_store.require_usable(extraction.model)
     shards.split(run, Shard.Step.SCORE, lambda: _plan(run, extraction))
     results = shards.run_all(run, Shard.Step.SCORE, portion(run.progress, PREPARING_SHARE, 1))

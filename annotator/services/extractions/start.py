@@ -17,8 +17,13 @@ def start_extraction(
 ) -> Job:
     """Freeze the model, threshold and filters now; the job scores the text."""
     require_corpus(project)
-    model = model_store.require_usable(model or project.model)
-    extraction = Extraction.objects.create(
+    extraction = _freeze(project, user, model or project.model, full_model)
+    return runner.submit(project, Job.Kind.EXTRACT, ExtractParams(extraction_id=extraction.pk), user=user)
+
+
+def _freeze(project: Project, user: User | None, model: TrainedModel | None, full_model: bool) -> Extraction:
+    model = model_store.require_usable(model)
+    return Extraction.objects.create(
         project=project,
         user=user,
         model=model,
@@ -27,17 +32,20 @@ def start_extraction(
         clues=analysis.filter_clues(project),
         short_filter=project.short_filter,
     )
-    return runner.submit(project, Job.Kind.EXTRACT, ExtractParams(extraction_id=extraction.pk), user=user)
+
+
+def successor_of(extraction: Extraction) -> Extraction:
+    """For one whose model has been erased: the one that already has the model in use, or else a new one."""
+    project = Project.objects.get(pk=extraction.project_id)
+    later = project.extraction_set.filter(pk__gt=extraction.pk, model=project.model).order_by("id").last()
+    return later or _freeze(project, extraction.user, project.model, extraction.full_model)
 
 
 def extract_new_imports(*, project: Project) -> None:
     """Score a new import with the newest extraction's model. The audits that were drawn from it do not change."""
     ids = extractions_under_way(project)
     ids += scores.finished_extractions(project).values_list("id", flat=True)[:1]
-    if ids and Extraction.objects.filter(pk=max(ids), model__is_erased=True).exists():
-        project.refresh_from_db()
-        start_extraction(project=project, user=None)
-    elif ids:
+    if ids:
         runner.submit(project, Job.Kind.EXTRACT, ExtractParams(extraction_id=max(ids)))
 
 

@@ -1,21 +1,24 @@
 """Which columns of a table are read: the reader's guess, unless someone has corrected it for that file or header."""
 
+from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
-from typing import TypedDict, cast
+from typing import Any, TypedDict, cast
 
 from django.db.models import QuerySet
 
-from annotator.models import Import, ImportedFile
+from annotator.models import Document, Import, ImportedFile, Sentence
 from annotator.runtime import offload
 from annotator.services.imports import parse
 from extractor.errors import InputError
+from extractor.text.dates import parse_date
 from extractor.text.identity import digest, fold
 
 Chosen = dict[str, int | None]
 """The fields of `readers.Columns`."""
 
 IDENTIFYING = ("company", "date", "document")
+OPENING = 20  # Characters by which a row of a preview is known again.
 
 
 class Preview(TypedDict):
@@ -57,34 +60,79 @@ def previews(file: ImportedFile) -> list[Preview]:
     copy, layouts = earlier_copies(file).last(), _layouts(file)
     found = []
     for table in tables:
-        known = (
-            (copy.columns or {}).get(table["table"]) if copy else layouts.get(_layout_of(table["headers"]))
-        )
+        layout = _layout_of(table["headers"])
+        if copy:
+            known = (copy.columns or {}).get(table["table"])
+        elif layout in layouts:
+            known = layouts[layout]
+        else:
+            known = _as_first_read(file, table)
         found.append(
             cast(Preview, table | {"columns": known or table["columns"], "guessed": table["columns"]})
         )
     return found
 
 
-def remembered(file: ImportedFile) -> dict[str, Chosen]:
-    """By table, where the proposal is not the reader's guess. The file is opened only if there could be one."""
+def _first_release_files(file: ImportedFile) -> QuerySet[ImportedFile]:
+    return _earlier_files(file).filter(digest="")
+
+
+def _as_first_read(file: ImportedFile, table: dict[str, Any]) -> Chosen | None:
+    """The first release kept no headers, and guessed among dates otherwise. The rows that it stored show its choice."""
+    guessed, sources = (
+        table["columns"],
+        list(_first_release_files(file).values_list("imported_in", flat=True)),
+    )
+    if not sources or guessed["text"] is None:
+        return None
+    dated = [
+        (column, date, fold(row[guessed["text"]]))
+        for row in table["rows"]
+        for column, cell in enumerate(row)
+        if (date := parse_date(cell))
+    ]
+    if len({column for column, _, _ in dated}) < 2:
+        return None
+    documents = Document.objects.filter(imported_in__in=sources, date__in={date for _, date, _ in dated})
+    openings = Sentence.objects.filter(document__in=documents, position=0).values_list(
+        "document__date", "text"
+    )
+    stored = {(date, fold(text)[:OPENING]) for date, text in openings}
+    votes = Counter(
+        column
+        for column, date, text in dated
+        if any(date == day and opening in text for day, opening in stored)
+    )
+    best = max(votes, key=votes.__getitem__, default=None)
+    return guessed | {"date": best} if best is not None and votes[best] > votes[guessed["date"]] else None
+
+
+def recall(file: ImportedFile) -> None:
+    """Settle a file whose preview nobody saw. It is opened only if a proposal could differ from the reader's guess."""
     if copy := earlier_copies(file).last():
-        return copy.columns or {}
-    tables = previews(file) if _layouts(file) else []
-    return {table["table"]: table["columns"] for table in tables if table["columns"] != table["guessed"]}
+        file.columns, file.layouts = copy.columns, copy.layouts
+    elif _layouts(file) or _first_release_files(file).exists():
+        _choose(file, previews(file), {})
 
 
 def settle(file: ImportedFile, choices: Mapping[str, Chosen]) -> None:
     """Give a file that was previewed its `columns` and `layouts`, from the user's choices by table."""
-    file.columns, layouts = {}, {}
     for preview in file.previews:
+        _refuse_doubling(file, preview, choices.get(preview["table"], preview["columns"]))
+    _choose(file, file.previews, choices)
+
+
+def _choose(file: ImportedFile, tables: list[Preview], choices: Mapping[str, Chosen]) -> None:
+    """Every file that uses a correction keeps it, so that it outlasts the import in which it was made."""
+    file.columns, layouts = {}, {}
+    for preview in tables:
         chosen = choices.get(preview["table"], preview["columns"])
-        _refuse_doubling(file, preview, chosen)
         is_corrected = chosen != preview["guessed"]
         if is_corrected:  # Left to itself, the reader also reports prose that it leaves unread.
             file.columns[preview["table"]] = chosen
         # Leaving one sheet out says nothing about the next with that header.
-        if chosen != preview["columns"] and chosen["text"] is not None and any(preview["headers"]):
+        says_something = chosen["text"] is not None and any(preview["headers"])
+        if says_something and (is_corrected or chosen != preview["columns"]):
             layouts[_layout_of(preview["headers"])] = chosen if is_corrected else None
     file.layouts = layouts or None
 

@@ -26,18 +26,12 @@ _YEAR_AND_MONTH = re.compile(r"(\d{4}) ?[-年] ?(\d{1,2})")
 class Copy(TypedDict):
     name: str
     kept: str  # The name of the document that stays.
+    kept_id: int | None  # None for one of the same batch.
     differing: int  # Its sentences that the other lacks.
-
-
-class Match(NamedTuple):
-    fingerprint: int
-    id: int | None  # None for one of the same batch.
-    copy: Copy
 
 
 class _Filing(NamedTuple):
     id: int | None
-    fingerprint: int
     name: str
     date: str | None
     details: dict[str, Any]
@@ -52,20 +46,19 @@ class FilingMatcher:
         self.incoming = incoming
         self._unstored: defaultdict[int, list[_Filing]] = defaultdict(list)
 
-    def match(self, document: PreparedDocument, company: int | None) -> Match | None:
+    def match(self, document: PreparedDocument, company: int | None) -> Copy | None:
         if not (company and document.details) or document.labels or len(document.sentences) < MIN_FIGURES:
             return None
         details = orjson.loads(document.details)
         figures = {values[DIGEST] for values in document.sentences if _FIGURE.search(values[TEXT])}
         if not is_filing(details) or len(figures) < MIN_FIGURES:
             return None
-        new = _Filing(
-            None, document.fingerprint, document.name, document.date, details, set(document.digests), figures
-        )
+        new = _Filing(None, document.name, document.date, details, set(document.digests), figures)
         for old in [*self._stored(company, figures), *self._unstored[company]]:
             if _is_copy(new, old):
-                copy = Copy(name=new.name, kept=old.name, differing=len(new.digests - old.digests))
-                return Match(old.fingerprint, old.id, copy)
+                return Copy(
+                    name=new.name, kept=old.name, kept_id=old.id, differing=len(new.digests - old.digests)
+                )
         self._unstored[company].append(new)
         return None
 
@@ -86,7 +79,6 @@ class FilingMatcher:
             found.append(
                 _Filing(
                     document.pk,
-                    document.fingerprint,
                     document.name,
                     date,
                     document.details or {},

@@ -27,7 +27,7 @@ from annotator.models import (
     Shard,
 )
 from annotator.services import events
-from annotator.services.companies.moves import without_documents
+from annotator.services.companies.moves import unwanted
 from annotator.services.corpus import search_index
 from annotator.services.erasure.batches import (
     Watermark,
@@ -106,20 +106,36 @@ def _import_file(run: Run, writer: BatchWriter, file: ImportedFile, progress: Pr
         with run.writing():
             file.save(update_fields=["mark"])
     _write_parts(run, writer, file, progress)
+    shard = shards.in_step(run, Shard.Step.READ).first()
+    if shard and shard.result.get("shared_codes") and "ignored_codes" not in shard.params:
+        _take_back(run, writer, file)
+        with run.writing():
+            file.save()
+            params = shard.params | {"ignored_codes": shard.result["shared_codes"]}
+            Shard.objects.filter(pk=shard.pk).update(
+                state=Job.State.QUEUED, params=params, result={}, progress=0
+            )
+        _write_parts(run, writer, file, progress)
     if not file.error and not file.documents_seen:
         file.error = errors.serialise(
             InputError("Nothing in the file could be used. The reasons are listed with it.")
         )
     if file.error:
-        delete_import_rows(run, file.imported_in, after=Watermark(*file.mark))
-        unlearn_companies(run, file.imported_in, after=Watermark(*file.mark))
-        writer.forget_companies()
-        file.copies = []
-        file.documents = file.sentences = file.labels = file.duplicates = 0
+        _take_back(run, writer, file)
     file.is_finished = True
     with run.writing():
         file.save()
         Shard.objects.filter(pk__in=shards.in_step(run, Shard.Step.READ).values("id")[:1]).delete()
+
+
+def _take_back(run: Run, writer: BatchWriter, file: ImportedFile) -> None:
+    """Delete what the file has written. The caller saves its counts."""
+    mark = Watermark(*file.mark or ())
+    delete_import_rows(run, file.imported_in, after=mark)
+    unlearn_companies(run, file.imported_in, after=mark)
+    writer.forget_companies()
+    file.copies = []
+    file.documents = file.sentences = file.labels = file.duplicates = 0
 
 
 def _write_parts(run: Run, writer: BatchWriter, file: ImportedFile, progress: Progress) -> None:
@@ -135,7 +151,7 @@ def _write_parts(run: Run, writer: BatchWriter, file: ImportedFile, progress: Pr
                 writer.write(batch, file)
                 _delete(batched_parts)
                 batch, batched_parts, sentences = [], [], 0
-    file.refresh_from_db(fields=["columns", "skipped", "skipped_count", "error"])
+    file.refresh_from_db(fields=["columns", "layouts", "skipped", "skipped_count", "error"])
     if batch and not file.error:
         writer.write(batch, file)
     _delete(batched_parts)
@@ -195,9 +211,7 @@ def _publish(run: Run[ImportParams, ImportResult], incoming: Import, files: list
     if totals["sentences"] > bulk.LARGE_TABLE:
         bulk.refresh_statistics(Company, Document, Sentence, Label)
     if totals["duplicates"]:  # Their files may name a company that an owner has corrected.
-        delete_in_batches(
-            run, without_documents(run.project).filter(pk__in=incoming.mention_set.values("company"))
-        )
+        delete_in_batches(run, unwanted(run.project).filter(pk__in=incoming.mention_set.values("company")))
     stored = Sentence.objects.filter(imported_in=incoming).aggregate(
         sentence_count=Count("*"),
         first_sentence_id=Min("id", default=0),

@@ -54,6 +54,7 @@ class Skips:
 class Ending(NamedTuple):
     skips: Skips
     error: InputError | None
+    shared_codes: list[str]
 
 
 @pools.readers.runs
@@ -68,11 +69,12 @@ def parse(
     columns: Mapping[str, Any],
     destination: Destination,
     *,
+    ignored_codes: list[str],
     start: int,
     progress: Progress,
 ) -> Iterator[Parsed | Ending]:
     """A format's reader cannot seek, so it passes over the first `start` documents again."""
-    skips, shared_codes = Skips(), SharedCodes()
+    skips, shared_codes = Skips(), SharedCodes(ignored_codes)
     chosen = {sheet: readers.Columns(**fields) for sheet, fields in columns.items()}
 
     def documents() -> Iterator[readers.Document]:
@@ -89,9 +91,9 @@ def parse(
             prepared = [tuple(prepare_document(destination, shared_codes.remove_from(each))) for each in run]
             yield Parsed(len(run), orjson.dumps(prepared))
     except InputError as error:
-        yield Ending(skips, error)
+        yield Ending(skips, error, [])
     else:
-        yield Ending(skips, None)
+        yield Ending(skips, None, shared_codes.newly_found())
 
 
 def _runs(documents: Iterator[readers.Document]) -> Iterator[list[readers.Document]]:

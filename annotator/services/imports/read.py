@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import NamedTuple, TypedDict
+from typing import NamedTuple, NotRequired, TypedDict
 
 import orjson
 from django.core.files.base import ContentFile
@@ -39,10 +39,12 @@ class Part(NamedTuple):
 class ReadShard(TypedDict):
     file: int
     is_large: bool
+    ignored_codes: NotRequired[list[str]]
 
 
 class ReadResult(TypedDict):
     parts: list[Part]  # It grows while the shard runs, so that writing need not wait for the end.
+    shared_codes: NotRequired[list[str]]  # Those that should have been ignored.
 
 
 def stored_parts(shard: Shard, after: int = 0) -> list[Part]:
@@ -62,6 +64,7 @@ class FileReader:
         self.attempt = attempt
         self.file = ImportedFile.objects.select_related("imported_in").get(pk=attempt.params["file"])
         self.share = 0.0  # Of the file, read so far.
+        self._shared_codes: list[str] = []
 
     def store_parts(self) -> Iterator[tuple[Part, bytes]]:
         """Go on after what earlier attempts have stored, and finish the shard. Yields each new part with its content."""
@@ -84,14 +87,14 @@ class FileReader:
             yield part, parsed.content
         with self.attempt.writing():
             self.file.save(update_fields=["skipped", "skipped_count", "error"])
-            self.attempt.finish({"parts": parts})
+            self.attempt.finish({"parts": parts, "shared_codes": self._shared_codes})
 
     def _recall_columns(self) -> None:
-        """For a file whose preview nobody saw."""
-        if self.file.columns is None and (remembered := columns.remembered(self.file)):
-            self.file.columns = remembered
-            with self.attempt.writing():
-                self.file.save(update_fields=["columns"])
+        if self.file.columns is None:
+            columns.recall(self.file)
+            if self.file.columns:
+                with self.attempt.writing():
+                    self.file.save(update_fields=["columns", "layouts"])
 
     def _parse(self, start: int) -> Iterator[parse.Parsed]:
         file = self.file
@@ -103,6 +106,7 @@ class FileReader:
                     file.name,
                     file.columns or {},
                     destination,
+                    ignored_codes=self.attempt.params.get("ignored_codes", []),
                     start=start,
                     progress=self._progress,
                 ):
@@ -120,6 +124,7 @@ class FileReader:
 
     def _report(self, ending: parse.Ending) -> None:
         self.file.error = errors.serialise(ending.error) if ending.error else None
+        self._shared_codes = ending.shared_codes
         self.file.skipped_count = ending.skips.total
         self.file.skipped = [
             {"source": reason.source, "error": errors.serialise(reason.error), "rows": reason.rows}

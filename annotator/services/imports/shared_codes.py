@@ -11,9 +11,10 @@ MAX_NAMES = 2  # A company may have been renamed.
 
 
 class SharedCodes:
-    """For one file."""
+    """For one file. Its last row may show a code to be shared, so the file is then read again, with that code ignored."""
 
-    def __init__(self) -> None:
+    def __init__(self, ignored: list[str]) -> None:
+        self._ignored = set(ignored)
         self._names: defaultdict[str, list[str]] = defaultdict(list)
 
     def note(self, document: readers.Document) -> InputError | None:
@@ -36,7 +37,10 @@ class SharedCodes:
             names=", ".join(names),
         )
 
+    def newly_found(self) -> list[str]:
+        return sorted({code for code, names in self._names.items() if len(names) > MAX_NAMES} - self._ignored)
+
     def remove_from(self, document: readers.Document) -> readers.Document:
-        if len(self._names.get(document.code, ())) > MAX_NAMES and not is_filing(document.details):
+        if document.code in self._ignored and not is_filing(document.details):
             document.code = ""
         return document

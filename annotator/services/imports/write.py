@@ -7,7 +7,7 @@ from typing import NamedTuple
 import orjson
 
 from annotator.db import bulk
-from annotator.models import CompanyKey, Document, Duplicate, Import, ImportedFile, Mention, Sentence
+from annotator.models import Company, CompanyKey, Document, Duplicate, Import, ImportedFile, Mention, Sentence
 from annotator.services.companies import names
 from annotator.services.companies.resolver import MAX_CACHED, CompanyResolver
 from annotator.services.imports.documents import Destination, PreparedDocument, fingerprint
@@ -53,7 +53,9 @@ class BatchWriter:
             ]
             bulk.insert(Sentence, SENTENCE_FIELDS, sentences)
             placed = [
-                (ids[key], each, naming) for key, each, naming in zip(originals, batch, namings, strict=True)
+                (ids[key], each, naming)
+                for key, each, naming in zip(originals, batch, namings, strict=True)
+                if key is not None
             ]
             # Also for a duplicate, since the same text may come back with its labels filled in.
             report.labels += imported.add_labels(
@@ -90,23 +92,24 @@ class BatchWriter:
 
     def _sort_out(
         self, batch: Sequence[PreparedDocument], namings: list[Naming], report: ImportedFile
-    ) -> tuple[dict[int, int], list[int], list[int]]:
-        """The stored documents' ids by fingerprint; the places of the new ones; and the fingerprint that each goes by."""
+    ) -> tuple[dict[int, int], list[int], list[int | None]]:
+        """The stored documents' ids by fingerprint; the places of the new ones; and the fingerprint that each goes by.
+
+        A filing that is only nearly the same goes by none: this import does not hold the other one's text.
+        """
         possible = self._possible_fingerprints(batch, namings)
         stored = Document.objects.filter(fingerprint__among=[key for keys in possible for key in keys])
         ids = dict(stored.values_list("fingerprint", "id"))
         known = set(ids)
         filings = FilingMatcher(self.incoming)
-        new, originals = [], []
+        new = []
+        originals: list[int | None] = []
         for place, (each, keys) in enumerate(zip(batch, possible, strict=True)):
             original = next(filter(known.__contains__, keys), None)
-            if original is None and (match := filings.match(each, namings[place].company)):
-                original = match.fingerprint
-                if match.id:
-                    ids[original] = match.id
+            if original is None and (copy := filings.match(each, namings[place].company)):
                 if len(report.copies) < MAX_REPORTED_COPIES:
-                    report.copies.append(match.copy)
-            if original is None:
+                    report.copies.append(copy)
+            elif original is None:
                 original = each.fingerprint
                 known.add(original)
                 new.append(place)
@@ -116,11 +119,9 @@ class BatchWriter:
     def _possible_fingerprints(
         self, batch: Sequence[PreparedDocument], namings: list[Naming]
     ) -> list[list[int]]:
-        """Each document's own, and those that it would have under its company's other names and codes."""
-        spellings: defaultdict[int | None, list[str]] = defaultdict(list)
-        keys = CompanyKey.objects.filter(company__among={naming.company for naming in namings} - {None})
-        for company, key in keys.values_list("company", "key"):
-            spellings[company].append(key.removeprefix("code:"))
+        """Each document's own, those under its company's other names and codes, and that of one edited to be like it."""
+        spellings = self._spellings({naming.company for naming in namings if naming.company})
+        edited = self._edited()
         destination = Destination(self.incoming.project_id, self.incoming.purpose)
         possible = []
         for each, naming in zip(batch, namings, strict=True):
@@ -130,8 +131,35 @@ class BatchWriter:
                 for spelling in spellings[naming.company]
                 if spelling != own
             ]
+            if edited and (
+                original := edited.get((naming.company, each.date, Document.digest_of(each.digests)))
+            ):
+                others.append(original)
             possible.append([each.fingerprint, *others])
         return possible
+
+    @staticmethod
+    def _spellings(companies: set[int]) -> defaultdict[int | None, list[str]]:
+        spellings: defaultdict[int | None, list[str]] = defaultdict(list)
+        for company, key in CompanyKey.objects.filter(company__among=companies).values_list("company", "key"):
+            spellings[company].append(key.removeprefix("code:"))
+        corrected = Company.objects.filter(id__among=companies).exclude(former_codes=[])
+        for company, codes in corrected.values_list("id", "former_codes"):
+            spellings[company] += codes
+        return spellings
+
+    def _edited(self) -> dict[tuple[int | None, str | None, int | None], int]:
+        """Fingerprints by company, date and text. People edit one at a time, so there are few."""
+        sources = Import.objects.filter(project=self.run.project, purpose=self.incoming.purpose)
+        found = Document.objects.filter(imported_in__in=list(sources), edited_digest__isnull=False)
+        return {
+            (
+                each.company_id,
+                each.date.isoformat() if each.date else None,
+                each.edited_digest,
+            ): each.fingerprint
+            for each in found
+        }
 
     def _insert_documents(self, documents: list[tuple[PreparedDocument, Naming]]) -> dict[int, int]:
         """Fingerprint -> id."""

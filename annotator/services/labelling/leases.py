@@ -22,6 +22,7 @@ from annotator.services.results import blindness
 
 LEASE_TIME = timedelta(minutes=20)
 RENEW_WITHIN = timedelta(minutes=15)  # Longer than the screen stays awake without a key.
+MISSED_RENEWAL = timedelta(minutes=2)  # A browser wakes a tab in the background only once a minute.
 LOW_WATER = 50
 UNLEASED: dict[str, Any] = {
     "holder": None,
@@ -193,7 +194,7 @@ def _take_from_other_screens(project: Project, holder: Holder, line: str, count:
     """All that a closed window has left, or else the half that an open one would come to last."""
     now = timezone.now()
     own = queue.items(project, line).filter(holder=holder.user).order_by("-leased_at", "-rank", "-id")
-    ids = list(own.filter(expires_at__lt=now + RENEW_WITHIN).values_list("id", flat=True))
+    ids = list(own.filter(expires_at__lt=now + RENEW_WITHIN - MISSED_RENEWAL).values_list("id", flat=True))
     if not ids and (fullest := Counter(own.values_list("screen", flat=True)).most_common(1)):
         screen, size = fullest[0]
         ids = list(own.filter(screen=screen).values_list("id", flat=True)[: size // 2])

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from annotator.models import CompanyKey, Document, SplitAssignment
+from annotator.services.imports import job, parse
 from tests import notes
 from tests.annotator.people import run_jobs
 
@@ -136,3 +137,13 @@ def test_a_document_with_no_company_is_asked_about_and_can_be_given_one(project,
     assert owner.upload("again.txt", content)["result"]["duplicates"] == 1
     assert "with no company" not in owner.page("companies/")
     assert len(owner.texts(company=company(owner, "架空0号"))) == len(notes.rows(2)) + 1
+
+
+def test_a_shared_code_that_shows_only_late_in_a_file_is_not_used_either(empty_project, owner, monkeypatch):
+    monkeypatch.setattr(parse, "PART_SENTENCES", 1)
+    monkeypatch.setattr(job, "BATCH_SENTENCES", 1)
+    firms = ["青空商事", "赤城工業", "緑川物産"]
+    rows = [{"company": name, "code": "1001", "text": f"{name}の受注が増えた。"} for name in firms]
+    assert owner.upload("n.jsonl", notes.jsonl(rows))["result"]["documents"] == 3
+    listed = {row["name"]: (row["code"], row["documents"]) for row in owner.get("companies/")["results"]}
+    assert listed == dict.fromkeys(firms, ("", 1))

@@ -8,7 +8,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
 import extractor
-from annotator.models import Company, Document, GoldSet, Job, Label, QueueItem, Sentence
+from annotator.models import Company, Document, GoldSet, Import, Job, Label, QueueItem, Sentence
 from annotator.services.erasure import backups, purge, withdraw
 from annotator.services.imports.write import BatchWriter
 from annotator.services.installation import housekeeping
@@ -255,3 +255,17 @@ def test_backups_from_before_an_upgrade_go_if_they_hold_the_text(project, owner,
     assert newer.name in owner.page(f"/imports/{first_import(owner)}/impact/")
     owner.call("delete", f"/imports/{first_import(owner)}/", 202)
     assert set(own.parent.iterdir()) == {older, own}
+
+
+def test_an_extraction_whose_model_is_erased_while_it_waits_goes_on_with_the_next(trained, owner):
+    owner.run("extractions/")
+    owner.upload("new.jsonl", notes.jsonl(notes.rows(5, seed=5)))
+    owner.call("delete", f"/imports/{Import.objects.get(name='labelled.jsonl').pk}/", 202)
+    run_jobs("purge")
+    run_jobs("extract")
+    assert set(Job.objects.filter(kind="extract").values_list("state", flat=True)) == {"done"}
+    newest = trained.extraction_set.latest("id")
+    assert (newest.model.is_erased, newest.sentence_count) == (
+        False,
+        Import.objects.corpus().sentence_total(),
+    )

@@ -3,7 +3,7 @@
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from annotator.models import Document
+from annotator.models import Document, Import, ImportedFile
 from tests import notes
 from tests.annotator.people import run_jobs
 from tests.extractor.readers.samples import xbrl, zipped
@@ -41,8 +41,23 @@ def test_corrected_columns_hold_for_the_same_file_and_for_its_header(empty_proje
     owner.upload("may.csv", MAY.encode())
     assert dates() == ["2024-09-30", "2024-09-30", "2024-10-31"]
 
-    owner.call("delete", f"/imports/{first['params']['import_id']}/", 202)
-    assert preview(owner, MAY + "\n")["files"][0]["previews"][0]["columns"]["date"] == 1
+    proposals = []
+    for source in Import.objects.filter(status="ready").order_by("id"):
+        owner.call("delete", f"/imports/{source.pk}/", 202)
+        proposals.append(preview(owner, MAY + "\n")["files"][0]["previews"][0]["columns"]["date"])
+    assert proposals == [2, 2, 2, 2, 1]
+
+
+@pytest.mark.parametrize("is_previewed", [False, True])
+def test_a_table_of_the_first_release_keeps_the_date_that_it_was_read_by(empty_project, owner, is_previewed):
+    start(owner, preview(owner, APRIL), **CORRECTED)
+    ImportedFile.objects.update(digest="", columns=None, layouts=None)
+    both = APRIL + MAY.removeprefix(HEADER)
+    if is_previewed:
+        owner.run(f"/imports/{preview(owner, both)['id']}/start/")
+    else:
+        owner.upload("both.csv", both.encode())
+    assert dates() == ["2024-09-30", "2024-09-30", "2024-10-31"]
 
 
 def test_the_same_file_with_another_date_is_refused_but_another_text_column_is_new(empty_project, owner):
@@ -115,3 +130,33 @@ def test_a_note_that_repeats_the_last_with_one_more_sentence_is_kept(empty_proje
         owner.upload("n.txt", f"取引先: 架空商事\n訪問日: 2024/4/1\n\n{text}{extra}".encode())
     run_jobs()
     assert Document.objects.count() == 2
+
+
+def test_a_copy_that_was_left_out_does_not_keep_the_other_from_being_erased(empty_project, owner):
+    first = owner.upload("a.xbrl", filing(extra="役員の病気療養について記載します。"))["params"]["import_id"]
+    owner.upload("b.xbrl", filing(title="訂正有価証券報告書", filed="09-02"))
+    assert "Import them again afterwards" in owner.page(f"/imports/{first}/impact/")
+    owner.call("delete", f"/imports/{first}/", 202)
+    run_jobs("purge")
+    assert not Document.objects.exists()
+
+
+def test_a_note_is_known_under_the_code_that_an_owner_corrected_and_under_the_right_one(empty_project, owner):
+    owner.upload("n.jsonl", note("架空商事", "1001"))
+    (company,) = owner.get("companies/")["results"]
+    owner.call("patch", f"/companies/{company['id']}/", 200, code="7001")
+    for code in ("1001", "7001", ""):
+        assert owner.upload("n.jsonl", note("架空商事", code))["result"]["duplicates"] == 1
+    later = [{"company": "架空商事", "code": "1001", "text": "在庫が減った。"}]
+    owner.upload("n.jsonl", notes.jsonl(later))
+    assert [(row["code"], row["documents"]) for row in owner.get("companies/")["results"]] == [("7001", 2)]
+
+
+def test_a_note_that_an_owner_completed_is_known_as_it_was_and_as_it_is(empty_project, owner):
+    bare = notes.jsonl([{"text": "受注が増えた。"}])
+    owner.upload("n.jsonl", bare)
+    owner.call(
+        "patch", f"/documents/{Document.objects.get().pk}/", 200, company="架空商事", date="2024-04-01"
+    )
+    results = [owner.upload("n.jsonl", each)["result"] for each in (bare, note("架空商事"), note("架空工業"))]
+    assert [result["duplicates"] for result in results] == [1, 1, 0]
