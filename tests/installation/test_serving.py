@@ -89,10 +89,8 @@ def test_with_a_japanese_locale_it_starts_and_refuses_in_japanese(tmp_path):
 
 @pytest.mark.parametrize(("command", "is_warned"), [("serve", False), ("web", True)])
 def test_workers_that_are_still_starting_are_not_called_missing(tmp_path, command, is_warned):
-    with Server(tmp_path, command=command) as running, requests.Session() as browser:
-        for child in workers(running):
-            if "worker" in child.cmdline():
-                child.suspend()  # However quick the machine is.
+    no_broker = {"YOUIN_BROKER_URL": f"redis+socket://{tmp_path}/none"}  # So no worker ever gets ready.
+    with Server(tmp_path, command=command, variables=no_broker) as running, requests.Session() as browser:
         browser.trust_env, browser.headers["Accept-Language"] = False, "en"
 
         def submit(url, **form):

@@ -42,10 +42,8 @@ def run(
         respawn_failed_workers=True,
         workers_kill_timeout=STOP_SECONDS,
         log_level=LogLevels.warning,
-        log_dictconfig={
-            "handlers": {},
-            "loggers": {},
-        },  # Its lines go to Youin's handler, which holds no text.
+        # With no handlers of its own, its lines go to Youin's, which lets no text through.
+        log_dictconfig={"handlers": {}, "loggers": {}},
     )
     _stop_on_signals(server)
 
