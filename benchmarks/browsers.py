@@ -80,6 +80,7 @@ class Browser:
         for number, path in enumerate(re.findall(r'"(/static/[^"]+)"', self.fetch(PAGE).decode())):
             self.fetch(path, connection=number % CONNECTIONS)
         while not self.cards():
+            print("A browser was offered no sentence, and will ask again.")
             time.sleep(SYNC_WHEN_EMPTY_SECONDS)
         return 1000 * (time.perf_counter() - started)
 
