@@ -1,4 +1,4 @@
-"""Failures of the installation, not of the request: a full disk, or a database that is away."""
+"""Failures of the installation, not of the request: a full disk, a database that is away, or too much slow work."""
 
 import errno
 import shutil
@@ -6,6 +6,7 @@ import sqlite3
 
 from django.db import InterfaceError, OperationalError
 
+from annotator.runtime.offload import Busy
 from extractor.errors import InputError
 
 _POSTGRESQL_DISK_FULL = "53100"
@@ -19,6 +20,10 @@ def describe(error: BaseException | None) -> InputError | None:
         )
     if is_database_away(error):
         return InputError("The database is not answering. Try again in a moment.")
+    if any(isinstance(link, Busy) for link in causes(error)):
+        return InputError(
+            "The server is busy with other people's downloads and files. Try again in a moment."
+        )
     return None
 
 

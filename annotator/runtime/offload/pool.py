@@ -12,9 +12,7 @@ from typing import Any, TypeVar, cast
 
 from annotator.runtime.offload import child
 
-MAX_CALLERS = (
-    24  # In one process, over all pools: well under its web threads, so that labelling always has some.
-)
+MAX_CALLERS = 16  # In one process. Each holds a sleeping thread.
 KEPT_IDLE = 2
 
 Function = TypeVar("Function", bound=Callable[..., Any])

@@ -19,10 +19,11 @@ from django.core.handlers.base import BaseHandler
 from django.http import HttpResponse
 from django.utils import translation
 
+from annotator.runtime.offload.pool import MAX_CALLERS
 from annotator.runtime.webserver import bodies, replies
 from annotator.web import refusals
 
-THREADS = 16  # In each process. Eight requests can wait, as for downloads, and leave as many for labelling.
+THREADS = MAX_CALLERS + 8  # In each process. However many wait for slow work, eight are left for labelling.
 BODY_BYTES_IN_MEMORY = 2**19
 
 

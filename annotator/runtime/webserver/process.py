@@ -1,19 +1,20 @@
 """A process that Granian starts to answer requests."""
 
-import multiprocessing
 import os
 import sys
 import threading
 from typing import Any
 
 from annotator.runtime import startup
+from annotator.runtime.offload.child import stop_with_parent
 
 MAX_OPEN_FILES = 10_000  # Each browser keeps six connections, and the usual limit is 1,024 or 256.
 
 
 def load(*, with_workers: bool) -> Any:
     """The ASGI application."""
-    threading.Thread(target=_stop_with_parent, daemon=True).start()
+    # Or a parent that is killed would leave this process holding the port.
+    threading.Thread(target=stop_with_parent, daemon=True).start()
     if sys.platform != "win32":
         os.setpgid(0, 0)  # A group of its own keeps the terminal's Ctrl-C for the parent alone.
         _allow_many_connections()
@@ -27,13 +28,6 @@ def load(*, with_workers: bool) -> Any:
     if with_workers:
         health.expect_workers()
     return Handler()
-
-
-def _stop_with_parent() -> None:
-    """Or a parent that is killed would leave this process holding the port."""
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(0)
 
 
 def _allow_many_connections() -> None:

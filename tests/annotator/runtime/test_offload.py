@@ -60,3 +60,12 @@ def test_callers_beyond_the_limit_are_turned_away_at_once(tmp_path, monkeypatch)
             offloaded.pid()
         (tmp_path / "go").touch()
     assert offloaded.pid()
+
+
+@pytest.mark.parametrize("path", ["sentences/export.xlsx", "sentences/export.csv"])
+def test_a_download_that_is_turned_away_is_told_to_come_back(owner, project, monkeypatch, path):
+    monkeypatch.setattr(pool, "_callers", threading.Semaphore(0))
+    owner.api.raise_request_exception = False
+    response = owner.api.get(owner.url(path))
+    assert (response.status_code, "Retry-After" in response.headers) == (503, True)
+    assert "The server is busy" in response.json()["detail"]
