@@ -5,6 +5,7 @@ import statistics
 import time
 import urllib.request
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import Any
 from urllib.parse import quote
@@ -30,14 +31,18 @@ class Survey:
 
         self.server, self.client = server, client
         self.timings: dict[str, float] = {}
-        self._processes = psutil.Process(), psutil.Process(server.process.pid)
+        self._server = psutil.Process(server.process.pid)
         browser = Client()
         browser.force_login(User.objects.get(is_superuser=True))
         self._cookie = {"Cookie": f"sessionid={browser.cookies['sessionid'].value}"}
         print("    wall      CPU (Youin's, not PostgreSQL's)")
 
     def _clocks(self) -> tuple[float, float]:
-        return time.perf_counter(), sum(sum(process.cpu_times()[:4]) for process in self._processes)
+        seconds = 0.0
+        for process in (psutil.Process(), self._server, *self._server.children(recursive=True)):
+            with suppress(psutil.NoSuchProcess):
+                seconds += sum(process.cpu_times()[:4])
+        return time.perf_counter(), seconds
 
     def time(self, title: str, work: Callable[[], Any], repeats: int = 3) -> None:
         taken: list[list[float]] = []

@@ -26,4 +26,4 @@ def run(args: argparse.Namespace) -> None:
             name=args.name,
             names=", ".join(names) or "-",
         )
-    print((settings.BASE_URL or "http://127.0.0.1:8000") + users.reset_password(user=user, by=None))
+    print((settings.BASE_URL or startup.last_url()) + users.reset_password(user=user, by=None))

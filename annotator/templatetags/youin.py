@@ -13,7 +13,6 @@ from markdown_it import MarkdownIt
 
 from annotator import errors
 from annotator.models import Job, LabelValue, Project, Role, Strategy
-from annotator.services.jobs import runner
 from annotator.services.results.sentence_details import ShownAnswer
 from extractor.gold import SPLITS
 from extractor.rules.highlight import highlight
@@ -25,7 +24,6 @@ PUSH_STEPS = 3  # Shades of highlight.
 
 register = template.Library()
 register.filter("explain", errors.translate)
-register.simple_tag(runner.workers_are_running, name="workers_are_running")
 register.simple_tag(lambda: bool(settings.OIDC_ISSUER), name="has_single_sign_on")
 
 # This preset escapes raw HTML and refuses script links.

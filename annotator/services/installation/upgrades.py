@@ -5,6 +5,7 @@ from collections.abc import Callable
 from django.core.management import call_command
 from django.db import connection, transaction
 
+from annotator.runtime.terminal import gettext
 from annotator.services.erasure.backups import upgrade_backup
 from annotator.services.installation import backups, files, schema
 from extractor.errors import InputError
@@ -41,7 +42,7 @@ def upgrade(say: Callable[[str], None]) -> None:
         if connection.vendor == "sqlite" and schema.applied() != schema.known() and schema.holds_data():
             last = max(name for app, name in schema.applied() if app == "annotator")
             backup = upgrade_backup(last)
-            say(f"Upgrading the data. First it is backed up to {backup}")
+            say(gettext("Upgrading the data. First it is backed up to %(path)s") % {"path": backup})
             backup.parent.mkdir(exist_ok=True)
             backups.write(backup)
         migrate()

@@ -24,6 +24,7 @@ LEASE_TIME = timedelta(minutes=20)
 RENEW_WITHIN = timedelta(minutes=15)  # Longer than the screen stays awake without a key.
 MISSED_RENEWAL = timedelta(minutes=2)  # A browser wakes a tab in the background only once a minute.
 LOW_WATER = 50
+TRIES = 3
 UNLEASED: dict[str, Any] = {
     "holder": None,
     "screen": "",
@@ -109,11 +110,21 @@ def next_cards(
 
     Most calls are one read: leases are taken several at a time, and renewed only now and then.
     """
-    user = holder.user
     if release:
         _release(_leases(project, holder, line).filter(sentence__among=release))
+    for _ in range(TRIES):  # People who arrive together may take what had looked free.
+        held = _top_up_leases(project, holder, line, count, has_released=bool(release))
+        if held or not count or line != LABEL_LINE or not picking.fill_without_model(project):
+            break
+    return [_served(project, item) for item in held]
+
+
+def _top_up_leases(
+    project: Project, holder: Holder, line: str, count: int, has_released: bool
+) -> list[Lease]:
+    user = holder.user
     held = _held_by(project, holder, line)
-    wanted = _wanted(held, count, has_released=bool(release))
+    wanted = _wanted(held, count, has_released)
     if wanted:
         available = _available(project, user, line, wanted)
         if available < wanted + LOW_WATER:
@@ -128,7 +139,7 @@ def next_cards(
             if wanted and not _take(project, holder, line, wanted) and not held:
                 _take_from_other_screens(project, holder, line, wanted)
             held = _with_cards(project, user, line, _held_by(project, holder, line))
-    return [_served(project, item) for item in held]
+    return held
 
 
 def _leases(project: Project, holder: Holder, line: str) -> QuerySet[QueueItem]:

@@ -6,6 +6,7 @@ from django.db import IntegrityError, transaction
 from django.utils import timezone
 
 from annotator.models import Comment, Label, QueueItem, Strategy
+from annotator.services.labelling import leases, picking, queue
 from tests import notes
 
 
@@ -227,3 +228,17 @@ def test_a_window_with_nothing_left_shares_what_another_holds_and_takes_what_a_c
 
     QueueItem.objects.update(expires_at=timezone.now() + timedelta(minutes=10))
     assert ids(owner.next(**second)) == held[:1]
+
+
+def test_someone_whom_others_beat_to_the_free_sentences_still_gets_some(
+    project, owner, annotator, monkeypatch
+):
+    def let_the_owner_in_first(*_):
+        monkeypatch.undo()
+        QueueItem.objects.update(holder=owner.user, expires_at=timezone.now() + leases.LEASE_TIME)
+        return 1
+
+    queue.clear(project)
+    monkeypatch.setattr(picking, "FALLBACK_PICKS", 5)
+    monkeypatch.setattr(leases, "_fair_share", let_the_owner_in_first)
+    assert annotator.next()
