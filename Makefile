@@ -10,6 +10,7 @@ PINNED_TORCH := $(shell grep '^torch==' requirements.lock)
 CPU_TORCH := TORCH=$(TORCH) TORCH_INDEX=$(TORCH_INDEX) scripts/cpu-torch $(PINNED_TORCH)
 # A process for each core. A file's tests stay together, since they share servers and trained models.
 PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist loadfile
+SERVER_TESTS := $(addprefix tests/installation/test_,clients.py serving.py tls.py)
 
 .PHONY: run install test test-all setup lint wheels check-wheel messages lock
 
@@ -18,13 +19,14 @@ run: $(RUNNABLE)
 
 # The library, the app on SQLite, and the browser.
 test: $(INSTALLED)
-	$(PYTEST) --ignore tests/crashes --ignore tests/limits
+	$(PYTEST) $(addprefix --ignore ,tests/crashes tests/limits $(SERVER_TESTS))
 
-# The same, then crashes and limits, and then whatever uses a database once more, on PostgreSQL and Redis.
+# The same, then crashes, limits and the web server, and then whatever uses a database once more, on PostgreSQL and Redis.
 test-all: test
-	$(PYTEST) tests/crashes tests/limits
+	$(PYTEST) tests/crashes tests/limits $(SERVER_TESTS)
 	tests/with-servers $(PYTEST) tests/annotator tests/browser tests/installation \
-		tests/limits/test_fuzzing.py tests/limits/test_awkward_values.py --ignore tests/annotator/commands
+		tests/limits/test_fuzzing.py tests/limits/test_awkward_values.py \
+		$(addprefix --ignore ,tests/annotator/commands tests/installation/test_cpu_torch.py $(SERVER_TESTS))
 
 # Only what running needs.
 install: $(RUNNABLE)

@@ -7,6 +7,7 @@ const MAX_CARDS_PER_CALL = 200;
 const SYNC_EVERY_CARDS = 5;
 const SYNC_EVERY_MS = 5000;
 const SYNC_WHEN_EMPTY_MS = 2000;
+const SYNC_WHEN_SETTLING_MS = 250;
 
 const SPARE_SCREEN = "youin:spare-screen";
 
@@ -95,7 +96,9 @@ export class Deck {
     this.#isSyncing = false;
     const awaitsLease = this.current?.needsLease && !outbox.pending().length;
     const isBehind = awaitsLease || this.#staleIds.length || this.#takenSinceSync >= SYNC_EVERY_CARDS;
-    const wait = this.cards.length ? SYNC_EVERY_MS : SYNC_WHEN_EMPTY_MS;
+    const isSettling = !this.isExhausted && !this.isShutOut && !outbox.currentTrouble();
+    const waitWhenEmpty = isSettling ? SYNC_WHEN_SETTLING_MS : SYNC_WHEN_EMPTY_MS;
+    const wait = this.cards.length ? SYNC_EVERY_MS : waitWhenEmpty;
     this.#syncIn(isBehind && !outbox.currentTrouble() ? 0 : wait);
     this.onChange();
   }
@@ -120,6 +123,7 @@ export class Deck {
     // The model has moved on from the stale ones. The next call, which follows at once, trades them in.
     this.#staleIds = others.filter((card) => card.stale).map((card) => card.id);
     this.cards = [...kept, ...others.filter((card) => !card.stale)];
-    this.isExhausted = !this.cards.length && !this.#staleIds.length;
+    // Not while the last answers are on their way, or the report that is offered next would lack them.
+    this.isExhausted = !this.cards.length && !this.#staleIds.length && !held.some(isUnsettled);
   }
 }

@@ -59,7 +59,16 @@ def test_an_audit_from_extraction_to_report(new_page, admin, project):
     page.get_by_role("link", name="Review", exact=True).click()
     expect(page.locator("#sentence")).to_be_visible()
     expect(page.locator("#sentence mark, .is-suggested")).to_have_count(0)
-    factors = sum(notes.label_of(text) == "factor" for text in reviewer.label(5))
+    factors = sum(notes.label_of(text) == "factor" for text in reviewer.label(4))
+    expect(page.locator("#sentence")).to_be_visible()
+    held_up = []
+    page.route("**/labels/", lambda route: held_up.append(route))
+    factors += notes.label_of(*reviewer.label(1)) == "factor"
+    with page.expect_response("**/next/"):
+        pass
+    expect(page.get_by_role("link", name="See the report")).to_be_hidden()
+    for route in held_up:
+        route.continue_()
 
     page.get_by_role("link", name="See the report").click()
     expect(page.get_by_role("heading", level=1)).to_contain_text("Finished")
