@@ -81,8 +81,11 @@ def test_no_half_written_model_stays_on_disk(crash):
             "ls", installation.data / "files" / str(stage.project) / "models"
         ).split()
 
-    # Old models are pruned just after the job ends.
-    wait_for(lambda: set(folders()) == {name for (name,) in installation.query(named) if name})
+    def names(condition):
+        return {name for (name,) in installation.query(f"{named} AND {condition}") if name}
+
+    # Old models are pruned just after the job ends. The starter's weights lie elsewhere, so it may have no folder.
+    wait_for(lambda: set(folders()) - names("number = 0") == names("number > 0"), 30)
 
 
 def test_an_extraction_is_the_same_as_without_a_crash(crash):

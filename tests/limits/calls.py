@@ -92,6 +92,7 @@ class Caller:
         self.statuses = defaultdict(list)
         self.faults = {}
         self._files = _stored()
+        self._copy = shutil.copytree(settings.MEDIA_ROOT, settings.MEDIA_ROOT.with_name("copy"))
 
     def path_parameters(self, path):
         kind = max((kind for kind in self.ids if path.startswith(f"/api/{kind}/")), key=len, default=None)
@@ -113,6 +114,8 @@ class Caller:
         if status in (201, 202):
             for folder in _stored() - self._files:
                 shutil.rmtree(folder, ignore_errors=True)
+        if status < 300 and ready.method != "GET" and self._files - _stored():
+            shutil.copytree(self._copy, settings.MEDIA_ROOT, dirs_exist_ok=True)
         self.statuses[operation].append(status)
         if status >= 500:
             self.faults.setdefault(f"{operation}: {said}", (ready.path_url[:200], body[:400]))

@@ -108,10 +108,13 @@ def test_bad_rows_do_not_hide_the_rest_of_a_file_to_try(admin):
     assert is_refused(admin.post("try/", files={"file": ("a.jsonl", notes.jsonl(rows))}), "up to 5000")
 
 
+WORDS = [f"語{number}" for number in range(50_001)]
+
+
 @pytest.mark.parametrize(
     ("within", "past", "words"),
     [
-        ("\n".join(map(str, range(50_000))), "\n".join(map(str, range(50_001))), "50000 words at most"),
+        ("\n".join(WORDS[:-1]), "\n".join(WORDS), "50000 words at most"),
         ("あ" * 50, "あ" * 51, "up to 50 characters"),
         (("word,".ljust(1023) + "\n") * 10_240, ("word,".ljust(1023) + "\n") * 10_240 + "a", "10 MB at most"),
     ],
