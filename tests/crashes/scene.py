@@ -78,11 +78,10 @@ class Crash:
         )[0][0]
 
     def _survivors(self):
-        """The processes of Youin that must get through without a restart."""
-        web, worker = self.installation.parts["web"], self.installation.parts["worker"]
-        return {"web": worker.family(), "worker": [*web.family(), worker.family()[0]]}.get(
-            self.fault, [*web.family(), *worker.family()]
-        )
+        """The processes of Youin that must get through without a restart. Their own children come and go."""
+        heads = (self.installation.parts[name].family()[0] for name in ("web", "worker"))
+        web, worker = ([head, *head.children()] for head in heads)
+        return {"web": worker, "worker": [*web, worker[0]]}.get(self.fault, [*web, *worker])
 
     def _strike(self):
         parts = self.installation.parts

@@ -10,6 +10,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import transaction
 
 from annotator.models import Sentence, User
+from annotator.services.companies.edit import other_spellings
 from tests import notes
 from tests.annotator.people import Person
 
@@ -31,6 +32,9 @@ def furnish(owner):
     draft = owner.post("imports/", file=SimpleUploadedFile("notes.csv", TABLE), preview=True)
     sentence = Sentence.objects.get(pk=owner.next(audit=audit)[0]["id"])
     company, into = project.company_set.values_list("id", flat=True)[:2]
+    owner.call(
+        "patch", f"/companies/{company}/", 200, name="架空の新社名"
+    )  # So that it has a name to split off.
     ids = {
         "projects": project.pk,
         "audits": audit,
@@ -56,6 +60,7 @@ def furnish(owner):
         "document": sentence.document_id,
         "extraction": extraction,
         "into": into,
+        "key": other_spellings(project.company_set.get(pk=company))[0]["key"],
         "model": project.model_id,
         "name": project.name,
         "new_password": "a new long phrase",

@@ -81,6 +81,7 @@ def bodies(operation, caller):
     if "file" in fields:
         good.pop("file", None)
         yield from ({"data": good, "files": {"file": (name, TABLE)}} for name in ["a.csv", *FILE_NAMES])
+        yield {"data": good, "files": {"file": ("words.txt", "受注残".encode())}}
     if "application/json" in operation["requestBody"]["content"]:
         yield {"json": good}
         as_json = {"Content-Type": "application/json"}
