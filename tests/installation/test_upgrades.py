@@ -131,7 +131,7 @@ def test_what_the_first_release_left_half_done_is_taken_up(new_place):
     )
     place.python(FINISH_ERASURES)
     assert place.sql("SELECT count(*) FROM annotator_document WHERE company_id = ?", company) == [(0,)]
-    assert len(list(place.data.glob("backups/*"))) == 1
+    assert len(list(place.data.glob("backups/*"))) == (0 if place.url else 1)  # Only SQLite gets one.
     assert place.sql("SELECT count(*) FROM annotator_trainedmodel WHERE is_erased") == [(0,)]
     answered = "SELECT text FROM annotator_comment c, annotator_ruling r WHERE r.is_current AND c.id <= r.comments_through"
     assert place.sql(answered + " AND text LIKE '裁定の_'") == [("裁定の前",)]
