@@ -16,9 +16,8 @@ class Company(models.Model):
     project = models.ForeignKey(Project, models.CASCADE)
     name = models.CharField(_("Name"), max_length=200)
     code = models.CharField(max_length=200, blank=True)
-    former_codes = models.JSONField(
-        default=list
-    )  # Files give it these, and an owner has said that they are wrong.
+    # Files give it these, and an owner has said that they are wrong.
+    former_codes = models.JSONField(default=list)
     keywords = models.JSONField(null=True)  # Null until they are worked out.
 
 

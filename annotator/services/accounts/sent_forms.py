@@ -8,9 +8,8 @@ from django.utils import timezone
 
 from annotator.models import SentForm
 
-ANSWER_LIFE = timedelta(
-    minutes=1
-)  # Long enough for a double click. A page's secrets are not shown again later.
+# Long enough for a double click. A page's secrets are not shown again later.
+ANSWER_LIFE = timedelta(minutes=1)
 LONGEST_ACT = timedelta(minutes=10)  # With no answer by then, the server died under it.
 
 

@@ -79,9 +79,8 @@ def withdraw(erasure: Erasure) -> None:
         ]
         project.extraction_set.filter(pk__in=touched).update(has_erasures=True)
         Clue.objects.filter(project=project).update(examples=[])
-        ImportedFile.objects.filter(imported_in__in=erasure.import_ids).update(
-            skipped=[]
-        )  # Reasons may quote the text.
+        # Reasons may quote the text.
+        ImportedFile.objects.filter(imported_in__in=erasure.import_ids).update(skipped=[])
         forget_keywords(project)
         if not erasure.keeps_models:
             _erase_models(erasure, models_holding(project, sentences))

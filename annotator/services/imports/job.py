@@ -106,15 +106,7 @@ def _import_file(run: Run, writer: BatchWriter, file: ImportedFile, progress: Pr
         with run.writing():
             file.save(update_fields=["mark"])
     _write_parts(run, writer, file, progress)
-    shard = shards.in_step(run, Shard.Step.READ).first()
-    if shard and shard.result.get("shared_codes") and "ignored_codes" not in shard.params:
-        _take_back(run, writer, file)
-        with run.writing():
-            file.save()
-            params = shard.params | {"ignored_codes": shard.result["shared_codes"]}
-            Shard.objects.filter(pk=shard.pk).update(
-                state=Job.State.QUEUED, params=params, result={}, progress=0
-            )
+    if _restart_without_shared_codes(run, writer, file):
         _write_parts(run, writer, file, progress)
     if not file.error and not file.documents_seen:
         file.error = errors.serialise(
@@ -126,6 +118,19 @@ def _import_file(run: Run, writer: BatchWriter, file: ImportedFile, progress: Pr
     with run.writing():
         file.save()
         Shard.objects.filter(pk__in=shards.in_step(run, Shard.Step.READ).values("id")[:1]).delete()
+
+
+def _restart_without_shared_codes(run: Run, writer: BatchWriter, file: ImportedFile) -> bool:
+    """If its first reading found any, take the file back and queue it again. Returns whether it did."""
+    shard = shards.in_step(run, Shard.Step.READ).first()
+    if not shard or not shard.result.get("shared_codes") or "ignored_codes" in shard.params:
+        return False
+    _take_back(run, writer, file)
+    params = shard.params | {"ignored_codes": shard.result["shared_codes"]}
+    with run.writing():
+        file.save()
+        Shard.objects.filter(pk=shard.pk).update(state=Job.State.QUEUED, params=params, result={}, progress=0)
+    return True
 
 
 def _take_back(run: Run, writer: BatchWriter, file: ImportedFile) -> None:

@@ -85,9 +85,8 @@ def request_refill(*, project: Project) -> None:
 def invalidate_cards(project: Project, **only: Any) -> None:
     """Something that the screen shows has changed, such as a company's name or the clues."""
     built = QueueItem.objects.filter(project=project, card__isnull=False, **only)
-    built.exclude(line=RULING_LINE).update(
-        card=None
-    )  # Those are built for each call, and record what was shown.
+    # Those are built for each call, and record what was shown.
+    built.exclude(line=RULING_LINE).update(card=None)
 
 
 _delete_answered = compiled(
