@@ -4,16 +4,33 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 from extractor.errors import InputError
-from extractor.sentences import LABELS, Sentence
+from extractor.sentences import DRIVERS, LABELS, Cause, Sentence
 
 if TYPE_CHECKING:
+    from extractor.causes.adapting import adapt_causes
+    from extractor.causes.model import find_causes, load_cause_model
     from extractor.finding import extract
     from extractor.models.model import Model, evaluate
     from extractor.models.storage import load
     from extractor.models.training import train
     from extractor.starter.adapting import adapt
 
-__all__ = ["LABELS", "InputError", "Model", "Sentence", "adapt", "evaluate", "extract", "load", "train"]
+__all__ = [
+    "DRIVERS",
+    "LABELS",
+    "Cause",
+    "InputError",
+    "Model",
+    "Sentence",
+    "adapt",
+    "adapt_causes",
+    "evaluate",
+    "extract",
+    "find_causes",
+    "load",
+    "load_cause_model",
+    "train",
+]
 
 _LAZY_NAMES = {
     "Model": "models.model",
@@ -22,6 +39,9 @@ _LAZY_NAMES = {
     "adapt": "starter.adapting",
     "train": "models.training",
     "extract": "finding",
+    "find_causes": "causes.model",
+    "load_cause_model": "causes.model",
+    "adapt_causes": "causes.adapting",
 }
 _LAZY_MODULES = ("fast", "methods", "metrics", "readers", "tuning", "watchers")
 

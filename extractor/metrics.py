@@ -36,6 +36,10 @@ def figures(truth: Sequence[str], predicted: Sequence[str], positive: Collection
     hits = sum(real in positive and said in positive for real, said in zip(truth, predicted, strict=True))
     present = sum(label in positive for label in truth)
     claimed = sum(label in positive for label in predicted)
+    return from_counts(hits, present, claimed)
+
+
+def from_counts(hits: int, present: int, claimed: int) -> Figures:
     return {
         "precision": hits / claimed if claimed else None,
         "recall": hits / present if present else None,

@@ -21,12 +21,14 @@ PARTS = {
     "elmo": "extractor.embeddings.elmo_features:ElmoFeatures",
     "characters": "extractor.embeddings.characters:CharTfIdf",
     "encoder": "extractor.embeddings.encoder:Encoder",
+    "phrases": "extractor.phrases.table:NgramTable",
     "verdict": "extractor.classifiers.rule:RuleClassifier",
     "logistic": "extractor.classifiers.logistic:Logistic",
     "mlp": "extractor.classifiers.mlp:Mlp",
     "cnn": "extractor.classifiers.cnn:KimCnn",
     "lstm": "extractor.classifiers.lstm:ForwardLstm",
     "bilstm": "extractor.classifiers.lstm:BiLstm",
+    "phrase-lstm": "extractor.phrases.network:PhraseLstm",
     "keyword-filter": "extractor.classifiers.rule:KeywordFilter",
 }
 """Imported on use, so that a linear model never loads torch."""

@@ -7,6 +7,50 @@ from typing import Any
 FACTOR, RELATED, WRONG = LABELS = ("factor", "related", "wrong")
 """The three labels, in the order of the columns of every probability array."""
 
+UP, DOWN = DIRECTIONS = ("up", "down")
+"""Whether a cause helped the results or hurt them."""
+DRIVERS = (
+    "demand",
+    "product",
+    "initiative",
+    "price",
+    "input",
+    "fx",
+    "labour",
+    "cost",
+    "supply",
+    "competition",
+    "weather",
+    "pandemic",
+    "policy",
+    "acquisition",
+    "timing",
+    "non-operating",
+    "sales",
+)
+"""In the order of the cause model's outputs."""
+DOUBTFUL_BELOW = 0.8
+
+
+@dataclass(frozen=True, slots=True)
+class Cause:
+    """A phrase that says what moved the results. Its offsets count code points of the sentence's text."""
+
+    start: int
+    end: int
+    direction: str
+    driver: str
+    confidence: float | None = field(default=None, compare=False)
+    """A model's probability that this is a cause and has this direction. A person's cause has none."""
+
+    @property
+    def is_doubtful(self) -> bool:
+        return self.confidence is not None and self.confidence < DOUBTFUL_BELOW
+
+    def as_row(self) -> dict[str, Any]:
+        row = {"start": self.start, "end": self.end, "direction": self.direction, "driver": self.driver}
+        return row if self.confidence is None else row | {"confidence": self.confidence}
+
 
 @dataclass(slots=True)
 class Sentence:
@@ -23,6 +67,8 @@ class Sentence:
     label: str | None = None
     label_source: str = field(default="", compare=False)
     """It is "model" where a model gave the label, so that the row is not read back as a person's."""
+    causes: tuple[Cause, ...] | None = None
+    """In order, and never overlapping. Empty where a factor has none to point to, and None where not known."""
 
     def as_row(self) -> dict[str, Any]:
         """The JSONL form. Optional fields appear only where they are known."""
@@ -40,4 +86,7 @@ class Sentence:
             "position": self.position,
             "text": self.text,
         }
-        return row | {name: value for name, value in known.items() if value}
+        row |= {name: value for name, value in known.items() if value}
+        if self.causes is not None:
+            row["causes"] = [cause.as_row() for cause in self.causes]
+        return row

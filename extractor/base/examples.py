@@ -32,12 +32,20 @@ def labels_of(sentences: Iterable[Sentence]) -> list[str]:
 @dataclass
 class Examples:
     sentences: Sequence[Sentence]
-    tokens: Sequence[tuple[Token, ...]]
     analyser: Analyser
+    progress: Progress = silent
+    """Of tokenising, which waits until a part asks for words. Some never do."""
 
     @classmethod
     def analyse(cls, sentences: Sequence[Sentence], analyser: Analyser, progress: Progress = silent) -> Self:
-        return cls(sentences, analyser.analyse([sentence.text for sentence in sentences], progress), analyser)
+        """Tokenised at once."""
+        examples = cls(sentences, analyser, progress)
+        _ = examples.tokens
+        return examples
+
+    @cached_property
+    def tokens(self) -> Sequence[tuple[Token, ...]]:
+        return self.analyser.analyse([sentence.text for sentence in self.sentences], self.progress)
 
     @cached_property
     def words(self) -> list[list[str]]:

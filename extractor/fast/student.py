@@ -2,18 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Self
 
 import numpy as np
-import torch
 from scipy import sparse
 
-from extractor.base.networks import best_device, load_weights, weights_of
 from extractor.base.residual import softmax
 from extractor.base.tensors import State
-from extractor.fast.network import SIZE, PhraseLstm
-from extractor.fast.ngrams import HASH_BUCKETS, MAX_N, CharNgrams, char_ngrams
+from extractor.phrases.network import PhraseLstm, PhraseShape
+from extractor.phrases.ngrams import MAX_N, CharNgrams
+from extractor.phrases.table import NgramTable
 from extractor.progress import Progress, silent
 from extractor.sentences import LABELS
 
@@ -33,23 +31,16 @@ def margins(scores: np.ndarray, threshold: float) -> np.ndarray:
 
 @dataclass(eq=False)
 class Student:
-    buckets: np.ndarray
-    """The hashes of the n-grams that it knows, which have the rows from 1 on. Row 0 stands for every other."""
+    table: NgramTable
     linear: np.ndarray
     """The linear model's weights, (rows, 3)."""
     network: PhraseLstm
 
     @classmethod
     def blank(cls) -> Self:
-        network = PhraseLstm(torch.zeros(1, SIZE)).to(best_device())
-        return cls(np.zeros(0, np.int32), np.zeros((1, len(LABELS)), np.float32), network)
-
-    @cached_property
-    def rows(self) -> np.ndarray:
-        """The row of each hash bucket."""
-        rows = np.zeros(HASH_BUCKETS, np.int32)
-        rows[self.buckets] = np.arange(1, len(self.buckets) + 1)
-        return rows
+        return cls(
+            NgramTable.empty(), np.zeros((1, len(LABELS)), np.float32), PhraseLstm.untrained(_shape(1))
+        )
 
     def features(self, ngrams: CharNgrams) -> sparse.csr_array:
         """What the linear model reads: how often each n-gram occurs, over the root of the sentence's length."""
@@ -67,20 +58,29 @@ class Student:
         return scores
 
     def _predict(self, texts: Sequence[str], threshold: float) -> np.ndarray:
-        ngrams = char_ngrams(texts).renumbered(self.rows)
+        ngrams = self.table.read(texts)
         scores = softmax(self.features(ngrams) @ self.linear)
         unsure = np.abs(margins(scores, threshold)) < _SURE_MARGIN * np.sqrt(ngrams.phrase_counts)
         unsure |= scores.max(axis=1) < _SURE_LABEL
-        scores[unsure] = self.network.predict(ngrams, np.flatnonzero(unsure))
+        scores[unsure] = self.network.predict(ngrams.select(np.flatnonzero(unsure)))
         return scores
 
     def state(self) -> State:
-        weights = {name: array.astype(np.float16) for name, array in weights_of(self.network).items()}
         # The keys are part of the stored format.
-        return {"slots": self.buckets, "screen": self.linear.astype(np.float16), "reader": weights}
+        return {
+            "slots": self.table.buckets,
+            "screen": self.linear.astype(np.float16),
+            "network": self.network.state(),
+        }
 
     @classmethod
     def restore(cls, state: State) -> Self:
-        network = PhraseLstm(torch.empty(len(state["screen"]), SIZE))
-        load_weights(network, state["reader"])
-        return cls(state["slots"], state["screen"].astype(np.float32), network.to(best_device()).eval())
+        if "reader" in state:  # As 0.1.0 saved it.
+            network = PhraseLstm.with_weights(_shape(len(state["screen"])), state["reader"])
+        else:
+            network = PhraseLstm.restore(state["network"])
+        return cls(NgramTable(state["slots"]), state["screen"].astype(np.float32), network)
+
+
+def _shape(ngrams: int) -> PhraseShape:
+    return PhraseShape(ngrams, size=64, units=64, layers=1)

@@ -60,7 +60,7 @@ class Model:
             rows = by_length[start : start + _CHUNK_SENTENCES]
             step_progress = portion(progress, start / count, (start + len(rows)) / count)
             chunk = [sentences[row] for row in rows]
-            examples = Examples.analyse(chunk, self.analyser, portion(step_progress, 0, 0.7))
+            examples = Examples(chunk, self.analyser, portion(step_progress, 0, 0.7))
             raw.by_member[:, rows] = [member.predict(examples) for member in self.members]
             if self.filter:
                 raw.passes[rows] = self.filter.passes(examples)

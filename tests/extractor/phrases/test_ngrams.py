@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from extractor.fast.ngrams import char_ngrams
+from extractor.phrases.ngrams import char_ngrams
 
 TEXTS = st.lists(
     st.text(st.sampled_from("売上がはの、。0９,.百万 ｶﾞ㈱A\x00\x01\x02\x03\ud800𠮷") | st.characters())

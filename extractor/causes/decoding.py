@@ -1,0 +1,78 @@
+"""From each character's probabilities to whole causes."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from extractor.base.networks import batches_by_length
+from extractor.causes.tags import (
+    BEGINS,
+    CONTINUES,
+    DIRECTION,
+    DRIVER,
+    OUTSIDE,
+    SPAN,
+    InContext,
+    own_characters,
+    own_offsets,
+)
+from extractor.phrases.ngrams import CharNgrams
+from extractor.sentences import DIRECTIONS, DRIVERS, Cause
+
+_BATCH_CHARACTERS = 100_000
+_BEGIN_BONUS = 0.0
+_INSIDE_BONUS = 0.0
+_LEFT_OUT = " \u3000\t\n。、"
+
+
+def decode(inputs: Sequence[InContext], ngrams: CharNgrams, probabilities: np.ndarray) -> list[list[Cause]]:
+    """`probabilities` is (characters, TAGS)."""
+    scores = np.log(probabilities[:, SPAN] + 1e-6) + (0, _BEGIN_BONUS, _INSIDE_BONUS)
+    scores[~own_characters(ngrams)] = (0, -np.inf, -np.inf)
+    tags = np.empty(len(scores), np.int8)
+    lengths = np.diff(ngrams.starts)
+    for rows in batches_by_length(lengths, _BATCH_CHARACTERS):
+        # Padding repeats the mark at the sentence's end, which is outside every span.
+        positions = ngrams.starts[rows] + np.minimum(
+            np.arange(lengths[rows].max())[:, None], lengths[rows] - 1
+        )
+        tags[positions] = _best_tags(scores[positions])
+    firsts = np.flatnonzero(tags == BEGINS)
+    breaks = np.flatnonzero(tags != CONTINUES)
+    ends = breaks[np.searchsorted(breaks, firsts, side="right")]
+    means = np.add.reduceat(probabilities, np.stack([firsts, ends], axis=1).ravel())[::2]
+    means /= (ends - firsts)[:, None]
+    offsets = own_offsets(inputs, ngrams)
+    found: list[list[Cause]] = [[] for _ in inputs]
+    for row, start, end, direction, driver, confidence in zip(
+        (np.searchsorted(ngrams.starts, firsts) - 1).tolist(),
+        offsets[firsts].tolist(),
+        offsets[ends].tolist(),
+        means[:, DIRECTION].argmax(axis=1).tolist(),
+        means[:, DRIVER].argmax(axis=1).tolist(),
+        _confidences(means).tolist(),
+        strict=True,
+    ):
+        if phrase := inputs[row].text[start:end].rstrip(_LEFT_OUT):
+            cause = Cause(
+                start, start + len(phrase), DIRECTIONS[direction], DRIVERS[driver], round(confidence, 3)
+            )
+            found[row].append(cause)
+    return found
+
+
+def _confidences(means: np.ndarray) -> np.ndarray:
+    return (1 - means[:, OUTSIDE]) * means[:, DIRECTION].max(axis=1)
+
+
+def _best_tags(scores: np.ndarray) -> np.ndarray:
+    """Viterbi on (time, sentences, 3), where a span cannot continue without having begun."""
+    totals = scores.copy()
+    for time in range(1, len(totals)):
+        in_span = np.maximum(totals[time - 1, :, BEGINS], totals[time - 1, :, CONTINUES])
+        totals[time, :, :CONTINUES] += np.maximum(in_span, totals[time - 1, :, OUTSIDE])[:, None]
+        totals[time, :, CONTINUES] += in_span
+    best, best_in_span = totals.argmax(axis=2), totals[:, :, BEGINS:].argmax(axis=2) + BEGINS
+    for time in range(len(totals) - 2, -1, -1):
+        np.copyto(best[time], best_in_span[time], where=best[time + 1] == CONTINUES)
+    return best
