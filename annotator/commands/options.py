@@ -32,7 +32,10 @@ def word_list(path: Path | None) -> list[str] | None:
 
 def add_model(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--model", type=Path, metavar="DIR", help="a folder that youin train wrote (default: the starter)"
+        "--model",
+        type=Path,
+        metavar="PATH",
+        help="a folder that youin train wrote, or a zip from the app (default: the starter)",
     )
 
 

@@ -3,12 +3,17 @@
 import copy
 import hashlib
 import json
+import shutil
+import zipfile
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
+from pathlib import Path, PurePosixPath
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
 from extractor.base.disk import replace_file
+from extractor.base.limits import MAX_UNPACKED_BYTES
 from extractor.base.tensors import CORRUPTION_ERRORS, State, encode_state, read_state
 from extractor.errors import InputError
 
@@ -62,28 +67,65 @@ def write_model(folder: Path, manifest: dict[str, Any], state: State) -> None:
 
 
 @contextmanager
-def open_model(folder: Path) -> Iterator[tuple[dict[str, Any], State]]:
-    """The manifest and the state. Whatever fails to fit inside the block is reported as damage."""
-    if not (folder / MANIFEST).is_file():
-        raise InputError(
-            "There is no model in %(path)s. Give the folder that youin train wrote.", path=str(folder)
-        )
-    manifest = _read_manifest(folder) or {}
-    if isinstance(manifest.get("version"), int) and manifest["version"] > _VERSION:
-        raise InputError("The model in %(path)s is from a newer Youin. Upgrade to open it.", path=str(folder))
-    try:
-        weights = folder / Path(manifest["weights"]).name
-        if manifest["version"] != _VERSION or _weights_name(weights.read_bytes()) != weights.name:
-            raise ValueError("wrong version or checksum")
-        yield manifest, read_state(weights)
-    except (FileNotFoundError, IsADirectoryError, *CORRUPTION_ERRORS) as error:
-        raise InputError(
-            "The model in %(path)s is damaged. Copy or train it again.", path=str(folder)
-        ) from error
+def open_model(path: Path) -> Iterator[tuple[dict[str, Any], State]]:
+    """The manifest and the state, from a folder or a zip of one. What fails to fit in the block is damage."""
+    with _as_folder(path) as folder:
+        if not (folder / MANIFEST).is_file():
+            raise InputError(
+                "There is no model in %(path)s. Give the folder that youin train wrote, or the zip that the "
+                "app downloads.",
+                path=str(path),
+            )
+        manifest = _read_manifest(folder) or {}
+        if isinstance(manifest.get("version"), int) and manifest["version"] > _VERSION:
+            raise InputError(
+                "The model in %(path)s is from a newer Youin. Upgrade to open it.", path=str(path)
+            )
+        try:
+            weights = folder / Path(manifest["weights"]).name
+            if manifest["version"] != _VERSION or _weights_name(weights.read_bytes()) != weights.name:
+                raise ValueError("wrong version or checksum")
+            yield manifest, read_state(weights)
+        except (FileNotFoundError, IsADirectoryError, *CORRUPTION_ERRORS) as error:
+            raise _damaged(path) from error
+
+
+def _damaged(path: Path) -> InputError:
+    return InputError("The model in %(path)s is damaged. Copy or train it again.", path=str(path))
+
+
+@contextmanager
+def _as_folder(path: Path) -> Iterator[Path]:
+    """safetensors reads a state only from a file, so a zip is unpacked for the while."""
+    if not (path.is_file() and (path.suffix.lower() == ".zip" or zipfile.is_zipfile(path))):
+        yield path
+        return
+    with TemporaryDirectory() as folder:
+        try:
+            _unpack(path, Path(folder))
+        except (zipfile.BadZipFile, zlib.error, EOFError, *CORRUPTION_ERRORS) as error:
+            raise _damaged(path) from error
+        yield Path(folder)
+
+
+def _unpack(path: Path, folder: Path) -> None:
+    """Only the files of the zip's one model, under their last names, so that none can land elsewhere."""
+    with zipfile.ZipFile(path) as archive:
+        members = {PurePosixPath(member.filename): member for member in archive.infolist()}
+        homes = [name.parent for name in members if name.name == MANIFEST]
+        if len(homes) != 1:
+            return
+        wanted = [name for name in members if name.parent == homes[0] and name.match(_WEIGHTS)]
+        wanted.append(homes[0] / MANIFEST)
+        if sum(members[name].file_size for name in wanted) > MAX_UNPACKED_BYTES:
+            raise ValueError("larger than any model")
+        for name in wanted:
+            with archive.open(members[name]) as packed, (folder / name.name).open("wb") as file:
+                shutil.copyfileobj(packed, file)
 
 
 def load(folder: str | Path | None = None) -> "Model":
-    """The model that was saved in `folder`, or with no folder, the starter."""
+    """The model that was saved in `folder`, or in a zip of one; or with neither, the starter."""
     # Each kind of model imports this module to save itself, and some bring in SciPy.
     from extractor.models.model import Model
     from extractor.starter import load_starter
