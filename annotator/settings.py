@@ -48,6 +48,10 @@ _issuer = urlsplit(OIDC_ISSUER)
 if OIDC_ISSUER and _issuer.scheme != "https" and _issuer.hostname not in LOOPBACK_HOSTS:
     raise InputError("YOUIN_OIDC_ISSUER must start with https://.")
 
+# YOUIN_ENCODER_DIR is the folder of a Hugging Face encoder. With the extra of that name, owners can train on it.
+_encoder = os.environ.get("YOUIN_ENCODER_DIR")
+ENCODER_DIR = Path(_encoder).expanduser().resolve() if _encoder else None
+
 INSTALLED_APPS = [
     "annotator",
     "django.contrib.auth",

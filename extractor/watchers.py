@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from typing import NamedTuple
+from itertools import chain
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -12,9 +13,11 @@ from extractor.errors import InputError
 from extractor.methods import PAPER
 from extractor.models.decision import best_threshold
 from extractor.models.model import Model
-from extractor.models.training import split_validation, train, train_on_split
+from extractor.models.training import excluding, split_validation, train, train_on_split
 from extractor.progress import Progress, nth_portion, portion, silent
 from extractor.sentences import FACTOR, WRONG, Sentence
+from extractor.starter.adapting import adapt
+from extractor.starter.model import Starter
 from extractor.text.analyser import Analyser
 
 
@@ -62,6 +65,7 @@ def train_final(
     survey: Iterable[Sentence],
     corpus: Iterable[Sentence],
     *,
+    base: Starter | Literal["starter"] | None = "starter",
     validation: Iterable[Sentence] = (),
     preset: str | None = None,
     analyser: Analyser | None = None,
@@ -70,7 +74,8 @@ def train_final(
 ) -> Model:
     """The ensemble on the labels, plus survey sentences taken for factors and corpus sentences for wrong.
 
-    How many are added is chosen on validation sentences. Without enough of those, none are.
+    It is built on `base`, as in `adapt`. How many are added is chosen on validation sentences, and without
+    enough of those, none are. The paper's preset has no base, and adds the paper's shares.
     """
     labelled, validation, analyser = list(labelled), list(validation), analyser or Analyser()
     known = {sentence.text for sentence in labelled + validation}
@@ -94,11 +99,33 @@ def train_final(
             split, method, analyser=analyser, seed=seed, preset=preset, progress=step_progress
         )
 
+    def fit_on_starter(training: list[Sentence], held_out: list[Sentence], start: float, end: float) -> Model:
+        step_progress = portion(progress, start, end)
+        return adapt(
+            training, base=base, validation=held_out, analyser=analyser, seed=seed, progress=step_progress
+        )
+
     mix = PAPER_MIX if preset == PAPER else _best_mix(fit, held, portion(progress, 0, 0.3))
-    model = fit(mix, "ensemble", portion(progress, 0.3, 1))
+    count = len(kept)
+    if preset or base is None:
+        model = fit(mix, "ensemble", portion(progress, 0.3, 1))
+    elif any(mix):
+        # What helps a method that knows only the labels may mislead the starter, which knows far more.
+        model = fit_on_starter(kept, held, 0.3, 0.6)
+        mixed = fit_on_starter([*kept, *chain(*additions(mix))], held, 0.6, 1)
+        if _f1(mixed, held) - _MIN_GAIN > _f1(model, held):
+            model = mixed
+        else:
+            mix = _MIXES[0]
+    else:
+        model, count = fit_on_starter(labelled, validation, 0.3, 1), len(excluding(labelled, validation))
     from_survey, from_corpus = additions(mix)
-    model.notes = {"labelled": len(kept), "survey": len(from_survey), "corpus": len(from_corpus)}
+    model.notes = {"labelled": count, "survey": len(from_survey), "corpus": len(from_corpus)}
     return model
+
+
+def _f1(model: Model, held: list[Sentence]) -> float:
+    return best_threshold(model.predict(held)[:, 0], np.equal(labels_of(held), FACTOR))[1]
 
 
 def _best_mix(fit: Callable[[Mix, str, Progress], Model], held: list[Sentence], progress: Progress) -> Mix:

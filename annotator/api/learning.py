@@ -13,7 +13,7 @@ from annotator.api.base import JobSerializer, ProjectView, View, accepted
 from annotator.api.downloads import CONTENT_TYPES, DownloadView, download
 from annotator.api.projects import ProjectSerializer
 from annotator.models import Role, TrainedModel
-from annotator.services.learning import current_model, model_store, schedule
+from annotator.services.learning import current_model, methods, model_store, schedule, starters
 
 
 class Methods(View):
@@ -26,7 +26,7 @@ class Methods(View):
     )
     def get(self, request: Request) -> Response:
         return Response(
-            [{"name": name, "summary": method.summary} for name, method in schedule.METHODS.items()]
+            [{"name": name, "summary": method.summary} for name, method in methods.offered().items()]
         )
 
 
@@ -71,6 +71,26 @@ class PinnedModel(ProjectView):
             project=self.project, model=chosen and get_object_or_404(self.project.trainedmodel_set, pk=chosen)
         )
         return self.reply(self.project)
+
+
+class StarterSerializer(serializers.Serializer):
+    model = serializers.IntegerField(help_text="The id of the starter that retrains build on.")
+    has_newer = serializers.BooleanField()
+
+
+class ProjectStarter(ProjectView):
+    serializer_class = StarterSerializer
+    read_role = Role.REVIEWER
+
+    def get(self, request: Request, pk: int) -> Response:
+        """Whether this Youin ships a starter that the project has not had."""
+        project = self.project
+        return self.reply({"model": starters.current(project).pk, "has_newer": starters.has_newer(project)})
+
+    @extend_schema(request=None, responses={202: JobSerializer})
+    def post(self, request: Request, pk: int) -> Response:
+        """Adopt it: it joins the project's models, and a retrain on it follows. 409 if there is none."""
+        return accepted(schedule.adopt_starter(project=self.project, user=self.user))
 
 
 class ModelDownload(DownloadView):

@@ -9,20 +9,23 @@ from rest_framework.response import Response
 
 from annotator.api.base import JobSerializer, ProjectView, accepted
 from annotator.api.search import SentenceSerializer
-from annotator.models import Job, Role
-from annotator.services.learning import schedule
+from annotator.models import Role
+from annotator.services.learning import assessment, schedule
 from annotator.services.learning.reports import open_disputes
 
 
 class Progress(ProjectView):
-    """The learning curve, and the current model's precision and recall at each threshold."""
+    """The learning curve, the model's precision and recall at each threshold, and the models side by side.
+
+    `is_current` is false once labels, models, filters or the threshold have changed. POST measures again.
+    """
 
     read_role = write_role = Role.REVIEWER
 
     @extend_schema(responses=dict)
     def get(self, request: Request, pk: int) -> Response:
-        job = self.project.job_set.done().newest(Job.Kind.ASSESS)
-        return Response(job.result if job else {})
+        job = assessment.latest(self.project)
+        return Response(job.result | {"is_current": assessment.is_current(self.project, job)} if job else {})
 
     @extend_schema(request=None, responses={202: JobSerializer})
     def post(self, request: Request, pk: int) -> Response:
@@ -33,6 +36,7 @@ class DisputeSerializer(serializers.Serializer):
     sentence = SentenceSerializer()
     suggestion = serializers.CharField()
     confidence = serializers.FloatField()
+    is_validation = serializers.BooleanField(help_text="Judge these without looking at the suggestion.")
 
 
 class Disputes(ProjectView, generics.ListAPIView):

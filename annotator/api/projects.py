@@ -20,7 +20,7 @@ class ProjectSerializer(serializers.ModelSerializer):
 
     class Meta:
         model = Project
-        read_only_fields = ["model", "model_pinned"]
+        read_only_fields = ["model", "model_pinned", "former_threshold", "threshold_changed_at"]
         fields = ["id", "role", *ALL_SETTINGS, *read_only_fields]
 
 

@@ -57,6 +57,7 @@ urlpatterns = [
     path("projects/<int:pk>/models/", learning.Models.as_view()),
     path("projects/<int:pk>/models/automatic/", learning.AutomaticModels.as_view()),
     path("projects/<int:pk>/pinned-model/", learning.PinnedModel.as_view()),
+    path("projects/<int:pk>/starter/", learning.ProjectStarter.as_view()),
     path("models/<int:pk>/model.zip", learning.ModelDownload.as_view(), name="model-download"),
     path("projects/<int:pk>/progress/", progress.Progress.as_view()),
     path("projects/<int:pk>/disputes/", progress.Disputes.as_view()),

@@ -13,6 +13,7 @@ from annotator.inputs.gold_sets import GivenModel, GoldExport, NewGoldSet, Since
 from annotator.inputs.imports import Columns, Upload
 from annotator.inputs.labelling import Answer, Later, NewComment, Next, reply_of, screen_of
 from annotator.inputs.learning import (
+    Aim,
     AutomaticTraining,
     ModelChoice,
     Preset,
@@ -25,6 +26,7 @@ from annotator.inputs.projects import ClueSearch, ClueState, NewClue, RoleChoice
 from annotator.inputs.search import Scope, ScopeField, Search
 
 __all__ = [
+    "Aim",
     "Answer",
     "AutomaticTraining",
     "ClueSearch",

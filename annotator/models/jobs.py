@@ -71,6 +71,7 @@ class Job(Record, Work):
         AUTOMATIC = "automatic", _("Train on automatic labels")
         SIMILARITY = "similarity", _("Train survey against corpus")
         MIXED = "mixed", _("Train the final extractor")
+        STARTER = "starter", _("Adopt the new starter")
 
     ACTIVE = (Work.State.QUEUED, Work.State.RUNNING)
     ERASURES = (Kind.PURGE, Kind.ERASE_COMPANY)

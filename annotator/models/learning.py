@@ -27,6 +27,16 @@ class TrainedModel(Record):
         WORSE = "worse", _("Worse")
         UNCHECKED = "unchecked", _("Unchecked")
 
+    class Outcome(models.TextChoices):
+        """What became of it when it was made."""
+
+        TOOK_OVER = "took-over", _("Took over.")
+        WORSE = "worse", _("Passed over: it did worse.")
+        NOT_BETTER = "not-better", _("Passed over: it had to be shown to be better.")
+        LOWER_F1 = "lower-f1", _("Passed over: the model in use had the higher F1.")
+        PINNED = "pinned", _("Passed over: another model was pinned.")
+        RIVAL_CHANGED = "rival-changed", _("Passed over: the model in use changed during the test.")
+
     number = models.PositiveIntegerField()
     method = models.CharField(max_length=32)
     source = models.CharField(max_length=16, choices=Source)
@@ -38,6 +48,9 @@ class TrainedModel(Record):
     seconds = models.FloatField()
     figures = models.JSONField(null=True)  # `extractor.metrics.score` on the validation labels.
     check_result = models.CharField(max_length=16, choices=Check, blank=True)
+    compared_with = models.PositiveIntegerField(null=True)  # The number of the model that was in use.
+    rival_figures = models.JSONField(null=True)  # That model's, on the same labels.
+    outcome = models.CharField(max_length=16, choices=Outcome, blank=True)
     notes = models.JSONField(default=dict)
     folder_name = models.CharField(max_length=32, blank=True)  # Blank once pruned.
     starter_name = models.CharField(max_length=32, blank=True)  # Of the copy that all projects share.

@@ -43,6 +43,11 @@ class Undeleted(models.Manager["Project"]):
 
 
 class Project(models.Model):
+    class AimKind(models.TextChoices):
+        PRECISION = "precision", _("Precision of at least")
+        RECALL = "recall", _("Recall of at least")
+        F1 = "f1", _("The best F1")
+
     STRATEGIES = Strategy.choices[:5]  # Those that an owner can pick.
     ANALYSERS = [("janome", "janome"), ("mecab", _("MeCab (faster, for large corpora)"))]
 
@@ -80,6 +85,13 @@ class Project(models.Model):
     threshold = models.FloatField(  # Null takes the model's own.
         null=True, blank=True, validators=[MinValueValidator(0.01), MaxValueValidator(0.99)]
     )
+    # With an aim, Youin sets the threshold for each model, and keeps the last change to tell of it.
+    aim = models.CharField(max_length=16, choices=AimKind, blank=True)
+    aim_value = models.FloatField(
+        null=True, blank=True, validators=[MinValueValidator(0.01), MaxValueValidator(0.99)]
+    )
+    former_threshold = models.FloatField(null=True)
+    threshold_changed_at = models.DateTimeField(null=True)
     # The newest label when the slow learners, and the quick one, were last started.
     retrained_through = models.BigIntegerField(default=0)
     refitted_through = models.BigIntegerField(default=0)

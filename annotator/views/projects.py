@@ -9,6 +9,7 @@ from django.views.decorators.http import require_POST
 from annotator import access, inputs
 from annotator.models import Job, Project, Role
 from annotator.services.erasure.project import delete_project
+from annotator.services.learning import starters
 from annotator.services.projects.overview import project_overview
 from annotator.services.projects.settings import create_project
 from annotator.views.base import Request, action, page, paged, show, with_messages
@@ -32,7 +33,13 @@ def home(request: Request, project: Project) -> HttpResponse:
     overview = project_overview(project, request.user)
     blind = overview["label_total"] - sum(overview["labels"].values())
     extracting = project.job_set.active().filter(kind=Job.Kind.EXTRACT).first()
-    return show(request, "projects/home.html", project, job=extracting, blind=blind, **overview)
+    offers_starter = (
+        project.allows(Role.OWNER)
+        and starters.has_newer(project)
+        and not project.job_set.active().filter(kind=Job.Kind.STARTER).exists()
+    )
+    context = {"job": extracting, "blind": blind, "offers_starter": offers_starter}
+    return show(request, "projects/home.html", project, **context, **overview)
 
 
 @action(Role.OWNER)

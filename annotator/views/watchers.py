@@ -5,7 +5,7 @@ from django.http import HttpResponse
 from annotator import inputs
 from annotator.models import Job, Project, Role, Strategy
 from annotator.services.learning import schedule
-from annotator.services.learning.reports import watchers_path
+from annotator.services.learning.reports import final_extractor, watchers_path
 from annotator.services.projects.settings import update_project
 from annotator.views.base import Request, action, page, show
 
@@ -22,6 +22,7 @@ def watchers(request: Request, project: Project) -> HttpResponse:
         ranking_job=project.job_set.active().filter(kind=Job.Kind.REFILL).first(),
         is_busy=project.job_set.active().filter(kind__in=WATCHERS_JOBS).exists(),
         final_job=project.job_set.newest(Job.Kind.MIXED),
+        extractor=final_extractor(project),
         **watchers_path(project, request.user),
     )
 

@@ -36,6 +36,13 @@ class RawScores:
         return scores.astype(np.float32)
 
 
+def decide(probabilities: np.ndarray, threshold: float) -> list[str]:
+    """Factor at or above the threshold; otherwise the likelier of related and wrong."""
+    factor, related, wrong = np.reshape(probabilities, (-1, len(LABELS))).T
+    columns = np.where(factor >= threshold, 0, np.where(related > wrong, 1, 2))
+    return [LABELS[column] for column in columns.tolist()]
+
+
 def unvalidated_threshold(training_labels: Sequence[str]) -> float:
     """A model that has learnt little stays near the share of factors, and at one half would find none."""
     return round(min(max(training_labels.count(FACTOR) / len(training_labels), 0.2), 0.5), 2)

@@ -34,6 +34,15 @@ document.addEventListener("click", (event) => {
   if (threshold && thresholdMenu) thresholdMenu.value = threshold;
 });
 
+// A part that redraws itself waits while one of its menus is in use. Its other fields carry hx-preserve.
+document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  if (!detail.target.matches("[hx-trigger^=every]")) return;
+  const isInUse = (menu) =>
+    menu === document.activeElement ||
+    menu.selectedIndex !== Math.max(0, [...menu.options].findIndex((option) => option.defaultSelected));
+  if ([...detail.target.querySelectorAll("select")].some(isInUse)) detail.shouldSwap = false;
+});
+
 for (const button of all("[data-copy]")) {
   button.addEventListener("click", () => {
     document.getElementById(button.dataset.copy).select();

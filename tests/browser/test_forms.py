@@ -71,3 +71,33 @@ def test_each_drop_adds_its_files_and_the_report_asks_for_their_companies(new_pa
     page.get_by_role("button", name="Save").click()
     expect(page.get_by_label("Company: 三.txt")).to_have_value("架空0号株式会社")
     expect(page.get_by_text("Documents with no company: 1.")).to_be_visible()
+
+
+def redraw(page, part):
+    """As the part does by itself each second while a job runs. Returns whether it was replaced."""
+    return page.locator(part).evaluate(
+        """async (old) => {
+          old.setAttribute("hx-trigger", "every 1s");
+          await htmx.ajax("GET", location.href, { target: old, select: `#${old.id}`, swap: "outerHTML" });
+          return !old.isConnected;
+        }"""
+    )
+
+
+def test_a_part_that_redraws_itself_keeps_what_is_being_filled_in(new_page, admin, project):
+    page = member(new_page, admin, project, "owner").page
+    page.goto(f"/projects/{project}/watchers/")
+    page.set_input_files("#survey", {"name": "watcher4.csv", "mimeType": "text/csv", "buffer": b"a"})
+    page.check("#paper")
+    page.fill("#size", "500")
+    assert redraw(page, "#steps")
+    expect(page.locator("#size")).to_be_focused()
+    assert (page.input_value("#size"), page.is_checked("#paper")) == ("500", True)
+    assert page.input_value("#survey").endswith("watcher4.csv")
+
+    page.goto(f"/projects/{project}/progress/")
+    page.select_option("#aim", "recall")
+    page.fill("#aim-percent", "85")
+    redraw(page, "#progress")
+    page.get_by_role("button", name="Aim for this").click()
+    expect(page.get_by_text("Aim: recall of at least 85%.")).to_be_visible()

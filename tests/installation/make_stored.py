@@ -32,11 +32,11 @@ def make_installation():
 
     from annotator.models import Job, Membership, Role
     from annotator.services.installation import backups
-    from annotator.services.learning import model_store
+    from annotator.services.learning import starters
     from annotator.services.projects.settings import create_project
     from tests.annotator.people import Person, run_jobs
 
-    model_store.STARTER_FOLDER = FOLDER / "model"
+    starters.SHIPPED_FOLDER = FOLDER / "model"
     project = create_project(name="架空の面談記録", owner=None)
     owner, reviewer, annotator = people = [Person(role, project) for role in reversed(Role.values)]
     for person in people:

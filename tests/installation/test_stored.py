@@ -101,3 +101,13 @@ def test_the_waiting_import_finishes_in_the_new_place_and_joins_the_extraction(o
     wait_for(lambda: owner.get(path + "extractions/")["results"][0]["sentence_count"] == 132)
     factors = owner.get(path + "sentences/?factors=true&page_size=100")["results"]
     assert [notes.label_of(row["text"]) for row in factors] == ["factor"] * 44
+
+
+def test_the_project_adopts_this_releases_starter_and_keeps_its_pin_and_its_results(owner, facts):
+    path = f"projects/{facts['project']}/"
+    extractions = [(each["id"], each["model"]) for each in owner.list(path + "extractions/")]
+    assert owner.get(path + "starter/")["has_newer"]
+    adopted = owner.finish(owner.post(path + "starter/"))["result"]["model"]
+    assert owner.get(path + "starter/") == {"model": adopted, "has_newer": False}
+    assert owner.get(path)["model"] == facts["model"]
+    assert [(each["id"], each["model"]) for each in owner.list(path + "extractions/")] == extractions

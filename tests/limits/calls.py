@@ -22,6 +22,9 @@ def furnish(owner):
     """Returns a real id for each kind of thing in an address, and a good value for each field that needs one."""
     project = owner.project
     owner.upload("survey.jsonl", notes.jsonl(notes.rows(2, seed=2)), purpose="reference")
+    # A starter other than the shipped one, so that there is one to adopt.
+    shutil.copytree(project.model.weights_folder, settings.MEDIA_ROOT / "starters" / "older")
+    project.trainedmodel_set.filter(number=0).update(starter_name="older")
     owner.run("extractions/")
     owner.run("extractions/")
     rival, extraction = project.extraction_set.order_by("id").values_list("id", flat=True)[:2]

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, TypedDict
 from extractor.metrics import Metrics
 
 if TYPE_CHECKING:  # Slow to import.
-    from extractor.validation import LearningCurve, PrecisionRecallPoint
+    from extractor.validation import Comparison, LearningCurve, PrecisionRecallPoint
 
 
 class ImportParams(TypedDict):
@@ -88,12 +88,30 @@ class TrainResult(TypedDict):
     model: int
 
 
-class AssessResult(TypedDict):
+class ModelFigures(TypedDict):
     model: int  # Its number.
+    threshold: float
+    figures: Metrics | None
+    against_model_in_use: "Comparison"
+
+
+class AssessResult(TypedDict):
+    """All but the learning curve count the filters. The first release stored neither those nor `models`."""
+
+    model: int  # The number of the one in use.
+    threshold: float
+    aim: str
+    aim_value: float | None
+    inputs: str  # A digest, which tells whether anything has changed since.
+    labels_through: int
     training_labels: int
     validation_labels: int
+    validation_factors: int
+    filtered_factors: int  # Those of them that the filters drop.
+    has_enough_labels: bool  # To choose a threshold on.
     learning_curve: "LearningCurve"
     precision_recall: list["PrecisionRecallPoint"]
+    models: list[ModelFigures]  # All on the same labels.
 
 
 class Dispute(TypedDict):
@@ -101,11 +119,14 @@ class Dispute(TypedDict):
     label: str | None
     suggestion: str
     confidence: float
+    is_validation: bool
 
 
 class DisputesResult(TypedDict):
     checked: int
+    validation_checked: int
     disputes: list[Dispute]
+    unlisted: int  # Further ones, past the length of the list.
 
 
 class EvaluateParams(TypedDict):

@@ -38,6 +38,7 @@ HANDLERS = [
     Handler(Kind.AUTOMATIC, Lane.TRAINING, "learning.train_jobs.train"),
     Handler(Kind.SIMILARITY, Lane.TRAINING, "learning.train_jobs.train"),
     Handler(Kind.MIXED, Lane.TRAINING, "learning.train_jobs.train"),
+    Handler(Kind.STARTER, Lane.TRAINING, "learning.starter_job.adopt"),
     Handler(Kind.KEYWORDS, Lane.SHARDS, "companies.keywords.find_keywords"),
     Handler(Step.READ, Lane.SHARDS, "imports.read.read_shard"),
     Handler(Step.INDEX, Lane.SHARDS, "corpus.search_index.index_shard"),

@@ -1,7 +1,6 @@
 """A project's models on disk: save, load, score with, download and prune them."""
 
 import functools
-import hashlib
 import io
 import json
 import shutil
@@ -17,7 +16,6 @@ import numpy as np
 from django.db.models import Max, QuerySet
 from numpy.typing import NDArray
 
-import extractor
 from annotator.db.locks import lock_project
 from annotator.errors import Conflict
 from annotator.models import Event, Extraction, Job, Project, Sentence, TrainedModel, User
@@ -31,7 +29,6 @@ from extractor.progress import Progress, silent
 if TYPE_CHECKING:
     from extractor.models.model import Model
 
-STARTER_FOLDER = Path(extractor.__file__).parent / "weights" / "starter"
 INPUTS_FILE = "inputs.npy"
 READ_FILE = "read.npy"
 FAST_FOLDER = "fast"
@@ -39,42 +36,6 @@ KEYWORD_METHODS = ("clue-keyword", "entropy-mlp")  # They find company keywords 
 KEPT_PER_KIND = 3
 WARM_UP_TASK = "youin.warm_up"
 WARM_UP_SENTENCES = 10_000  # For fewer, it is not worth every worker's memory.
-
-
-def add_starter(project: Project) -> TrainedModel:
-    """Model 0 is the installation's copy of the shipped one, so an upgrade does not change what a project has used."""
-    content = (STARTER_FOLDER / MANIFEST).read_bytes()
-    manifest = json.loads(content)
-    record = TrainedModel(
-        project=project,
-        number=0,
-        folder_name=uuid.uuid4().hex,
-        starter_name=hashlib.sha256(content).hexdigest()[
-            :32
-        ],  # The manifest names the weights by their hash.
-        source=TrainedModel.Source.STARTER,
-        trained_on=0,
-        seconds=0,
-        method=manifest["method"],
-        seed=manifest["seed"],
-        threshold=manifest["threshold"],
-    )
-    if not record.weights_folder.exists():
-        _copy_starter(record.weights_folder)
-    record.save()
-    return record
-
-
-def _copy_starter(folder: Path) -> None:
-    """It gets its name only once it is whole."""
-    partial = folder.with_name(f"partial-{uuid.uuid4().hex}")
-    try:
-        shutil.copytree(STARTER_FOLDER, partial, copy_function=shutil.copyfile)
-        partial.rename(folder)
-    except OSError:
-        shutil.rmtree(partial, ignore_errors=True)
-        if not folder.exists():  # Or else another process was quicker.
-            raise
 
 
 @contextmanager

@@ -1,51 +1,123 @@
-"""Whether a new model takes over from the one in use."""
+"""Whether a new model takes over from the one in use, and at what threshold."""
 
-import copy
+from typing import NamedTuple
 
-from annotator.models import Project, Strategy, TrainedModel
+from annotator.models import Import, Project, Strategy, TrainedModel
 from annotator.services.corpus import rows
 from annotator.services.labelling import queue
-from annotator.services.learning import current_model, model_store, schedule
-from extractor import metrics, validation
+from annotator.services.learning import aims, current_model, model_store, schedule
+from annotator.services.learning.validation_set import ValidationSet
+from extractor import validation
+from extractor.models.decision import decide
 from extractor.models.model import Model
-from extractor.sentences import FACTOR
 
-Source, Check = TrainedModel.Source, TrainedModel.Check
+Source, Check, Outcome = TrainedModel.Source, TrainedModel.Check, TrainedModel.Outcome
+
+STRICTNESS_SENTENCES = 500
 
 
-def check(record: TrainedModel, model: Model, held_out: rows.Rows) -> None:
-    """Give the record its figures, and the result of a paired test against the model in use."""
-    record.check_result = Check.UNCHECKED
+class Handover(NamedTuple):
+    """What the project gets if the new model takes over."""
+
+    tested_on: Project  # As it was then.
+    aim: aims.Aim | None
+    threshold: float | None
+
+
+def check(record: TrainedModel, model: Model, held_out: rows.Rows) -> Handover:
+    """Give the record both models' figures and the result of a paired test, each at the threshold that suits it."""
     project = Project.objects.get(pk=record.project_id)
-    if held_out and project.model:
-        ids = list(held_out)
-        truth = [str(row.label) for row in held_out.values()]
-        rival = model_store.load(project.model)
-        # The owner's threshold passes to a model that takes over, so that is where it is tested.
-        candidate = copy.copy(model)
-        candidate.threshold = project.threshold or model.threshold
-        new = candidate.decide(model_store.score(candidate, ids))
-        old = rival.decide(model_store.score(rival, ids))
-        record.figures = metrics.score(truth, new) if FACTOR in truth else None
-        record.check_result = validation.compare(truth, new, old)
+    rival, labels = model_store.require_usable(project.model), ValidationSet(project, held_out)
+    new, old = labels.score_unsaved(model), labels.score(rival)
+    aim = aims.aim_of(project)
+    if not aim and project.threshold and labels.is_enough:
+        aim = aims.implied_by(project.threshold, rival.threshold, old[:, 0], labels.is_factor)
+    new_threshold = labels.threshold_for(aim, new, record.threshold)
+    old_threshold = labels.threshold_for(aim, old, rival.threshold)
+
+    record.compared_with = rival.number
+    record.figures, record.rival_figures = (
+        labels.figures(new, new_threshold),
+        labels.figures(old, old_threshold),
+    )
+    record.check_result = validation.compare(
+        labels.truth, decide(new, new_threshold), decide(old, old_threshold)
+    )
+    if aim:
+        return Handover(project, aim, new_threshold if labels.is_enough else None)
+    return Handover(project, None, _equally_strict(project, rival, record, model))
 
 
-def adopt(record: TrainedModel) -> None:
+def _equally_strict(
+    project: Project, rival: TrainedModel, record: TrainedModel, model: Model
+) -> float | None:
+    """For a bare number, while the labels are too few to say what it achieves."""
+    if not project.threshold:
+        return None
+    ids = list(
+        rows.sample(Import.objects.filter(project=project).corpus(), STRICTNESS_SENTENCES, record.seed)
+    )
+    if not ids:
+        return project.threshold
+    old, new = (model_store.score(each, ids)[:, 0] for each in (model_store.load(rival), model))
+    return aims.equally_strict(project.threshold, old, rival.threshold, new, record.threshold)
+
+
+def settle(record: TrainedModel, handover: Handover) -> None:
+    """Inside the transaction that registers the model, which holds the project's lock."""
     project = Project.objects.get(pk=record.project_id)
-    if record.source == Source.SIMILARITY:
-        Project.objects.filter(pk=project.pk).update(strategy=Strategy.WATCHERS)
-        queue.clear(project)
-        queue.request_refill(project=project)
-    elif record.source == Source.MIXED and record.check_result != Check.WORSE:
-        # The end of a guided path, which a retrain must not undo.
-        current_model.pin(project=project, model=record)
-    elif not project.model_pinned and _takes_over(record, project.model):
-        current_model.use(project=project, model=record)
+    record.outcome = _outcome(record, project, handover.tested_on)
+    record.save(update_fields=["outcome"])
+    if record.outcome != Outcome.TOOK_OVER:
+        schedule.start_assessment(project=project, user=None)
+        return
+    threshold = handover.threshold
+    if _wish(project) != _wish(handover.tested_on):  # The owner has chosen again meanwhile.
+        threshold = None if project.aim else project.threshold
+    elif handover.aim:
+        project.aim, project.aim_value = handover.aim
+        project.save(update_fields=["aim", "aim_value"])
+    current_model.use(project=project, model=record, threshold=threshold)
 
 
-def _takes_over(new: TrainedModel, current: TrainedModel | None) -> bool:
-    """A retrain need only be no worse. An experiment, or a rival on the same labels, has to be better."""
-    is_rival = current and current.labels_through == new.labels_through and current.method != new.method
-    if new.source == Source.ADAPTED and (new.method == schedule.MAIN_METHOD or not is_rival):
-        return new.check_result != Check.WORSE
-    return new.check_result == Check.BETTER
+def _wish(project: Project) -> aims.Aim | float | None:
+    return aims.aim_of(project) or project.threshold
+
+
+def _outcome(new: TrainedModel, project: Project, tested_on: Project) -> TrainedModel.Outcome:
+    """Models and jobs states this rule, and so does docs/app.md."""
+    if new.check_result == Check.WORSE:
+        return Outcome.WORSE
+    if project.model_pinned:
+        return Outcome.PINNED
+    if project.model is None or project.model_id != tested_on.model_id:
+        return Outcome.RIVAL_CHANGED
+    if new.check_result == Check.BETTER or _succeeds(new, project.model):
+        return Outcome.TOOK_OVER
+    if _is_main_retrain(new):
+        return Outcome.LOWER_F1 if _has_lower_f1(new) else Outcome.TOOK_OVER
+    return Outcome.NOT_BETTER
+
+
+def _is_main_retrain(record: TrainedModel) -> bool:
+    return record.source == Source.ADAPTED and record.method == schedule.RETRAINED_METHODS[0]
+
+
+def _succeeds(new: TrainedModel, current: TrainedModel) -> bool:
+    """Whether it is the next version of the same thing, which need only be no worse."""
+    if current.source == Source.STARTER:
+        return new.source == Source.STARTER or _is_main_retrain(new)
+    return new.source == current.source == Source.ADAPTED and new.method == current.method
+
+
+def _has_lower_f1(new: TrainedModel) -> bool:
+    own, rival = new.figures, new.rival_figures
+    return bool(own and rival and own["strict"]["f1"] < rival["strict"]["f1"])
+
+
+def serve_lookalikes(record: TrainedModel) -> None:
+    """A model of survey against corpus extracts nothing. It takes over the queue."""
+    Project.objects.filter(pk=record.project_id).update(strategy=Strategy.WATCHERS)
+    project = Project.objects.get(pk=record.project_id)
+    queue.clear(project)
+    queue.request_refill(project=project)

@@ -1,15 +1,20 @@
 """What training and measuring have found, as the pages and the API show it."""
 
-from collections.abc import Collection
-from typing import Any, TypedDict
-
-from django.db.models import Count
+from collections.abc import Collection, Iterable
+from typing import Any, NamedTuple, TypedDict
 
 from annotator.models import Import, Job, Label, Project, Strategy, TrainedModel, User
-from annotator.services.jobs.payloads import Dispute, RefillResult
+from annotator.services.jobs.payloads import Dispute, ModelFigures, RefillResult
 from annotator.services.labelling.labels import count_by_value
+from annotator.services.learning import aims, assessment, model_store
 from annotator.services.results import blindness, search, sentence_details
 from annotator.services.results.sentence_details import SentenceDetails
+
+
+class ModelRow(NamedTuple):
+    record: TrainedModel
+    measured: ModelFigures | None
+    is_better: bool  # Than the model in use.
 
 
 class OpenDispute(TypedDict):
@@ -17,6 +22,7 @@ class OpenDispute(TypedDict):
     label: str | None
     suggestion: str
     confidence: float
+    is_validation: bool
 
 
 class WatchersPath(TypedDict):
@@ -26,15 +32,30 @@ class WatchersPath(TypedDict):
     ranking: RefillResult | None
     is_queued: bool
     labels: dict[str, int]
-    final: dict[str, Any] | None  # The model's number, figures and notes.
+    final: dict[str, Any] | None  # The model's number, its test against the model then in use, and its notes.
 
 
-def comparable_models(project: Project) -> list[TrainedModel]:
-    """The newest models that were trained, and measured, on the very same labels."""
-    models = TrainedModel.objects.filter(project=project, labels_through__gt=0, figures__isnull=False)
-    rounds = models.values("labels_through").annotate(size=Count("*")).filter(size__gt=1)
-    newest = rounds.order_by("-labels_through").values("labels_through")[:1]
-    return list(models.filter(labels_through__in=newest).order_by("number"))
+def model_rows(project: Project, records: Iterable[TrainedModel], measured: Job | None) -> list[ModelRow]:
+    figures = assessment.figures_by_number(measured)
+    # A test against a model that is no longer in use says nothing of the one that is.
+    is_same_rival = measured and project.model and measured.result["model"] == project.model.number
+    rows = []
+    for record in records:
+        found = figures.get(record.number)
+        is_better = is_same_rival and found and found["against_model_in_use"] == TrainedModel.Check.BETTER
+        rows.append(ModelRow(record, found, bool(is_better)))
+    return rows
+
+
+def misses_aim(project: Project, measured: Job | None) -> bool:
+    """Whether no threshold of the model in use reaches the owner's aim."""
+    aim = aims.aim_of(project)
+    if not (aim and measured and project.model and measured.result["model"] == project.model.number):
+        return False
+    result = measured.result
+    if not result.get("has_enough_labels"):
+        return False
+    return aims.is_out_of_reach(aim, result["precision_recall"], result["validation_factors"])
 
 
 def open_disputes(project: Project, viewer: User, only: Collection[int] = ()) -> list[OpenDispute]:
@@ -51,7 +72,8 @@ def open_disputes(project: Project, viewer: User, only: Collection[int] = ()) ->
     for dispute in disputes:
         sentence = sentences.get(dispute["sentence"])
         if sentence and (sentence["id"] in only if only else _still_stands(dispute, sentence)):
-            still_open.append({**dispute, "sentence": sentence})
+            is_validation = dispute.get("is_validation", False)  # The first release checked none of those.
+            still_open.append({**dispute, "sentence": sentence, "is_validation": is_validation})
     return still_open
 
 
@@ -59,12 +81,24 @@ def _still_stands(dispute: Dispute, sentence: SentenceDetails) -> bool:
     return not sentence["rulings"] and {label["value"] for label in sentence["labels"]} == {dispute["label"]}
 
 
+def final_extractor(project: Project) -> TrainedModel | None:
+    return (
+        project.trainedmodel_set.filter(source=TrainedModel.Source.MIXED, is_erased=False)
+        .order_by("number")
+        .last()
+    )
+
+
+def _describe_final(project: Project, final: TrainedModel) -> dict[str, Any]:
+    fields = ("figures", "compared_with", "rival_figures", "check_result", "outcome")
+    test = {name: getattr(final, name) for name in fields}
+    return {"model": final.number, "is_in_use": final.pk == project.model_id, **test, **final.notes}
+
+
 def watchers_path(project: Project, viewer: User) -> WatchersPath:
     """The steps of Kondo et al.'s section 2.2.3, with the count that survives each."""
     imports = Import.objects.filter(project=project)
-    models = TrainedModel.objects.filter(project=project, is_erased=False).order_by("number")
-    similarity = models.filter(source=TrainedModel.Source.SIMILARITY).last()
-    final = models.filter(source=TrainedModel.Source.MIXED).last()
+    similarity, final = model_store.similarity_model(project), final_extractor(project)
     labels = Label.objects.counted(project).filter(strategy=Strategy.WATCHERS)
     ranked = Job.objects.filter(project=project, kind=Job.Kind.REFILL, result__strategy=Strategy.WATCHERS)
     return {
@@ -74,5 +108,5 @@ def watchers_path(project: Project, viewer: User) -> WatchersPath:
         "ranking": ranked.order_by("id").values_list("result", flat=True).last(),
         "is_queued": project.strategy == Strategy.WATCHERS,
         "labels": count_by_value(blindness.visible_to(labels, project, viewer)),
-        "final": {"model": final.number, "figures": final.figures, **final.notes} if final else None,
+        "final": _describe_final(project, final) if final else None,
     }

@@ -5,18 +5,17 @@ from collections.abc import Sequence
 from django.db import transaction
 from django.db.models import Exists, Max, OuterRef, QuerySet, Subquery
 
-from annotator.models import Job, Label, Project, Strategy, User
+from annotator.errors import Conflict
+from annotator.models import Job, Label, Project, Strategy, TrainedModel, User
 from annotator.services.corpus.checks import require_corpus, require_reference
 from annotator.services.jobs import runner
 from annotator.services.jobs.payloads import TrainParams
 from annotator.services.labelling import queue
+from annotator.services.learning import methods, starters
 from annotator.services.results import consensus
-from extractor import methods
 from extractor.errors import InputError
 from extractor.sentences import FACTOR, LABELS
 
-# The encoder method downloads a model, which only the command line is allowed to ask for.
-METHODS = {name: method for name, method in methods.METHODS.items() if name != "encoder"}
 MAIN_METHOD = "ensemble"
 RETRAINED_METHODS = (MAIN_METHOD, "elmo-lstm")
 MIN_PER_LABEL = 2
@@ -74,16 +73,36 @@ def retrain(
     method: str | None = None,
     preset: str = "",
     tune: bool = False,
+    on_starter: bool = False,
 ) -> list[Job]:
-    """Train one method as published; or, with none named, the ensemble and ELMo-LSTM on the starter."""
+    """Train one method; or, with none named, those that are retrained on the starter."""
     _require_labels(project)
     params = TrainParams(preset=preset, tune=tune, through=newest_label(project))
     if method:
-        wanted = [TrainParams(method=method)]
+        methods.settings_for(method)  # It refuses one that is not on offer.
+        if tune and method == methods.ENCODER:
+            raise InputError("Tuning would train the encoder sixty times. Train it without tuning.")
+        wanted = [TrainParams(method=method, on_starter=on_starter)]
     else:
-        wanted = [TrainParams(method=name, on_starter=True) for name in RETRAINED_METHODS]
+        wanted = [TrainParams(method=name, on_starter=True) for name in _retrained(project, tune)]
         Project.objects.filter(pk=project.pk).update(retrained_through=params["through"])
     return [runner.submit(project, Job.Kind.TRAIN, each | params, user=user) for each in wanted]
+
+
+def _retrained(project: Project, tune: bool) -> list[str]:
+    """A method on the starter that has come into use goes on learning too."""
+    names, in_use = list(RETRAINED_METHODS), project.model
+    if in_use and in_use.source == TrainedModel.Source.ADAPTED and in_use.method not in names:
+        is_too_slow = tune and in_use.method == methods.ENCODER
+        if in_use.method in methods.offered() and not is_too_slow:
+            names.append(in_use.method)
+    return names
+
+
+def adopt_starter(*, project: Project, user: User) -> Job:
+    if not starters.has_newer(project):
+        raise Conflict("This project already has the newest starter.")
+    return runner.submit(project, Job.Kind.STARTER, user=user)
 
 
 def newest_label(project: Project) -> int:
@@ -105,7 +124,6 @@ def train_similarity(*, project: Project, user: User, size: int) -> Job:
 def train_mixed(*, project: Project, user: User, preset: str = "") -> Job:
     require_reference(project)
     _require_labels(project)
-    # It takes over from the starter even when there are too few random labels to test it on.
     if sum(row.label == FACTOR for row in consensus.split_labels(project).training.values()) < MIN_FACTORS:
         raise InputError(
             "The final extractor needs at least %(count)s sentences labelled as factors. Label some more first.",

@@ -1,5 +1,6 @@
 """The job that trains a model. Its kind chooses a recipe, which gathers the sentences and calls the library."""
 
+import copy
 import time
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -9,14 +10,16 @@ from annotator.models import Import, Job, TrainedModel
 from annotator.services.corpus import analysis, rows, sampling, token_cache
 from annotator.services.jobs.payloads import TrainParams, TrainResult
 from annotator.services.jobs.runner import Run
-from annotator.services.learning import model_store, promotion
+from annotator.services.learning import methods, model_store, promotion, starters
 from annotator.services.results import consensus
 from extractor import watchers
 from extractor.models.model import Model
 from extractor.progress import portion
 from extractor.rules.automatic import automatic_labels
 from extractor.sentences import Sentence
+from extractor.starter import load_starter
 from extractor.starter.adapting import adapt
+from extractor.starter.model import Starter
 from extractor.text.identity import digest, fold
 from extractor.tuning import tune
 
@@ -64,6 +67,14 @@ class TrainingSetup:
             self.run, self.analyser, found, portion(self.run.progress, 0, TOKENISED)
         )
 
+    def starter(self) -> Starter:
+        """The project's own, without the threshold that the owner may have put on it."""
+        record = starters.current(self.run.project)
+        starter = copy.copy(model_store.load(record))
+        starter.threshold = record.threshold
+        # Another kind of model may have been put in its place, and only a starter can be built on.
+        return starter if isinstance(starter, Starter) else load_starter()
+
     def unreserved(self, found: rows.Rows) -> rows.Rows:
         return {pk: row for pk, row in found.items() if digest(fold(row.text)) not in self.labels.reserved}
 
@@ -85,11 +96,15 @@ def train(run: Run[TrainParams, TrainResult]) -> None:
         seconds=time.monotonic() - started,
         notes=trained.notes,
     )
+    handover = None
     if trained.source != Source.SIMILARITY:
-        promotion.check(record, trained.model, setup.labels.validation)
+        handover = promotion.check(record, trained.model, setup.labels.validation)
     with model_store.saving(record, trained.model, trained.sentence_ids, setup.read, run.job), run.writing():
         model_store.register(record)
-        promotion.adopt(record)
+        if handover:
+            promotion.settle(record, handover)
+        else:
+            promotion.serve_lookalikes(record)
         run.finish({"model": record.pk})
     model_store.prune(run.project)
 
@@ -102,12 +117,14 @@ def _fit_method(
         "preset": setup.params["preset"] or None,
         "corpus": list(corpus.values()),
         "clues": analysis.clues(setup.run.project),
+        "settings": methods.settings_for(setup.params["method"]),
     }
     if setup.params.get("tune"):
         options["settings"] = tune(labelled, **options, **setup.options(start, TUNED))
         start = TUNED
-    fit = adapt if setup.params.get("on_starter") else extractor.train
-    return fit(labelled, **options, **setup.options(start))
+    if setup.params.get("on_starter"):
+        return adapt(labelled, base=setup.starter(), **options, **setup.options(start))
+    return extractor.train(labelled, **options, **setup.options(start))
 
 
 def _on_labels(setup: TrainingSetup) -> Trained:
@@ -157,6 +174,7 @@ def _on_labels_survey_and_corpus(setup: TrainingSetup) -> Trained:
         list(labelled.values()),
         list(survey.values()),
         list(corpus.values()),
+        base=setup.starter(),
         preset=setup.params["preset"] or None,
         **setup.options(),
     )

@@ -2,8 +2,9 @@
 
 from typing import TypedDict
 
-from annotator.models import Audit, Extraction, Import, Job, Project, Role, User
+from annotator.models import Audit, Extraction, Import, Project, Role, User
 from annotator.services.labelling.labels import count_by_value, visible_labels
+from annotator.services.learning import assessment
 from annotator.services.results import blindness, scores
 
 ENOUGH_LABELS = 1000  # Past this, an audit says more than the learning curve does.
@@ -58,5 +59,4 @@ def _next_step(
 
 
 def _has_levelled_off(project: Project) -> bool:
-    measured = project.job_set.done().newest(Job.Kind.ASSESS)
-    return measured is not None and measured.result["learning_curve"]["verdict"] == "levelled"
+    return assessment.verdict(project, assessment.latest(project)) == "levelled"

@@ -1,5 +1,6 @@
 """Create a project, and change its settings, guideline and user dictionary."""
 
+from collections.abc import Mapping
 from importlib.resources import files
 from typing import Any, TypedDict
 
@@ -14,7 +15,7 @@ from annotator.services.companies.keywords import forget_keywords
 from annotator.services.corpus import analysis
 from annotator.services.jobs import runner
 from annotator.services.labelling import overlap, picking, queue
-from annotator.services.learning import model_store
+from annotator.services.learning import assessment, current_model, model_store, schedule, starters
 from annotator.services.results import search
 from extractor.errors import InputError
 from extractor.rules.clues import default_clues
@@ -29,7 +30,8 @@ QUEUE_SETTINGS = [
     "show_suggestions",
 ]
 GENERAL_SETTINGS = ["name", "guideline", "analyser", "clue_filter", "short_filter"]
-ALL_SETTINGS = [*GENERAL_SETTINGS, *QUEUE_SETTINGS, "threshold"]
+THRESHOLD_SETTINGS = ["threshold", "aim", "aim_value"]
+ALL_SETTINGS = [*GENERAL_SETTINGS, *QUEUE_SETTINGS, *THRESHOLD_SETTINGS]
 
 
 class DictionaryChange(TypedDict):
@@ -48,12 +50,17 @@ def create_project(*, name: str, owner: User | None, **settings: Any) -> Project
     accepted = Clue.State.ACCEPTED
     Clue.objects.bulk_create(Clue(project=project, text=text, state=accepted) for text in default_clues())
     update_project(project=project, user=owner, **settings)  # It may refuse, so it comes before any file.
-    update_project(project=project, user=owner, model=model_store.add_starter(project))
+    starter = starters.shipped(project)
+    starter.save()
+    update_project(project=project, user=owner, model=starter)
     return project
 
 
 @transaction.atomic
 def update_project(*, project: Project, user: User | None, **changes: Any) -> None:
+    if changes.keys() & THRESHOLD_SETTINGS:
+        current_model.lock_choice(project)
+        changes |= _threshold_changes(project, changes)
     changed = {name for name, value in changes.items() if getattr(project, name) != value}
     if "scope" in changed:
         _check_scope(changes["scope"])
@@ -67,6 +74,9 @@ def update_project(*, project: Project, user: User | None, **changes: Any) -> No
         and not model_store.similarity_model(project)
     ):
         raise InputError("First follow the steps on the page Watchers look-alikes.")
+    if changed & {"aim", "aim_value"} and project.aim and project.model:
+        project.threshold = assessment.threshold_for_aim(project, project.model)
+        changed.add("threshold")
     project.save(update_fields=changed)
 
     if "analyser" in changed:
@@ -79,6 +89,27 @@ def update_project(*, project: Project, user: User | None, **changes: Any) -> No
         queue.clear(project)
     if changed & {"strategy", "scope", "random_percent", "clue_filter", "short_filter", "threshold"}:
         queue.request_refill(project=project)
+    if project.aim and changed & {"aim", "aim_value", "clue_filter", "short_filter"}:
+        schedule.start_assessment(project=project, user=user)  # It sets the threshold that meets the aim.
+
+
+def _threshold_changes(project: Project, given: Mapping[str, Any]) -> dict[str, Any]:
+    """An aim and a bare number replace each other. Sending back what was read changes nothing."""
+    if all(given.get(name, ...) == getattr(project, name) for name in THRESHOLD_SETTINGS):
+        return {}
+    aim = given.get("aim", "" if "threshold" in given else project.aim)
+    chosen = {"aim": aim, "aim_value": None, "former_threshold": None, "threshold_changed_at": None}
+    if not aim:
+        if given.get("aim_value") not in (None, project.aim_value):
+            raise InputError("Say whether the aim is a precision or a recall.")
+        return chosen | {"threshold": given.get("threshold", None if project.aim else project.threshold)}
+    if given.get("threshold") not in (None, project.threshold):
+        raise InputError("Give an aim or a threshold, not both. An aim sets the threshold.")
+    if aim != Project.AimKind.F1:
+        chosen["aim_value"] = given.get("aim_value", project.aim_value if aim == project.aim else None)
+        if chosen["aim_value"] is None:
+            raise InputError("Say how much precision or recall you aim for.")
+    return chosen | {"threshold": project.threshold}
 
 
 def can_be_queued(scope: search.Scope) -> bool:

@@ -1,6 +1,8 @@
 """The papers' ways to train: on automatic labels, and on what reads like the Watchers survey."""
 
 from annotator.models import Label, QueueItem, TrainedModel
+from annotator.services.learning import model_store
+from extractor.starter.adapted import Adapted
 from tests import notes
 from tests.annotator.people import run_jobs
 
@@ -51,7 +53,21 @@ def test_the_watchers_path_from_survey_to_final_extractor(empty_project, owner):
     owner.post("extractions/", 409, model=TrainedModel.objects.latest("number").pk)
 
     owner.label_all(100)
+    starter = owner.get("")["model"]
     final = owner.run("watchers/final/", preset="paper")["result"]["model"]
     assert owner.get("watchers/")["final"]["survey"] > 0
-    assert (owner.get("")["model"], owner.get("")["model_pinned"]) == (final, True)
-    assert "Go on to extract" in owner.page("watchers/")
+    # Nothing shows it to be better than the starter, so the choice is the owner's.
+    assert (owner.get("")["model"], owner.get("")["model_pinned"]) == (starter, False)
+    described = owner.get("watchers/")["final"]
+    assert (described["is_in_use"], described["compared_with"]) == (False, 0)
+    assert described["figures"]["n"] == described["rival_figures"]["n"] > 0
+    page = owner.page("watchers/")
+    assert page.count("card complete") == 4
+    assert "#2, is not in use. The project uses #0." in page
+    assert "The model that was in use" in page
+    assert owner.submit("models/pin/", "watchers/", model=final).count("card complete") == 5
+
+    again = TrainedModel.objects.get(pk=owner.run("watchers/final/")["result"]["model"])
+    assert isinstance(model_store.load(again), Adapted)
+    assert (owner.get("")["model"], again.outcome) == (final, "pinned")
+    assert "another model was pinned" in owner.page("watchers/")

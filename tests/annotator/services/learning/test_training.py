@@ -1,8 +1,5 @@
 """Retraining, and which model a project uses."""
 
-import io
-import zipfile
-
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
@@ -12,19 +9,13 @@ from annotator.services.learning import model_store, schedule
 from extractor.models.storage import load
 from tests import notes
 from tests.annotator.people import run_jobs
-
-OPPOSITE = {"factor": "wrong", "related": "related", "wrong": "factor"}
+from tests.annotator.services.learning.labelled import OPPOSITE, make_validation_labels
 
 
 def retrains_started():
     housekeeping.heartbeat_and_recover(worker="test", lanes=["training"], running=None)
     waiting = Job.objects.filter(state=Job.State.QUEUED, kind=Job.Kind.TRAIN).order_by("id")
     return list(waiting.values_list("params__method", flat=True))
-
-
-def make_validation_labels(owner, documents):
-    owner.upload("held-out.jsonl", notes.jsonl(notes.rows(documents, seed=7, labelled=True)))
-    Label.objects.filter(sentence__document__name__startswith="note-7").update(strategy=Strategy.VALIDATION)
 
 
 def test_labels_start_a_retrain_that_compares_two_methods_and_changes_the_queue(empty_project, owner):
@@ -43,7 +34,11 @@ def test_labels_start_a_retrain_that_compares_two_methods_and_changes_the_queue(
     assert len(model_store.training_digests(ensemble)) == 40 - len(validation)
     assert not model_store.training_digests(ensemble).keys() & validation
     assert (owner.get("")["model"], ensemble.check_result) == (ensemble.pk, "unchecked")
-    assert "Side by side" in owner.page("models/")
+    assert (ensemble.outcome, elmo.outcome) == ("took-over", "not-better")
+    page = owner.page("models/")
+    assert "In use: #1 ensemble" in page
+    assert "too few validation labels to compare with #0" in page
+    assert "it had to be shown to be better" in page
 
     cards = owner.next(release=[card["id"] for card in held])
     suggested = next(card for card in cards if card["suggestion"])
@@ -73,6 +68,7 @@ def test_a_retrain_that_is_worse_on_the_validation_labels_does_not_take_over(
     starter = owner.get("")["model"]
     owner.run("models/")
     assert (TrainedModel.objects.latest("number").check_result, owner.get("")["model"]) == ("worse", starter)
+    assert "worse than #0 on 60 labels" in owner.page("models/")
 
 
 def test_an_experiment_takes_over_only_when_it_is_shown_to_be_better(empty_project, owner):
@@ -132,34 +128,11 @@ def test_the_owner_chooses_a_threshold_on_the_curve_and_downloads_the_model_with
 
     owner.run("extractions/")
     assert owner.get("extractions/")["results"][0]["threshold"] == point["threshold"]
-    zipfile.ZipFile(io.BytesIO(owner.download(f"/models/{trained.model_id}/model.zip"))).extractall(tmp_path)
-    assert load(tmp_path / "model-1").threshold == point["threshold"]
+    (tmp_path / "model.zip").write_bytes(owner.download(f"/models/{trained.model_id}/model.zip"))
+    assert load(tmp_path / "model.zip").threshold == point["threshold"]
     assert owner.get("events/")["results"][0]["action"] == "download-model"
     starter = TrainedModel.objects.get(number=0)
     assert owner.call("put", "pinned-model/", 200, model=starter.pk)["threshold"] is None
-
-
-def test_the_progress_page_draws_the_curve_or_says_that_there_are_too_few_labels(trained, owner):
-    owner.run("progress/")
-    assert "too few labels" in owner.page("progress/")
-    assert "<polygon" not in owner.page("progress/")
-    make_validation_labels(owner, 10)
-    owner.run("progress/")
-    assert owner.get("progress/")["learning_curve"]["points"][-1]["labels"] == 60
-    assert "<polygon" in owner.page("progress/")
-
-
-def test_a_slip_is_listed_for_checking_until_it_is_ruled_on(empty_project, owner):
-    rows = notes.rows(20, labelled=True)
-    slip = next(row for row in rows if row["label"] == "wrong")
-    slip["label"] = "factor"
-    owner.upload("labels.jsonl", notes.jsonl(rows))
-    owner.run("disputes/")
-    (dispute,) = owner.get("disputes/")["results"]
-    assert (dispute["sentence"]["text"], dispute["suggestion"]) == (slip["text"], "wrong")
-    assert slip["text"] in owner.page("disputes/")
-    owner.label(dispute["sentence"], ruling=True)
-    assert owner.get("disputes/")["results"] == []
 
 
 def test_the_user_dictionary_and_the_analyser_reach_the_model(trained, owner):
