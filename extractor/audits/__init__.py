@@ -1,5 +1,6 @@
 """Draw a blind audit of one or two methods, and estimate from its verdicts. See docs/statistics.md."""
 
+from extractor.audits.causes import CauseReport, JudgedCauses, estimate_causes
 from extractor.audits.companies import choose_companies, draw_companies
 from extractor.audits.plans import Design, Item, Plan, Scored
 from extractor.audits.precision import draw_precision, margin
@@ -8,8 +9,10 @@ from extractor.audits.stratified import draw_stratified
 
 __all__ = [
     "Bounds",
+    "CauseReport",
     "Design",
     "Item",
+    "JudgedCauses",
     "Measures",
     "MethodReport",
     "Plan",
@@ -21,5 +24,6 @@ __all__ = [
     "draw_precision",
     "draw_stratified",
     "estimate",
+    "estimate_causes",
     "margin",
 ]

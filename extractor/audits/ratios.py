@@ -18,8 +18,11 @@ class Ratio(NamedTuple):
         return self.hits - self.trials * (self.hits.sum() / max(self.trials.sum(), 1))
 
 
-def clustered(ratio: Ratio) -> Interval:
-    """Wilson's interval at the effective sample size (after Korn and Graubard 1998), by the jackknife."""
+def clustered(ratio: Ratio, largest_size: float | None = None) -> Interval:
+    """Wilson's interval at the effective sample size (after Korn and Graubard 1998), by the jackknife.
+
+    That size is at most the number of trials, or `largest_size` where the counts are weighted.
+    """
     hits, trials = ratio.hits[ratio.trials > 0], ratio.trials[ratio.trials > 0]
     if not len(trials):
         return UNDEFINED
@@ -28,7 +31,9 @@ def clustered(ratio: Ratio) -> Interval:
         return Interval(share, 0.0, 1.0)
     freedom = len(trials) - 1
     variance = freedom * np.var((hits.sum() - hits) / (trials.sum() - trials))
-    size = min(trials.sum(), share * (1 - share) / variance) if variance else trials.sum()
+    size = trials.sum() if largest_size is None else largest_size
+    if variance and 0 < share < 1:
+        size = min(size, share * (1 - share) / variance)
     size = float(size * (Z_95 / student_95(freedom)) ** 2)
     return wilson(share * size, size)._replace(estimate=share)
 

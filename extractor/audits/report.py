@@ -137,12 +137,13 @@ def _as_json(strict: dict[Measure, Interval], lenient: dict[Measure, Interval]) 
     return {"strict": _measures(strict), "lenient": _measures(lenient)}
 
 
+def as_bounds(interval: Interval) -> Bounds:
+    return {"estimate": interval.estimate, "low": interval.low, "high": interval.high}
+
+
 def _measures(intervals: dict[Measure, Interval]) -> Measures:
     def bounds(measure: Measure) -> Bounds | None:
-        if measure not in intervals:
-            return None
-        interval = intervals[measure]
-        return {"estimate": interval.estimate, "low": interval.low, "high": interval.high}
+        return as_bounds(intervals[measure]) if measure in intervals else None
 
     return {"precision": bounds("precision"), "recall": bounds("recall"), "f1": bounds("f1")}
 

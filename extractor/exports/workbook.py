@@ -13,7 +13,7 @@ from typing import IO, Any
 
 from extractor.base.splits import chunks
 from extractor.errors import InputError
-from extractor.exports.cells import as_text
+from extractor.exports.cells import as_text, with_causes_as_json
 
 MAX_ROWS = 1_048_575
 """Excel's limit, less the header."""
@@ -41,7 +41,7 @@ def write_xlsx(sheets: Mapping[str, Sheet], file: IO[bytes] | Path) -> None:
     with Workbook(empty, {"in_memory": True}) as workbook:
         bold = workbook.add_format({"bold": True, "bottom": 1})
         for number, (name, (header, rows)) in enumerate(sheets.items(), 1):
-            rest = iter(rows)
+            rest = iter(with_causes_as_json(header, rows))
             top = list(islice(rest, _MEASURED_ROWS))
             _lay_out(workbook.add_worksheet(name), header, top, bold)
             bodies[f"xl/worksheets/sheet{number}.xml"] = _body(chain(top, rest))

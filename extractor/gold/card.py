@@ -6,8 +6,9 @@ from collections.abc import Iterable, Mapping
 from typing import NotRequired, TypedDict
 
 from extractor.agreement import Agreement
+from extractor.gold.causes import CauseCounts
 from extractor.gold.versions import SPLITS
-from extractor.sentences import LABELS
+from extractor.sentences import DIRECTIONS, LABELS
 
 _CARD = """\
 ---
@@ -68,10 +69,25 @@ do not estimate precision or recall on the corpus.
 | before, after | the neighbouring text |
 | decided_by, votes, strategy | how the label was decided, from how many labels, and why it was shown |
 | split | `train`, `validation` or `test` |
-
+{causes}
 ## Guideline
 
 {guideline}
+"""
+_CAUSES = """
+## Causes
+
+`causes` lists the phrases of a factor that say what moved the results. Each has a `start` and an `end`, in
+code points of `text`; a `direction`, `up` if it helped and `down` if it hurt; and a `driver`. A person
+confirmed each list. An empty list means that there is no cause to point to. Where the field is missing, null
+or an empty cell, nobody has confirmed the causes.
+
+- Causes: {causes:,}
+- Factors with causes: {with_causes:,}
+- Factors confirmed to have none: {with_none:,}
+- Factors not confirmed: {not_confirmed:,}
+
+{table}
 """
 _MARKUP = re.compile(r"[\\`*_\[\]<>|#&]")
 
@@ -92,6 +108,7 @@ class CardFacts(TypedDict):
     people: int
     agreement: Agreement | None
     guideline: str
+    causes: NotRequired[CauseCounts]
 
 
 def data_card(facts: CardFacts) -> str:
@@ -113,9 +130,17 @@ def data_card(facts: CardFacts) -> str:
         "overlap": agreement["n"] if agreement else 0,
         "raw": _coefficient(agreement["raw"] if agreement else None, ".1%"),
         "alpha": _coefficient(agreement["alpha"] if agreement else None, ".3f"),
+        "causes": _causes_section(facts.get("causes")),
         "guideline": facts["guideline"].strip() or "None was written.",
     }
     return _CARD.format_map({"awaiting": 0, **facts, **shown})
+
+
+def _causes_section(counts: CauseCounts | None) -> str:
+    if not counts or not (counts["with_causes"] or counts["with_none"]):
+        return ""
+    rows = ((driver, *(each[key] for key in DIRECTIONS)) for driver, each in counts["drivers"].items())
+    return _CAUSES.format(**counts, table=_table(["driver", *DIRECTIONS], rows))
 
 
 def _table(header: list[str], rows: Iterable[tuple]) -> str:

@@ -12,6 +12,7 @@ import orjson
 from extractor.gold.versions import SPLITS, Row
 
 _TYPES = {str: "string", int: "int64", float: "float64", bool: "bool"}
+_CAUSE_TYPES = {"start": "int64", "end": "int64", "direction": "string", "driver": "string"}
 
 
 def write_dataset(rows: Iterable[Row], card: str, file: IO[bytes] | Path) -> None:
@@ -43,7 +44,9 @@ def _with_layout(card: str, paths: dict[str, str], examples: Row, sha256: str) -
     return f"---\n{front}" + (card.removeprefix("---\n") if card.startswith("---\n") else f"---\n{card}")
 
 
-def _feature(name: str, example: Any) -> dict[str, str]:
+def _feature(name: str, example: Any) -> dict[str, Any]:
+    if name == "causes":  # As a "sequence", they would be loaded as one object of four lists.
+        return {"name": name, "list": [{"name": key, "dtype": dtype} for key, dtype in _CAUSE_TYPES.items()]}
     if isinstance(example, list):
         return {"name": name, "sequence": "string"}
     # Declared as a string, a date would come back with a time of day.

@@ -20,6 +20,7 @@ _HEADERS = {
     "section": ("section", "セクション|見出し"),
     "label_source": ("labelsource", ""),
     "p_factor": ("pfactor", ""),
+    "causes": ("causes", ""),
     "label": ("labels?|ラベル|正解ラベル", "分類|判定|区分|class|category|cats"),
     "code": ("証券コード|銘柄コード|securit(?:y|ies)code|stockcode|seccode|ticker", "code|コード番号"),
     "date": (
@@ -52,6 +53,7 @@ GOLD_SET_EXTRAS = ("id", "before", "after", "decided_by", "votes", "strategy", "
 _NUMBERED = re.compile("コード|番号|code|id|no")
 _DECORATION = re.compile(r"\([^()]{0,20}\)|【[^【】]{0,10}】(?=.)|[\s_\-.*※:【】]")
 PROSE = re.compile(f"[。｡]|[{JAPANESE}][はがをでにの、].{{3}}")
+_SPANS = re.compile(r"\[?\{.*?\bstart['\"]:")  # They quote the text.
 LEGAL_FORMS = ("株式会社", "有限会社", "合同会社")
 _LEGAL_FORM = re.compile("|".join(LEGAL_FORMS) + "|[(（][株有][)）]|[㈱㈲]")
 
@@ -140,6 +142,8 @@ def _score(field: str, header: str, cells: Cells) -> float:
         return _text_score(rank, cells)
     if field == "label" and _MODEL_OUTPUT.search(normalise(header).casefold()):
         return 0
+    if field == "causes":  # Under that header there may also be words.
+        return 3 if rank and (not cells or any(cell.lstrip().startswith(("[", "{")) for cell in cells)) else 0
     if rank == CERTAIN:
         return 3
     if field == "date":
@@ -178,7 +182,7 @@ def _text_score(rank: int, cells: Cells) -> float:
     """How much prose a column holds. A header that suggests text counts for a lot, but not for everything."""
     if rank == CERTAIN:
         return 1e9 + len(cells)
-    prose = sum(min(len(cell), 300) for cell in cells if PROSE.search(cell))
+    prose = sum(min(len(cell), 300) for cell in cells if PROSE.search(cell) and not _SPANS.match(cell))
     if rank:
         return 3 * prose + sum(1 for cell in cells if has_japanese(cell)) + 0.1
     return prose if share(cells, PROSE.search) >= 0.3 else 0

@@ -10,7 +10,7 @@ from itertools import islice
 from extractor.base.limits import MAX_LINE_CHARACTERS
 from extractor.errors import InputError
 from extractor.progress import Progress
-from extractor.readers import columns, edinet, grids, watchers
+from extractor.readers import columns, edinet, grids, header, watchers
 from extractor.readers.broken_rows import Record
 from extractor.readers.documents import Document, Skipped, Source, TablePreview
 from extractor.readers.table import Table
@@ -65,8 +65,17 @@ def _regular_rows(head: str, delimiter: str) -> float:
     return count / widths.total() if count > widths[1] or (count > 1 and delimiter != ",") else 0
 
 
+def _has_causes(head: str, delimiter: str) -> bool:
+    """Whether a header names that column, and has no spaces after its own delimiters."""
+    lines = head.split("\n", header.WITHIN)[: header.WITHIN]
+    unpadded = (line.strip().casefold() for line in lines if f"{delimiter} " not in line)
+    return any("causes" in line.replace('"', "").split(delimiter) for line in unpadded)
+
+
 def _records(file: TextFile, delimiter: str, progress: Progress) -> Iterator[Record]:
-    reader = csv.reader(file.lines(progress), delimiter=delimiter, strict=True, skipinitialspace=True)
+    # The offsets of causes count a text's leading spaces, which Excel saves without quotes.
+    skips_spaces = not _has_causes(file.head, delimiter)
+    reader = csv.reader(file.lines(progress), delimiter=delimiter, strict=True, skipinitialspace=skips_spaces)
     done = 0
     while True:
         try:

@@ -1,10 +1,15 @@
 """The values that go with a text: names, dates, labels and numbers, checked and bounded."""
 
+import ast
 import datetime
 import re
 import zlib
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import lru_cache
+from typing import Any
+
+import orjson
 
 from extractor.base.limits import MAX_FIELD_CHARACTERS, MAX_POSITION
 from extractor.errors import InputError
@@ -38,6 +43,7 @@ _BLANKS = {
     *"-―—−ー?",
 }
 DITTO = {"〃", "同上", "″"}
+_MAX_LITERAL_CHARACTERS = 100_000
 _EXCEL_ERROR = re.compile(r"#(?:n/a|[a-z/0]+[!?])")
 _WHOLE_NUMBER = re.compile(r"(\d{1,3}(?:,\d{3}){1,3}|\d{1,10})(?:\.0+)?")
 
@@ -58,6 +64,17 @@ def as_text(value: object) -> str:
         return "" if value is None else str(value)
     except RecursionError:  # orjson takes more levels than Python can print.
         return "[…]"
+
+
+def structured(value: object) -> Any:
+    """The list or object in a cell, as JSON or as pandas prints it. Any other value stays as it is."""
+    if isinstance(value, str) and (cell := value.strip()).startswith(("[", "{")):
+        with suppress(orjson.JSONDecodeError):
+            return orjson.loads(cell)
+        if len(cell) <= _MAX_LITERAL_CHARACTERS:
+            with suppress(ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
+                return ast.literal_eval(cell)
+    return value
 
 
 def short(value: str) -> str:

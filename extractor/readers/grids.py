@@ -24,7 +24,7 @@ def read(
 
 def is_form(table: Table) -> bool:
     """Whether captions say whose note a grid is, and no columns do."""
-    if "label" in table.proposal or "position" in table.proposal or is_list_of_notes(table):
+    if table.proposal.keys() & {"label", "position", "causes"} or is_list_of_notes(table):
         return False
     if not _is_named(table, "text"):
         return bool(_captions(table.top))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import chain, islice
+from typing import Any
 
 from extractor.errors import InputError
 from extractor.progress import Progress, silent
@@ -33,7 +34,9 @@ def documents(
     keys = {field: chosen.get(field, "") for field in rows.FIELDS} if chosen else _keys(names, cells)
     if tally.is_flat and not chosen:
         keys["label"] = annotators_column(names, cells) or ""
-    notices = [] if chosen else _notices(names, cells, keys)
+    if is_export or chosen:  # The tally gives the spans under our own key.
+        keys["causes"] = "causes"
+    notices = [] if chosen else _notices(names, cells, keys, tally.marks_causes)
     if tally.is_flat:  # The tally takes the labels from that column, and gives them under our own key.
         tally.column, keys["label"] = keys["label"], "label"
 
@@ -49,10 +52,12 @@ def documents(
     return chain((Skipped(source, notice, is_notice=True) for notice in notices), found)
 
 
-def _notices(names: list[str], cells: list[list[str]], keys: dict[str, str]) -> list[InputError]:
+def _notices(
+    names: list[str], cells: list[list[str]], keys: dict[str, str], has_causes: bool
+) -> list[InputError]:
     taken = [index for index, name in enumerate(names) if name in keys.values()]
     found = list(other_columns.notices(names, cells, taken, has_date="date" in keys))
-    if keys.get("label") == "" and not found:
+    if keys.get("label") == "" and not found and not has_causes:
         return [InputError("No column holds factor, related or wrong, so no label was read.")]
     return found
 
@@ -68,7 +73,7 @@ def annotators_column(names: list[str], cells: list[list[str]]) -> str | None:
 
 def _as_table(objects: Iterable[Object]) -> tuple[list[str], list[list[str]]]:
     sound = [row for row in objects if isinstance(row, dict)]
-    names = list(dict.fromkeys(key for row in sound for key in row))[:_MAX_KEYS]
+    names = list(dict.fromkeys(key for row in sound for key in row if key != "causes"))[:_MAX_KEYS]
     return names, [[fields.as_text(row.get(name)) for name in names] for row in sound]
 
 
@@ -83,9 +88,9 @@ def _keys(names: list[str], cells: list[list[str]]) -> dict[str, str]:
 
 
 def _rows(objects: Iterable[Object], keys: list[str]) -> Iterator[rows.Row]:
-    text = keys[rows.TEXT]
+    text, causes = keys[rows.TEXT], keys[rows.CAUSES]
     places = {key: index for index, key in enumerate(keys) if key}
-    blanks = [""] * len(keys)
+    blanks: list[Any] = [""] * len(keys)
     for number, row in enumerate(objects, 1):
         if isinstance(row, InputError):
             yield number, row
@@ -93,7 +98,8 @@ def _rows(objects: Iterable[Object], keys: list[str]) -> Iterator[rows.Row]:
             values = blanks.copy()
             for key, value in row.items():
                 if key in places:
-                    values[places[key]] = value if type(value) is str else fields.as_text(value)
+                    is_kept = type(value) is str or (key == causes and value is not None)
+                    values[places[key]] = value if is_kept else fields.as_text(value)
             yield number, values
         elif row:
             yield number, InputError("The row has no text under “%(key)s”.", key=fields.short(text))

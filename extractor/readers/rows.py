@@ -8,13 +8,16 @@ import re
 from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
+from typing import Any
 
 from extractor.base import limits
 from extractor.errors import InputError
 from extractor.progress import Progress
 from extractor.readers import columns, fields
+from extractor.readers.causes import offsets
+from extractor.readers.causes.values import read_causes
 from extractor.readers.documents import Document, Skipped
-from extractor.readers.labels.unread import Unread, from_model
+from extractor.readers.labels.unread import Unread, causes_at_fault, from_model
 from extractor.sentences import Sentence
 from extractor.text import garbled
 from extractor.text.company import company_key
@@ -23,11 +26,14 @@ from extractor.text.normalise import clean, normalise
 from extractor.text.prose import text_sentences
 
 _OF_SENTENCE = ("text", "document", "position", "company", "code", "date", "label", "section", "page")
-FIELDS = (*_OF_SENTENCE, "label_source", "p_factor")
-TEXT, DOCUMENT, DATE = map(FIELDS.index, ("text", "document", "date"))
+FIELDS = (*_OF_SENTENCE, "label_source", "p_factor", "causes")
+TEXT, DOCUMENT, DATE, CAUSES = map(FIELDS.index, ("text", "document", "date", "causes"))
 
-Row = tuple[int, Sequence[str] | InputError]
-"""A row's number, and either its values in the order of FIELDS or what is wrong with it."""
+Row = tuple[int, Sequence[Any] | InputError]
+"""A row's number, and either its values in the order of FIELDS or what is wrong with it.
+
+The values are text, but for the causes, which may also be a JSON value or a tool's spans.
+"""
 
 _KANA_OR_KANJI = re.compile("[ぁ-ん一-鿿]")
 _PEOPLE = {"person", "human", "manual", "人", "人手"}
@@ -66,15 +72,19 @@ def documents(
                 if not is_ambiguous(values[DATE]):
                     raise
                 yield Skipped(source, fields.left_undated(values[DATE]), number, is_notice=True)
+            document = None
             if placed:
                 pending.setdefault(identifier, []).append((number, sentence))
-            elif not identifier:
-                yield _split_row(sentence, fields.short(f"{source}:{number}"))
+            elif identifier and lookahead and lookahead.is_only[number - 1]:
+                document = _split_row(sentence, identifier)
             else:
-                alone = lookahead and lookahead.is_only[number - 1]
-                yield _split_row(sentence, identifier if alone else fields.short(f"{identifier}:{number}"))
+                document = _split_row(sentence, fields.short(f"{identifier or source}:{number}"))
+            if values[CAUSES] != "" and (fault := _add_causes(values, sentence, document, unread)):
+                yield Skipped(source, fault, number, is_notice=True)
+            if document:
+                yield document
         except InputError as error:
-            if any(map(str.strip, values)):
+            if any(map(str.strip, values[:CAUSES])):
                 yield Skipped(source, error, number)
         if lookahead and lookahead.is_last[number - 1] and identifier in pending:
             yield from _placed_documents(source, pending.pop(identifier))
@@ -105,7 +115,7 @@ class _Lookahead:
 
 def _sentence(values: Sequence[str], identifier: str, unread: Unread) -> tuple[Sentence, bool]:
     """A row as one sentence, still without its date, and whether it has a place in a document."""
-    text, _, position, company, code, _, label, section, page, label_source, p_factor = values
+    text, _, position, company, code, _, label, section, page, label_source, p_factor, _ = values
     text = clean(text)
     place = fields.read_number(position) if position and identifier else None
     # A "-" or "N/A" stands for no text, unless someone has placed and labelled it as a sentence.
@@ -129,6 +139,26 @@ def _sentence(values: Sequence[str], identifier: str, unread: Unread) -> tuple[S
     if place is not None and len(text) > limits.MAX_SENTENCE_CHARACTERS:
         raise limits.overlong_sentence(text)
     return sentence, place is not None
+
+
+def _add_causes(
+    values: Sequence[Any], row: Sentence, document: Document | None, unread: Unread
+) -> InputError | None:
+    """Give the causes to a sentence row, or to the sentences cut from a row. After a fault, all stay unknown."""
+    text, *_, label_source, p_factor, value = values
+    is_from_model, has_score = _is_from_model(label_source, p_factor), not fields.is_blank(p_factor)
+    try:
+        causes = read_causes(value, text, row.label, unread, is_from_model=is_from_model, has_score=has_score)
+        if document is None:
+            row.causes = causes
+        elif causes is not None:
+            shared = offsets.by_sentence(causes, clean(text), [each.text for each in document.sentences])
+            for sentence, own in zip(document.sentences, shared, strict=True):
+                sentence.causes = own
+    except InputError as fault:
+        unread[causes_at_fault] += 1
+        return fault
+    return None
 
 
 def _is_from_model(label_source: str, p_factor: str) -> bool:

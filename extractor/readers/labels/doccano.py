@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from extractor.readers import fields
+from extractor.readers.causes.spans import Span
 from extractor.readers.labels import unread
 from extractor.readers.labels.answers import Answer
 
@@ -17,6 +19,17 @@ def answer(row: dict[str, Any]) -> Answer:
     labels = [each["label"] for each in annotations if "label" in each and "start_offset" not in each]
     if any(isinstance(label, int) for label in labels):  # Keys of doccano's own database.
         return Answer(data, unread=unread.only_numbers)
-    if annotations and not labels:
+    by_user: dict[object, list[Span]] = {}
+    for each in annotations:
+        if "start_offset" in each:
+            by_user.setdefault(each.get("user"), []).append(span_of(each))
+    if annotations and not labels and not by_user:
         return Answer(data, unread=unread.other_kind)
-    return Answer(data, set(map(str, labels)), is_checked=False)
+    return Answer(data, set(map(str, labels)), is_checked=False, spans=list(by_user.values()))
+
+
+def span_of(item: dict[str, Any]) -> Span:
+    """doccano counts in UTF-16, as JavaScript does."""
+    return Span(
+        item["start_offset"], item.get("end_offset"), (fields.as_text(item.get("label")),), is_utf16=True
+    )

@@ -3,14 +3,10 @@ and the flat forms (JSON-MIN, CSV), which have a row for each annotation and a c
 """
 
 from collections.abc import Collection, Sequence
-from contextlib import suppress
 from typing import Any
 
-import orjson
-
-from extractor.errors import InputError
 from extractor.readers import fields
-from extractor.readers.labels import unread
+from extractor.readers.labels import regions, unread
 from extractor.readers.labels.answers import Answer
 
 _Object = dict[str, Any]
@@ -35,17 +31,14 @@ def _task_answer(data: _Object, annotations: list[_Object]) -> Answer:
     done = [annotation for annotation in submitted if not _is_prediction(annotation)]
     trusted = [annotation for annotation in done if annotation.get("ground_truth")] or done
     results = [result for annotation in trusted for result in annotation["result"]]
+    spans = [regions.spans_of(result.get("value") for result in each["result"]) for each in trusted]
     if chosen := _labels(results):
-        return Answer(data, chosen)
-    if any("start" in result.get("value", {}) for result in results):
-        raise InputError(
-            "The annotations mark parts of the text. Only a label for the whole text can be imported."
-        )
+        return Answer(data, chosen, spans=spans)
     if results:
-        return Answer(data, unread=unread.other_kind)
+        return Answer(data, unread=unread.other_kind, spans=spans)
     if len(done) < len(submitted):
-        return Answer(data, unread=unread.from_prediction)
-    return Answer(data, unread=unread.not_annotated if data.get("label") else None)
+        return Answer(data, unread=unread.from_prediction, spans=spans)
+    return Answer(data, unread=unread.not_annotated if data.get("label") else None, spans=spans)
 
 
 def _is_withdrawn(annotation: _Object) -> bool:
@@ -99,14 +92,15 @@ def possible_controls(names: Sequence[str], holding_labels: Sequence[str]) -> li
 
 
 def flat_answer(row: _Object, column: str) -> Answer:
-    data = {key: value for key, value in row.items() if key != column}
-    value = row.get(column)
-    if isinstance(value, str) and value.startswith(("[", "{")):  # JSON in a cell of the CSV.
-        with suppress(orjson.JSONDecodeError):
-            value = orjson.loads(value)
+    spans, span_columns = regions.flat_spans(row)
+    data = {key: value for key, value in row.items() if key != column and key not in span_columns}
+    value = fields.structured(row.get(column))
     if not (_choices(row.get("annotation_id")) or _choices(row.get("annotator"))):
-        return Answer(data, unread=unread.not_annotated if value else None, task=row.get("id"))
+        reason = unread.not_annotated if value else None
+        return Answer(data, unread=reason, task=row.get("id"), shown_spans=spans)
     chosen = set(_choices(value))
     reason = unread.other_kind if value and not chosen else None
     # A control named "label" shares its column with any label that came with the task.
-    return Answer(data, chosen, unread=reason, task=row.get("id"), is_checked=column != "label")
+    return Answer(
+        data, chosen, unread=reason, task=row.get("id"), is_checked=column != "label", spans=[spans]
+    )

@@ -1,7 +1,8 @@
-"""Why labels were not read. A file reports each reason once, with its number of rows."""
+"""Why labels or causes were not read. A file reports each reason once, with its number of rows."""
 
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import dataclass
 
 from extractor.errors import InputError
 
@@ -54,3 +55,49 @@ def other_kind(count: int) -> InputError:
         "were not read (rows: %(count)s).",
         count=count,
     )
+
+
+def causes_from_model(count: int) -> InputError:
+    return InputError(
+        "Causes that a model gave were not read (rows: %(count)s). Where a person has checked them, "
+        "write “person” in label_source, and remove each confidence and p_factor.",
+        count=count,
+    )
+
+
+def causes_not_marked(count: int) -> InputError:
+    return InputError(
+        "Causes that came with a task, and that no annotator marked, were not read (rows: %(count)s).",
+        count=count,
+    )
+
+
+def causes_at_fault(count: int) -> InputError:
+    return InputError(
+        "Rows with a fault in their causes were read without any causes (rows: %(count)s). "
+        "Correct them, then import the file again.",
+        count=count,
+    )
+
+
+def not_causes(count: int) -> InputError:
+    return InputError(
+        "Values under “causes” that are not a JSON list of start, end, direction and driver "
+        "were not read (rows: %(count)s).",
+        count=count,
+    )
+
+
+@dataclass(frozen=True)
+class OtherSpans:
+    """A reason for each label, so that one that is misspelt stands out."""
+
+    label: str
+
+    def __call__(self, count: int) -> InputError:
+        return InputError(
+            "Spans labelled “%(label)s” were not read (rows: %(count)s). "
+            "The label of a cause names a direction and a driver, as in down:input.",
+            label=self.label,
+            count=count,
+        )

@@ -4,6 +4,7 @@ import datetime
 import io
 import zipfile
 from dataclasses import replace
+from itertools import pairwise
 
 import pytest
 from hypothesis import given, settings
@@ -13,7 +14,7 @@ from extractor.exports import write_csv, write_xlsx
 from extractor.gold import SPLITS, data_card, write_dataset
 from extractor.readers import read_sentences
 from extractor.readers.fields import read_name
-from extractor.sentences import LABELS, Sentence
+from extractor.sentences import DIRECTIONS, DRIVERS, FACTOR, LABELS, Cause, Sentence
 from extractor.text.normalise import clean
 from tests.extractor.gold.invented import FACTS, gold_row
 from tests.extractor.readers.samples import jsonl, save
@@ -37,6 +38,7 @@ COLUMNS = [
     "strategy",
     "annotators",
     "split",
+    "causes",
 ]
 AWKWARD = [
     *"=+-@'＝－\t\n\",;| 　\\",
@@ -58,6 +60,16 @@ covers = st.builds(
 
 
 @st.composite
+def causes_in(draw, text):
+    cuts = sorted(draw(st.sets(st.integers(0, len(text)), max_size=5)))
+    return tuple(
+        Cause(start, end, draw(st.sampled_from(DIRECTIONS)), draw(st.sampled_from(DRIVERS)))
+        for start, end in pairwise(cuts)
+        if text[start:end].strip() and draw(st.integers(0, 3))
+    )
+
+
+@st.composite
 def gold_sets(draw):
     placed = []
     for cover in draw(st.lists(covers, min_size=1, max_size=4, unique_by=lambda cover: cover.document)):
@@ -65,7 +77,10 @@ def gold_sets(draw):
         for position in draw(st.sets(st.integers(0, 50_000), min_size=1, max_size=3)):
             own = {"text": texts, "section": names, "page": st.none() | st.integers(1, 300)}
             own["label"] = st.sampled_from(LABELS)
-            placed.append((replace(cover, position=position, **draw(st.fixed_dictionaries(own))), split))
+            sentence = replace(cover, position=position, **draw(st.fixed_dictionaries(own)))
+            if sentence.label == FACTOR:
+                sentence.causes = draw(st.none() | causes_in(sentence.text))
+            placed.append((sentence, split))
     return placed, draw(texts)
 
 
@@ -108,6 +123,8 @@ def test_fields_that_only_late_rows_have_are_kept(tmp_path, caplog, form):
     sentences.append(
         Sentence("減益。", "短信", 3, "甲社", "7203", datetime.date(2024, 4, 1), "概況", 2, "wrong")
     )
+    for position, causes in enumerate([(), (Cause(0, 2, "up", "fx"),)]):
+        sentences.append(Sentence("円安で増収。", "日報", position, label="factor", causes=causes))
     # The neighbours look like a company and a date, which the early rows lack.
     rows = [gold_row(n, s, before="株式会社乙", after="2020年1月1日") for n, s in enumerate(sentences)]
     assert list(read_sentences([exported(tmp_path, form, rows)])) == sentences
