@@ -99,6 +99,7 @@ TEMPLATES = [
                 "django.templatetags.static",
                 "django.contrib.humanize.templatetags.humanize",
                 "annotator.templatetags.youin",
+                "annotator.templatetags.causes",
             ],
         },
     }

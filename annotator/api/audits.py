@@ -15,6 +15,7 @@ from annotator import inputs
 from annotator.api.base import ProjectView, RowView
 from annotator.api.downloads import CONTENT_TYPES, DownloadView
 from annotator.models import Audit, Role
+from annotator.services.audits.cause_verdicts import start_judging_causes
 from annotator.services.audits.design import audit_design
 from annotator.services.audits.draw import draw_audit, preview_audit
 from annotator.services.audits.release import release_verdicts
@@ -84,6 +85,13 @@ class ReleaseAudit(AuditView):
         """The reply's `release` counts the verdicts that the next retrain can use, and those that it cannot."""
         counts = release_verdicts(audit=self.row, user=self.user)
         return Response({**self.get_serializer(self.row).data, "release": counts})
+
+
+class JudgeCauses(AuditView):
+    @extend_schema(request=None)
+    def post(self, request: Request, pk: int) -> Response:
+        """Queue a finished audit's factors, to be served by `next/` with `audit` and `confirming`."""
+        return self.reply(start_judging_causes(audit=self.row))
 
 
 class AuditErrors(AuditView):

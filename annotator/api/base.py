@@ -11,7 +11,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotator import access, errors, inputs
+from annotator.inputs.causes import GivenCause
 from annotator.models import Job, Project, Role
+from extractor.sentences import DOUBTFUL_BELOW
 
 
 class View(GenericAPIView):
@@ -57,6 +59,13 @@ class RowView(View):
 class ErrorField(serializers.ReadOnlyField):
     def to_representation(self, value: Any) -> str:
         return errors.translate(value)
+
+
+class CauseSerializer(GivenCause):
+    confidence = serializers.FloatField(
+        required=False,
+        help_text=f"Only a model's cause has one. Below {DOUBTFUL_BELOW}, pages mark it as doubtful.",
+    )
 
 
 class JobSerializer(serializers.ModelSerializer):

@@ -24,6 +24,7 @@ class ImpactSerializer(serializers.Serializer):
     sentences = serializers.IntegerField()
     kept_documents = serializers.IntegerField(help_text="They stay, because another import holds them too.")
     labels = serializers.ListField(child=serializers.DictField(), help_text="Counts by person and value.")
+    confirmations = serializers.IntegerField(help_text="Of causes.")
     gold_sets = serializers.ListField(child=serializers.IntegerField())
     models = serializers.ListField(
         child=serializers.IntegerField(),

@@ -15,9 +15,11 @@ from annotator.services.results import scores
 
 
 class ExtractionSerializer(serializers.ModelSerializer):
+    has_causes = serializers.BooleanField()
+
     class Meta:
         model = Extraction
-        exclude = ["project", "user", "is_finished"]
+        exclude = ["project", "user", "is_finished", "cause_import_ids"]
 
 
 class Extractions(ProjectView, generics.ListAPIView):

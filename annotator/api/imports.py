@@ -33,6 +33,7 @@ class ImportedFileSerializer(serializers.ModelSerializer):
             "documents",
             "sentences",
             "labels",
+            "confirmations",
             "duplicates",
             "copies",
             "skipped_count",

@@ -1,5 +1,6 @@
 """The labelling loop. These are the hot paths, so replies are plain dictionaries."""
 
+from functools import partial
 from typing import Any
 
 import orjson
@@ -13,12 +14,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotator import inputs
-from annotator.api.base import ProjectView
+from annotator.api.base import CauseSerializer, ProjectView
 from annotator.models import Audit, Label, LabelValue, Role
 from annotator.models.labels import Answer
-from annotator.models.queue import LABEL_LINE, RULING_LINE
+from annotator.models.queue import CAUSE_LINE, LABEL_LINE, RULING_LINE
 from annotator.services.audits.verdicts import save_verdict
-from annotator.services.labelling import labels, leases, rulings
+from annotator.services.labelling import cause_queue, confirmations, labels, leases, rulings
 from annotator.services.labelling.comments import save_comment
 
 SAVED = inline_serializer("Saved", {"id": serializers.IntegerField(), "sentence": serializers.IntegerField()})
@@ -47,6 +48,10 @@ class CardSerializer(serializers.Serializer):
     last_comment = serializers.IntegerField(
         required=False, help_text="For a ruling only. Send it back with that."
     )
+    causes = CauseSerializer(many=True, required=False, help_text="When confirming: the model's.")
+    label = serializers.ChoiceField(  # type: ignore[assignment]
+        LabelValue.values, required=False, allow_null=True, help_text="When confirming: your own."
+    )
     rank = serializers.IntegerField(help_text="The lowest is the most useful.")
     stale = serializers.BooleanField(help_text="No longer among the best picks: it may be released.")
 
@@ -60,13 +65,13 @@ class LabellingView(ProjectView):
     def line(self, given: dict[str, Any]) -> tuple[str, Audit | None]:
         """Which line of the queue the call is about."""
         if not (given.get("audit") or given.get("ruling")):
-            return LABEL_LINE, None
+            return CAUSE_LINE if given.get("confirming") else LABEL_LINE, None
         if not self.project.allows(Role.REVIEWER):
             raise PermissionDenied
         if not given.get("audit"):
             return RULING_LINE, None
         audit = get_object_or_404(self.project.audit_set.defer("design"), pk=given["audit"])
-        return audit.line, audit
+        return audit.cause_line if given.get("confirming") else audit.line, audit
 
 
 class Next(LabellingView):
@@ -78,12 +83,9 @@ class Next(LabellingView):
         line, _ = self.line(given)
         if line == RULING_LINE:
             rulings.sync_line(self.project)
-        cards = leases.next_cards(
-            project=self.project,
-            holder=self.holder(given),
-            line=line,
-            count=given["count"],
-            release=given["release"],
+        serve = cause_queue.next_cards if line == CAUSE_LINE else partial(leases.next_cards, line=line)
+        cards = serve(
+            project=self.project, holder=self.holder(given), count=given["count"], release=given["release"]
         )
         return HttpResponse(orjson.dumps(cards), "application/json")  # DRF's renderer is far slower.
 
@@ -115,6 +117,8 @@ class Labels(LabellingView, generics.ListAPIView):
             saved = save_verdict(audit=audit, reply=reply)
         elif line == RULING_LINE:
             saved = rulings.save(project=self.project, reply=reply, last_comment=given.get("last_comment"))
+        elif line == CAUSE_LINE:
+            saved = confirmations.save_label(project=self.project, reply=reply)
         else:
             saved = labels.save(project=self.project, reply=reply)
         return Response({"id": saved.pk, "sentence": given["sentence"], "label": given["label"]}, status=201)

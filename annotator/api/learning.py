@@ -43,7 +43,7 @@ class Models(ProjectView, generics.ListAPIView):
     read_role = Role.REVIEWER
 
     def get_queryset(self) -> QuerySet[TrainedModel]:
-        return self.project.trainedmodel_set.order_by("-number")
+        return model_store.sentence_models(self.project)
 
     @extend_schema(request=inputs.Training, responses={202: JobSerializer})
     def post(self, request: Request, pk: int) -> Response:

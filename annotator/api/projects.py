@@ -20,7 +20,14 @@ class ProjectSerializer(serializers.ModelSerializer):
 
     class Meta:
         model = Project
-        read_only_fields = ["model", "model_pinned", "former_threshold", "threshold_changed_at"]
+        read_only_fields = [
+            "model",
+            "model_pinned",
+            "former_threshold",
+            "threshold_changed_at",
+            "cause_model",
+            "cause_model_pinned",
+        ]
         fields = ["id", "role", *ALL_SETTINGS, *read_only_fields]
 
 

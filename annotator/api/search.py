@@ -8,7 +8,7 @@ from rest_framework import generics, serializers
 from rest_framework.request import Request
 
 from annotator import inputs
-from annotator.api.base import ProjectView
+from annotator.api.base import CauseSerializer, ProjectView
 from annotator.api.downloads import CONTENT_TYPES, TABLES, Download
 from annotator.models import Role
 from annotator.services.results import search
@@ -41,6 +41,10 @@ class SentenceSerializer(serializers.Serializer):
     label_source = serializers.ChoiceField(["person", "model", "conflict"], allow_null=True)
     p_factor = serializers.FloatField(allow_null=True)
     p_related = serializers.FloatField(allow_null=True)
+    causes = CauseSerializer(
+        many=True, allow_null=True, help_text="null unless it is a factor whose causes are known."
+    )
+    causes_source = serializers.ChoiceField(["person", "model"], allow_null=True)
     labels = AnswerSerializer(many=True)
     rulings = AnswerSerializer(many=True)
     comments = AnswerSerializer(many=True)

@@ -14,6 +14,7 @@ import orjson
 
 from annotator.commands import options
 from annotator.commands.console import say
+from extractor.causes.model import CauseModel, find_causes, load_cause_model
 from extractor.errors import InputError
 from extractor.finding import scored
 from extractor.models.model import Model
@@ -21,11 +22,12 @@ from extractor.models.storage import load
 from extractor.readers import Skipped, find_files, read_sentences
 from extractor.rules.clues import default_clues
 from extractor.rules.filters import passes
-from extractor.sentences import FACTOR, LABELS, Sentence
+from extractor.sentences import FACTOR, LABELS, Cause, Sentence
 
 Row = dict[str, Any]
 
 _SCORE_NAMES = [f"p_{label}" for label in LABELS]
+_MARKS = {"up": ("▲", "blue"), "down": ("▼", "red")}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -34,6 +36,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     options.add_model(parser)
     add("--all", action="store_true", help="print every sentence, not only the factors")
     options.add_format(parser)
+    add("--no-causes", action="store_true", help="do not look for the causes of each factor")
+    options.add_cause_model(parser)
     add("--full-model", action="store_true", help="never take the fast path, however large the input")
     add("--clue-filter", action="store_true", help="a factor must hold a clue expression; this loses factors")
     add(
@@ -51,6 +55,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     model, counts = _load(args.model), Counter[str]()
+    cause_model = None if args.no_causes else load_cause_model(args.cause_model)
     clues = options.word_list(args.clues) or (default_clues() if args.clue_filter else None)
 
     def complain(error: InputError) -> None:
@@ -59,6 +64,7 @@ def run(args: argparse.Namespace) -> int:
 
     for batch, scores, is_fast in scored(_read(args.paths, complain), model, args.full_model):
         kept = passes(batch, model.analyser, clues=clues, drop_short=args.short_filter)
+        _set_causes(batch, model.decide(scores), kept, cause_model)
         shown = list(_rows(model, batch, scores, kept, args.all, counts))
         counts["sentences"] += len(batch)
         if is_fast:
@@ -105,6 +111,22 @@ def _read(paths: list[Path], complain: Callable[[InputError], None]) -> Iterator
     return read_sentences(files, report)
 
 
+def _set_causes(
+    sentences: list[Sentence], labels: list[str], kept: list[bool], model: CauseModel | None
+) -> None:
+    """Any that the file gave are dropped, since they would pass for the model's."""
+    for sentence in sentences:
+        sentence.causes = None
+    if model:
+        factors = [
+            each
+            for each, label, keep in zip(sentences, labels, kept, strict=True)
+            if keep and label == FACTOR
+        ]
+        for factor, causes in zip(factors, find_causes(factors, context=sentences, model=model), strict=True):
+            factor.causes = tuple(causes)
+
+
 def _rows(
     model: Model,
     sentences: list[Sentence],
@@ -149,9 +171,21 @@ def _print_table(rows: list[Row], with_header: bool) -> None:
     for _, document in groupby(rows, key=lambda row: row["document"]):
         for place, row in enumerate(document):
             source = "" if place else f"{row['company'] or row['document']} {row.get('date', '')}"
-            cells = source, row["label"], f"{row['p_factor']:.2f}", row["text"]
-            table.add_row(*(Text(_printable(cell)) for cell in cells))
+            cells = source, row["label"], f"{row['p_factor']:.2f}"
+            table.add_row(*(Text(_printable(cell)) for cell in cells), Text.assemble(*_marked(row)))
     Console().print(table)
+
+
+def _marked(row: Row) -> Iterator[tuple[str, str]]:
+    """The sentence in pieces, each with its style. The brackets show a cause where there are no styles."""
+    text, reached = _printable(row["text"]), 0
+    for cause in (Cause(**fields) for fields in row.get("causes", ())):
+        yield text[reached : cause.start], ""
+        yield f"【{text[cause.start : cause.end]}】", "underline"
+        arrow, colour = _MARKS[cause.direction]
+        yield f"{arrow}{cause.driver}{'?' if cause.is_doubtful else ''} ", colour
+        reached = cause.end
+    yield text[reached:], ""
 
 
 def _printable(text: str) -> str:

@@ -113,6 +113,8 @@ def _report(finished: "Import", job: "Job") -> int:
                 **job.result
             )
         )
+        if confirmed := job.result.get("confirmations"):
+            print(f"Added the causes of {confirmed} sentences.")
     return int(not job.result or job.result["failed_files"] > 0)
 
 

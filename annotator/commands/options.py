@@ -39,6 +39,15 @@ def add_model(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_cause_model(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--cause-model",
+        type=Path,
+        metavar="PATH",
+        help="a cause model's folder, or its zip from the app (default: the one that ships)",
+    )
+
+
 def add_format(parser: argparse.ArgumentParser) -> None:
     default = "table" if sys.stdout.isatty() else "jsonl"
     help_text = "default: a table on a terminal, and JSON Lines elsewhere"

@@ -6,6 +6,7 @@ Their names are those of the components of the API's schema.
 from annotator.inputs.accounts import PasswordChange, Rights, TimeZone
 from annotator.inputs.audits import NewAudit
 from annotator.inputs.base import Id, Name, checked
+from annotator.inputs.causes import CauseModelChoice, CauseSearch, NewConfirmation
 from annotator.inputs.companies import CompanyName, DocumentChange, DocumentSearch, Merge, Split
 from annotator.inputs.erasure import ErasureOptions
 from annotator.inputs.extractions import NewExtraction
@@ -29,6 +30,8 @@ __all__ = [
     "Aim",
     "Answer",
     "AutomaticTraining",
+    "CauseModelChoice",
+    "CauseSearch",
     "ClueSearch",
     "ClueState",
     "Columns",
@@ -46,6 +49,7 @@ __all__ = [
     "NewAudit",
     "NewClue",
     "NewComment",
+    "NewConfirmation",
     "NewExtraction",
     "NewGoldSet",
     "Next",

@@ -23,6 +23,9 @@ class LabelOrNull(serializers.ChoiceField):
 class Line(serializers.Serializer):
     audit = Id(required=False, allow_null=True, help_text="Work on this audit.")
     ruling = serializers.BooleanField(required=False, help_text="Work on disagreements and comments.")
+    confirming = serializers.BooleanField(
+        required=False, help_text="Work on causes: the project's, or the audit's."
+    )
     screen = serializers.UUIDField(
         required=False, help_text="Names one of your windows or programs. Each gets sentences of its own."
     )
@@ -43,10 +46,13 @@ class Later(About):
     undo = serializers.BooleanField(default=False, help_text="Take the sentence back, if nobody else has.")
 
 
-class Answer(About):
-    label = LabelOrNull()  # type: ignore[assignment]
+class TimedAnswer(About):
     request_id = serializers.UUIDField()
     duration_ms = serializers.IntegerField(min_value=0, max_value=2**31 - 1, required=False, allow_null=True)
+
+
+class Answer(TimedAnswer):
+    label = LabelOrNull()  # type: ignore[assignment]
     last_comment = serializers.IntegerField(
         min_value=0,
         max_value=2**63 - 1,

@@ -1,7 +1,8 @@
 """Tables and their constraints."""
 
 from annotator.models.accounts import ApiToken, Identity, Invitation, PasswordTries, SentForm, User
-from annotator.models.audits import Audit, AuditItem, Verdict
+from annotator.models.audits import Audit, AuditItem, CauseVerdict, Verdict
+from annotator.models.causes import Confirmation, Direction, Driver, FoundCause
 from annotator.models.corpus import (
     Company,
     CompanyKey,
@@ -27,17 +28,22 @@ __all__ = [
     "ApiToken",
     "Audit",
     "AuditItem",
+    "CauseVerdict",
     "Clue",
     "Comment",
     "Company",
     "CompanyKey",
+    "Confirmation",
+    "Direction",
     "Document",
+    "Driver",
     "Duplicate",
     "Erasure",
     "Evaluation",
     "Event",
     "ExtractedSentence",
     "Extraction",
+    "FoundCause",
     "GoldSet",
     "Identity",
     "Import",

@@ -9,6 +9,7 @@ from annotator.models.corpus import Sentence
 from annotator.models.extractions import Extraction
 from annotator.models.labels import Answer
 from annotator.models.projects import Project
+from annotator.models.queue import CAUSE_LINE
 
 
 class Audit(Record):
@@ -31,10 +32,19 @@ class Audit(Record):
     is_released = models.BooleanField(default=False)  # Its verdicts have become labels.
     is_withdrawn = models.BooleanField(default=False)  # By an erasure, or because it was discarded.
     is_discarded = models.BooleanField(default=False)
+    judges_causes = models.BooleanField(default=False)
 
     @property
     def line(self) -> str:
         return f"audit-{self.pk}"
+
+    @property
+    def cause_line(self) -> str:
+        return f"{self.line}-{CAUSE_LINE}"
+
+    @staticmethod
+    def id_in(line: str) -> int:
+        return int(line.split("-")[1])
 
     @property
     def extractions(self) -> list[Extraction]:
@@ -64,11 +74,19 @@ class AuditItem(models.Model):
     counts_for = models.JSONField()
     was_trained_on = models.BooleanField()  # By either model.
     was_labelled = models.BooleanField()  # Before the draw. That label may still be trained on.
+    # Both are null unless its causes are judged.
+    causes = models.JSONField(null=True)  # The models', as they then stood.
+    causes_were_trained_on = models.BooleanField(null=True)
 
     objects = AuditItemQuerySet.as_manager()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["audit", "sentence"], name="drawn_once")]
+
+    @property
+    def is_audited(self) -> list[bool]:
+        """Whether it counts in the precision of each extraction."""
+        return [all(both) for both in zip(self.extracted, self.counts_for, strict=True)]
 
 
 class Verdict(Answer):
@@ -81,5 +99,20 @@ class Verdict(Answer):
             *Answer.Meta.constraints,
             models.UniqueConstraint(
                 fields=["item"], condition=Q(is_current=True), name="one_current_verdict"
+            ),
+        ]
+
+
+class CauseVerdict(Answer):
+    """A factor's causes, as an audit's reviewer corrected them. Its value is "factor", or blank for an undo."""
+
+    item = models.ForeignKey(AuditItem, models.CASCADE)
+    causes = models.JSONField(default=list)
+
+    class Meta(Answer.Meta):
+        constraints = [
+            *Answer.Meta.constraints,
+            models.UniqueConstraint(
+                fields=["item"], condition=Q(is_current=True), name="one_current_cause_verdict"
             ),
         ]

@@ -84,6 +84,7 @@ class Duplicate(models.Model):
     document = models.ForeignKey(Document, models.CASCADE, db_constraint=False)
     mention = _mention()
     labels = models.JSONField(null=True)  # As this import's file gave them, one for each sentence.
+    causes = models.JSONField(null=True)  # The same.
 
 
 class SentenceQuerySet(models.QuerySet["Sentence"]):

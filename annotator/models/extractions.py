@@ -17,10 +17,17 @@ class Extraction(Record):
     import_ids = models.JSONField(default=list)  # Those that it has scored whole.
     is_finished = models.BooleanField(default=False)
     has_erasures = models.BooleanField(default=False)  # It is no longer whole, so no new audit may sample it.
+    # Null is the one that ships.
+    cause_model = models.ForeignKey("annotator.TrainedModel", models.RESTRICT, null=True, related_name="+")
+    cause_import_ids = models.JSONField(default=list)  # Those whose causes it has found.
 
     sentence_count = models.BigIntegerField(default=0)
     filtered_count = models.BigIntegerField(default=0)
     extracted_count = models.BigIntegerField(default=0)
+
+    @property
+    def has_causes(self) -> bool:
+        return set(self.import_ids) <= set(self.cause_import_ids)
 
     @property
     def title(self) -> str:

@@ -13,6 +13,7 @@ class GoldSet(Record):
     number = models.PositiveIntegerField()
     seed = models.PositiveIntegerField()
     counts = models.JSONField()  # Split -> label -> rows.
+    causes = models.JSONField(null=True)  # `extractor.gold.CauseCounts`. Null from before there were causes.
     conflicts = models.PositiveIntegerField()  # Left out, because their labels disagree.
     awaiting = models.PositiveIntegerField()  # Left out, because another label is still to come.
     leaks = models.PositiveIntegerField()  # Left out of validation and test, because train has their text.

@@ -100,6 +100,7 @@ class ImportedFile(models.Model):
     documents = models.BigIntegerField(default=0)
     sentences = models.BigIntegerField(default=0)
     labels = models.BigIntegerField(default=0)
+    confirmations = models.BigIntegerField(default=0)  # Sentences whose causes it gave.
     duplicates = models.BigIntegerField(default=0)
     skipped_count = models.BigIntegerField(default=0)
     skipped = models.JSONField(default=list)  # [{source, error, rows}], one entry for each reason.

@@ -72,10 +72,14 @@ class Job(Record, Work):
         SIMILARITY = "similarity", _("Train survey against corpus")
         MIXED = "mixed", _("Train the final extractor")
         STARTER = "starter", _("Adopt the new starter")
+        CAUSES = "causes", _("Find causes")
+        SINGLE_CAUSES = "single-causes", _("Find the causes of labelled factors")
+        TRAIN_CAUSES = "train-causes", _("Adapt the cause model")
 
     ACTIVE = (Work.State.QUEUED, Work.State.RUNNING)
     ERASURES = (Kind.PURGE, Kind.ERASE_COMPANY)
-    MAINTENANCE = (Kind.REFILL, Kind.KEYWORDS, Kind.INDEX, Kind.PURGE)  # Of no interest once they are done.
+    # Of no interest once they are done.
+    MAINTENANCE = (Kind.REFILL, Kind.KEYWORDS, Kind.INDEX, Kind.PURGE, Kind.SINGLE_CAUSES)
 
     kind = models.CharField(max_length=16, choices=Kind)
     lane = models.CharField(max_length=16, choices=Lane)
@@ -109,6 +113,7 @@ class Shard(Work):
         INDEX = "index"
         TOKENISE = "tokenise"
         SCORE = "score"
+        CAUSES = "causes"
 
     job = models.ForeignKey(Job, models.CASCADE)
     step = models.CharField(max_length=16, choices=Step)

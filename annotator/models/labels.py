@@ -1,4 +1,4 @@
-from typing import ClassVar, Self
+from typing import ClassVar, Self, TypeVar
 
 from django.db import models
 from django.db.models import Q
@@ -34,9 +34,12 @@ class Answer(Record):
         ]
 
 
-class LabelQuerySet(models.QuerySet["Label"]):
+A = TypeVar("A", bound=Answer)
+
+
+class ImportableQuerySet(models.QuerySet[A]):
     def counted(self, project: Project) -> Self:
-        """The labels that count: current, on visible text, and not from an unfinished import."""
+        """The answers that count: current, on visible text, and not from an unfinished import."""
         ready = Import.Status.READY
         return self.filter(
             Q(imported_in=None) | Q(imported_in__status=ready),
@@ -54,7 +57,7 @@ class Label(Answer):
     suggestion = models.CharField(max_length=8, choices=LabelValue, blank=True)  # Blank when none was shown.
     imported_in = models.ForeignKey(Import, models.CASCADE, null=True)
 
-    objects = LabelQuerySet.as_manager()
+    objects = ImportableQuerySet.as_manager()
 
     class Meta(Answer.Meta):
         constraints = [

@@ -18,6 +18,7 @@ class TrainedModel(Record):
         AUTOMATIC = "automatic", _("Automatic labels")
         SIMILARITY = "similarity", _("Survey against corpus")
         MIXED = "mixed", _("Labels, survey and corpus")
+        CAUSES = "causes", _("Confirmed causes")
 
     class Check(models.TextChoices):
         """The paired test against the model that was in use."""
@@ -46,7 +47,9 @@ class TrainedModel(Record):
     trained_on = models.PositiveIntegerField()
     labels_through = models.BigIntegerField(default=0)  # The newest label that it could have seen.
     seconds = models.FloatField()
-    figures = models.JSONField(null=True)  # `extractor.metrics.score` on the validation labels.
+    figures = models.JSONField(
+        null=True
+    )  # `extractor.metrics.score` on the validation labels, or `score_causes`.
     check_result = models.CharField(max_length=16, choices=Check, blank=True)
     compared_with = models.PositiveIntegerField(null=True)  # The number of the model that was in use.
     rival_figures = models.JSONField(null=True)  # That model's, on the same labels.
@@ -68,8 +71,16 @@ class TrainedModel(Record):
         return storage.path(f"starters/{self.starter_name}") if self.starter_name else self.folder / "model"
 
     @property
+    def has_files(self) -> bool:
+        return bool(self.folder_name) and not self.is_erased
+
+    @property
     def can_extract(self) -> bool:
-        return bool(self.folder_name) and not self.is_erased and self.source != self.Source.SIMILARITY
+        return self.has_files and self.source not in (self.Source.SIMILARITY, self.Source.CAUSES)
+
+    @property
+    def can_find_causes(self) -> bool:
+        return self.has_files and self.source == self.Source.CAUSES
 
 
 class Clue(models.Model):

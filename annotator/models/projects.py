@@ -34,6 +34,7 @@ class Strategy(models.TextChoices):
     VALIDATION = "validation", _("The random share, kept for measuring")
     DIRECT = "direct", _("Chosen by the person")
     AUDIT = "audit", _("Released from an audit")
+    CAUSES = "causes", _("While confirming causes")
     IMPORTED = "imported", _("Imported")
 
 
@@ -95,6 +96,14 @@ class Project(models.Model):
     # The newest label when the slow learners, and the quick one, were last started.
     retrained_through = models.BigIntegerField(default=0)
     refitted_through = models.BigIntegerField(default=0)
+
+    # Null is the one that ships.
+    cause_model = models.ForeignKey("annotator.TrainedModel", models.SET_NULL, null=True, related_name="+")
+    cause_model_pinned = models.BooleanField(default=False)
+    causes_trained_through = models.BigIntegerField(default=0)  # The newest confirmation at its last retrain.
+    causes_found_through = models.BigIntegerField(
+        default=0
+    )  # The newest label whose sentence it has seen to.
 
     role: str  # The role of the user for whom `access` fetched this project.
 

@@ -5,12 +5,12 @@ from annotator.models.corpus import Sentence
 from annotator.models.labels import LabelValue
 from annotator.models.projects import Project, Strategy
 
-LABEL_LINE, RULING_LINE = "labels", "rulings"
-"""Two of the lines that a sentence can wait in. Each audit has one too."""
+LABEL_LINE, RULING_LINE, CAUSE_LINE = "labels", "rulings", "causes"
+"""The lines that a sentence can wait in. Each audit has one too, and another for its causes."""
 
 
 class QueueItem(models.Model):
-    """A sentence waiting for a label, a ruling or a verdict. The lowest rank is served first."""
+    """A sentence waiting for a label, a ruling, a verdict or its causes. The lowest rank is served first."""
 
     project = models.ForeignKey(Project, models.CASCADE, db_index=False)
     line = models.CharField(max_length=32, default=LABEL_LINE)

@@ -11,7 +11,9 @@ from django.utils.translation import gettext_lazy
 from rest_framework.exceptions import ValidationError
 
 from annotator import inputs
-from annotator.models import Audit, Project, Role, Verdict
+from annotator.models import Audit, CauseVerdict, Project, Role, Verdict
+from annotator.services.audits.cause_report import CauseFigures, CauseMeasure
+from annotator.services.audits.cause_verdicts import start_judging_causes
 from annotator.services.audits.design import audit_design
 from annotator.services.audits.draw import DEFAULT_SIZES, draw_audit, preview_audit
 from annotator.services.audits.release import release_verdicts
@@ -20,6 +22,7 @@ from annotator.services.audits.verdicts import discard_audit, finish_audit
 from annotator.services.corpus import sampling
 from annotator.services.results import scores
 from annotator.views.base import Request, action, page, paged, show
+from annotator.views.causes import show_cause_screen
 from annotator.views.labelling import show_screen
 from extractor.audits import Bounds, Report
 from extractor.audits.plans import Measure
@@ -42,6 +45,12 @@ MEASURES: dict[Measure, object] = {
     "precision": gettext_lazy("Precision"),
     "recall": gettext_lazy("Recall"),
     "f1": "F1",
+}
+CAUSE_MEASURES: dict[CauseMeasure, object] = {
+    "spans": gettext_lazy("The phrase is right"),
+    "directions": gettext_lazy("Its direction is right"),
+    "drivers": gettext_lazy("Its driver is right"),
+    "whole": gettext_lazy("All three are right"),
 }
 
 
@@ -101,6 +110,18 @@ def _lines(part: Report) -> list[TableLine]:
     return lines
 
 
+def _cause_lines(figures: CauseFigures) -> list[TableLine]:
+    return [
+        TableLine(
+            title=title,
+            is_lenient=False,
+            figures=[each[measure] for each in figures["methods"]],
+            difference=None,
+        )
+        for measure, title in CAUSE_MEASURES.items()
+    ]
+
+
 @page(Role.REVIEWER, Audit)
 def report(request: Request, audit: Audit) -> HttpResponse:
     found = audit_report(audit)
@@ -115,6 +136,8 @@ def report(request: Request, audit: Audit) -> HttpResponse:
         audit=audit,
         report=found,
         lines=_lines(found),
+        cause_lines=found["causes"] and _cause_lines(found["causes"]),
+        has_difference=bool(found["difference"]),
         **audit_design(audit),
         tallies=[
             (source, [(label, method["counts"][label], method["shares"][label]) for label in LABELS])
@@ -128,6 +151,18 @@ def report(request: Request, audit: Audit) -> HttpResponse:
 def review(request: Request, audit: Audit) -> HttpResponse:
     done = Verdict.objects.filter(item__audit=audit, user=request.user, is_current=True).count()
     return show_screen(request, audit.project, done=done, scope={"audit": audit.pk}, audit=audit)
+
+
+@action(Role.REVIEWER, Audit)
+def judge_causes(request: Request, audit: Audit) -> HttpResponse:
+    start_judging_causes(audit=audit)
+    return redirect("review-causes", audit.pk)
+
+
+@page(Role.REVIEWER, Audit)
+def review_causes(request: Request, audit: Audit) -> HttpResponse:
+    done = CauseVerdict.objects.filter(item__audit=audit, user=request.user, is_current=True).count()
+    return show_cause_screen(request, audit.project, done=done, scope={"audit": audit.pk}, audit=audit)
 
 
 @page(Role.REVIEWER, Audit)

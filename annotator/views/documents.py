@@ -7,8 +7,9 @@ from django.shortcuts import redirect
 from django.urls import reverse
 
 from annotator.models import Document, LabelValue, Role, Sentence
+from annotator.services.labelling import confirmations
 from annotator.services.learning.explain import context_scores, explain_score
-from annotator.services.results import scores, sentence_details, timeline
+from annotator.services.results import causes, scores, sentence_details, timeline
 from annotator.views.base import Request, answered_ids, page, paged, show
 
 
@@ -32,6 +33,9 @@ def reader(request: Request, document: Any) -> HttpResponse:
         page=listed,
         sentences=sentence_details.with_answers(project, request.user, extraction, ids),
         extraction=extraction,
+        own_causes=causes.confirmed(
+            confirmations.current_of(project, request.user).filter(sentence__among=ids)
+        ),
         names=dict(LabelValue.choices),
     )
 

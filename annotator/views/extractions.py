@@ -13,7 +13,8 @@ from annotator.views.base import Request, action, page, show
 
 @page(Role.REVIEWER)
 def extraction_list(request: Request, project: Project) -> HttpResponse:
-    finished = list(scores.finished_extractions(project).select_related("model"))
+    finished = list(scores.finished_extractions(project).select_related("model", "cause_model"))
+    finding = project.job_set.active().filter(kind=Job.Kind.CAUSES)
     return show(
         request,
         "extractions/list.html",
@@ -21,6 +22,9 @@ def extraction_list(request: Request, project: Project) -> HttpResponse:
         extractions=list(zip(finished, outcomes.corrections(project, request.user, finished), strict=True)),
         models=model_store.all_usable(project),
         job=project.job_set.newest(Job.Kind.EXTRACT),
+        cause_job=finding.order_by("id").first() or project.job_set.newest(Job.Kind.CAUSES),
+        finding_causes={job.params["extraction_id"] for job in finding},
+        is_busy=project.job_set.active().filter(kind__in=[Job.Kind.EXTRACT, Job.Kind.CAUSES]).exists(),
     )
 
 

@@ -13,6 +13,7 @@ from annotator.services.gold_sets.files import checksum_with_names
 from annotator.services.gold_sets.freeze import can_discard, discard_gold_set, draft_gold_set, freeze_gold_set
 from annotator.services.learning import model_store
 from annotator.views.base import Request, action, page, show
+from extractor.gold import cause_changes
 
 LISTED_CHANGES = 100
 
@@ -86,5 +87,6 @@ def difference(request: Request, gold: GoldSet) -> HttpResponse:
         old=old,
         new=new,
         limit=f":{LISTED_CHANGES}",
+        cause_changes=cause_changes(found),
         **found,
     )

@@ -14,21 +14,21 @@ from annotator.views.base import Request, answered_ids, page, paged, query_of, s
 
 
 def show_screen(
-    request: Request, project: Project, *, done: int, scope: dict[str, Any], **context: Any
+    request: Request,
+    project: Project,
+    *,
+    done: int,
+    scope: dict[str, Any],
+    template: str = "labelling/screen.html",
+    answers: str = "labels",
+    **context: Any,
 ) -> HttpResponse:
     """`scope` goes with each of the screen's calls, and says which queue it is working on."""
-    urls = {
-        name: reverse(f"api:{name}", args=[project.pk]) for name in ("next", "labels", "later", "comments")
-    }
-    return show(
-        request,
-        "labelling/screen.html",
-        project,
-        config={"urls": urls, "scope": scope, "done": done},
-        choices=LabelValue.choices,
-        guideline=guideline_of(project),
-        **context,
-    )
+    calls = {name: name for name in ("next", "labels", "later", "comments")} | {"answers": answers}
+    urls = {name: reverse(f"api:{call}", args=[project.pk]) for name, call in calls.items()}
+    context.setdefault("guideline", guideline_of(project))
+    config = {"urls": urls, "scope": scope, "done": done}
+    return show(request, template, project, config=config, choices=LabelValue.choices, **context)
 
 
 @page(Role.ANNOTATOR)

@@ -8,7 +8,15 @@ from django.utils.translation import gettext as _
 from annotator import inputs
 from annotator.models import Job, Project, Role, TrainedModel
 from annotator.services.jobs import runner
-from annotator.services.learning import assessment, current_model, methods, schedule, starters
+from annotator.services.learning import (
+    assessment,
+    cause_models,
+    current_model,
+    methods,
+    model_store,
+    schedule,
+    starters,
+)
 from annotator.services.learning.reports import misses_aim, model_rows
 from annotator.views.base import Request, action, page, paged, show
 from extractor.methods import METHODS
@@ -21,7 +29,7 @@ def models(request: Request, project: Project) -> HttpResponse:
     if not request.htmx:  # Or a page left open would keep a worker measuring while people label.
         assessment.refresh(project)
     measured, compared = assessment.latest(project), assessment.compared_models(project)
-    others = project.trainedmodel_set.exclude(pk__in=[record.pk for record in compared]).order_by("-number")
+    others = model_store.sentence_models(project).exclude(pk__in=[record.pk for record in compared])
     newest_first = project.job_set.order_by("-id")
     active = list(newest_first.active())
     routine = [*Job.MAINTENANCE, Job.Kind.ASSESS]
@@ -44,6 +52,8 @@ def models(request: Request, project: Project) -> HttpResponse:
         and not any(job.kind == Job.Kind.STARTER for job in active),
         jobs=[*active, *ended[:LISTED_JOBS]],
         is_busy=bool(active),
+        cause_models=cause_models.listed(project),
+        can_train_causes=cause_models.has_enough(project),
         automatic=automatic,
         methods=methods.offered(),
         paper_methods=METHODS,

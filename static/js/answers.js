@@ -1,26 +1,30 @@
 // Answers that are given on an ordinary page: My labels, the reader, a ruling's buttons.
 //
-// A row has data-sentence, data-url and perhaps data-ruling. An answer shows in it at once, and goes through the
-// outbox. Once the server has taken or refused it, the parts marked data-stored are drawn again by the server.
+// A row has data-sentence, data-url, and perhaps data-ruling or data-causes-url. An answer shows in it at once, and
+// goes through the outbox.
+// Once the server has taken or refused it, the parts marked data-stored are drawn again by the server.
 import * as outbox from "./outbox.js";
 
 const REDRAW_AFTER_MS = 100;
 const RETRY_MS = 2000;
 const MAX_REDRAWN = 50; // A page of them.
 
-const unconfirmed = new Map(); // By sentence id: the newest entry of the outbox, until its result is shown.
+const unconfirmed = new Map(); // By sentence id: the newest key in the outbox, and all that was said, until its result is shown.
 const listeners = [];
 let isRedrawing = false;
 
 const rowOf = (sentence) => document.querySelector(`[data-sentence="${sentence}"][data-url]`);
-const storedIn = (row) => row.querySelector("[data-stored]").dataset;
+const storedIn = (row) => row.querySelector("[data-mine]").dataset;
 
 export const watch = (listener) => listeners.push(listener);
 
+/** The `label` and the `causes` that the page does not yet have from the server, where there are any. */
+export const unsavedIn = (row) => unconfirmed.get(Number(row.dataset.sentence))?.body ?? {};
+
 /** The person's own answer, saved or not, or null. */
 export function answerIn(row) {
-  const entry = unconfirmed.get(Number(row.dataset.sentence));
-  return entry ? entry.body.label : storedIn(row).mine || null;
+  const { label = storedIn(row).mine } = unsavedIn(row);
+  return label || null;
 }
 
 export function give(row, label) {
@@ -29,8 +33,12 @@ export function give(row, label) {
   outbox.add(row.dataset.url, { sentence: Number(row.dataset.sentence), label, request_id: outbox.uuid(), ...ruling });
 }
 
+export function giveCauses(row, causes) {
+  outbox.add(row.dataset.causesUrl, { sentence: Number(row.dataset.sentence), causes, request_id: outbox.uuid() });
+}
+
 function isFor(row, { url, body }) {
-  return row?.dataset.url === url && !body.audit && Boolean(body.ruling) === "ruling" in row.dataset;
+  return [row?.dataset.url, row?.dataset.causesUrl].includes(url) && !body.audit && Boolean(body.ruling) === "ruling" in row.dataset;
 }
 
 function pressButtons(row) {
@@ -43,9 +51,9 @@ export function showUnsaved() {
   for (const entry of outbox.pending()) {
     const row = rowOf(entry.body.sentence);
     if (!isFor(row, entry)) continue;
-    unconfirmed.set(entry.body.sentence, entry);
+    unconfirmed.set(entry.body.sentence, { key: entry.key, body: { ...unsavedIn(row), ...entry.body } });
     pressButtons(row);
-    for (const listener of listeners) listener(row, entry.body.label);
+    for (const listener of listeners) listener(row, entry.body);
   }
   redraw();
 }

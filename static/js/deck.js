@@ -79,7 +79,7 @@ export class Deck {
     if (this.#isSyncing || this.isPaused) return;
     this.#isSyncing = true;
     this.#takenSinceSync = 0;
-    const unsent = outbox.pending().filter(({ url }) => url === this.urls.labels || url === this.urls.later);
+    const unsent = outbox.pending().filter(({ url }) => [this.urls.answers, this.urls.labels, this.urls.later].includes(url));
     this.#unsettled = new Set(unsent.map(({ body }) => body.sentence));
     const release = this.#staleIds.filter((id) => !isIn(this.cards, id));
     try {

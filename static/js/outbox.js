@@ -133,7 +133,7 @@ function noteFailure(entry, error) {
 /** Tried again later, an answer that was set aside would overwrite a newer one. */
 function isReplacedBy(older, newer) {
   const subject = ({ url, body }) => [url, body.sentence, body.audit, body.ruling].join();
-  return "label" in older.body && older.key < newer.key && subject(older) === subject(newer);
+  return ("label" in older.body || "causes" in older.body) && older.key < newer.key && subject(older) === subject(newer);
 }
 
 export function sleep(ms) {

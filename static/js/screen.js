@@ -1,7 +1,7 @@
-// The labelling screen: show the current card, and turn keys into answers.
+// What the screens for labels and for causes share: show the current card, send answers, undo, put off and pause.
 
 import { Deck } from "./deck.js";
-import { actionOf } from "./keys.js";
+import { ACTIONS, actionOf } from "./keys.js";
 import * as outbox from "./outbox.js";
 
 const PAUSE_AFTER_MS = 10 * 60 * 1000; // Sooner than the server lets a lease lapse.
@@ -9,20 +9,21 @@ const IDLE_CHECK_MS = 30000;
 const LONG_SENTENCE_CHARS = 150;
 
 const byId = (id) => document.getElementById(id);
-const config = JSON.parse(byId("config").textContent);
-const deck = new Deck(config, render);
+export const config = JSON.parse(byId("config").textContent);
+export const deck = new Deck(config, render);
 const undoStack = [];
 let isCountDoubtful = unsentAnswers().length > 0; // The page's count may or may not include them.
-let doneCount = unsentAnswers().reduce((count, { body }) => count + (body.label ? 1 : -1), config.done);
+let doneCount = unsentAnswers().reduce((count, { body }) => count + ((body.label ?? body.causes) ? 1 : -1), config.done);
 let refusedCount = outbox.refused().length;
 let submitted = 0;
 let shownCard = null;
 let shownAt = 0;
 let lastActiveAt = Date.now();
+let line; // What `start` was given.
 
 function unsentAnswers() {
   const isOfThisLine = ({ audit, ruling }) => audit === config.scope.audit && ruling === config.scope.ruling;
-  return outbox.pending().filter(({ url, body }) => url === config.urls.labels && isOfThisLine(body));
+  return outbox.pending().filter(({ url, body }) => url === config.urls.answers && isOfThisLine(body));
 }
 
 async function recount() {
@@ -34,7 +35,7 @@ async function recount() {
   render();
 }
 
-function element(tag, text, className = "") {
+export function element(tag, text, className = "") {
   return Object.assign(document.createElement(tag), { textContent: text, className });
 }
 
@@ -51,7 +52,7 @@ function render() {
   for (const part of document.querySelectorAll("[data-view]")) part.hidden = part.dataset.view !== view;
   for (const button of document.querySelectorAll(".choice")) {
     button.disabled = !card;
-    button.classList.toggle("is-suggested", button.dataset.action === card?.suggestion);
+    button.classList.toggle("is-suggested", Boolean(card?.suggestion) && button.dataset.action === card.suggestion);
   }
   byId("lost-card").hidden = !deck.hasLostCard;
   byId("done").textContent = doneCount.toLocaleString();
@@ -63,21 +64,14 @@ function draw(card) {
   byId("card").dataset.sentence = card.id;
   for (const name of ["company", "date", "section"]) byId(name).textContent = card[name] ?? "";
   byId("document").textContent = card.page ? `${card.document} p.${card.page}` : card.document;
-  const pieces = card.pieces.map(([text, kind]) => (kind ? element("mark", text, kind) : text));
-  byId("sentence").replaceChildren(...pieces);
+  line.draw(card);
   byId("sentence").classList.toggle("long", card.text.length > LONG_SENTENCE_CHARS);
   // This list is laid out from the bottom, so that the nearest neighbour is always in view.
   byId("before").replaceChildren(...card.before.map((text) => element("p", text)).reverse());
   byId("after").replaceChildren(...card.after.map((text) => element("p", text)));
-  byId("answers").replaceChildren(...card.answers.map(answerTag));
   drawComments(card);
   byId("sentence").parentElement.scrollTop = 0;
   shownAt = performance.now();
-}
-
-function answerTag({ user, label }) {
-  const { name } = document.querySelector(`[data-action=${label}]`).dataset;
-  return element("span", `${name} · ${user ?? byId("answers").dataset.imported}`, `tag ${label}`);
 }
 
 function drawComments(card) {
@@ -89,37 +83,30 @@ function submit(url, card, details = {}) {
   outbox.add(url, { ...deck.scope, sentence: card.id, request_id: outbox.uuid(), ...details });
 }
 
-function answer(label) {
+/** Answer the current card, and go on. An undo sends `undoing` to the same address. */
+export function answer(details, undoing, url = config.urls.answers) {
   const card = deck.current;
-  if (!card || !label) return;
-  const duration_ms = Math.round(performance.now() - shownAt);
-  submit(config.urls.labels, card, { label, duration_ms, last_comment: card.last_comment });
-  undoStack.push({ card, wasLabelled: true });
-  doneCount += 1;
+  const counted = Number(url === config.urls.answers);
+  submit(url, card, { ...details, duration_ms: Math.round(performance.now() - shownAt) });
+  undoStack.push({ card, url, undoing, counted });
+  doneCount += counted;
   deck.advance();
+  render();
 }
 
 const actions = {
-  factor: () => answer("factor"),
-  related: () => answer("related"),
-  wrong: () => answer("wrong"),
-  confirm: () => answer(deck.current?.suggestion),
   later() {
     if (!deck.current) return;
     submit(config.urls.later, deck.current);
-    undoStack.push({ card: deck.current, wasLabelled: false });
+    undoStack.push({ card: deck.current, url: config.urls.later, undoing: { undo: true }, counted: 0 });
     deck.advance();
   },
   undo() {
     const last = undoStack.pop();
     if (!last) return;
-    if (last.wasLabelled) {
-      submit(config.urls.labels, last.card, { label: null });
-      doneCount -= 1;
-    } else {
-      submit(config.urls.later, last.card, { undo: true });
-    }
-    deck.putBack({ ...last.card, wasUndone: true, needsLease: !last.wasLabelled });
+    submit(last.url, last.card, last.undoing);
+    doneCount -= last.counted;
+    deck.putBack({ ...last.card, wasUndone: true, needsLease: last.url === config.urls.later });
   },
   comment() {
     if (!deck.current) return;
@@ -131,7 +118,7 @@ const actions = {
 };
 
 /** Whether the screen may take input. A laptop that slept has had no chance to pause, so the clock is checked here. */
-function noteActivity() {
+export function noteActivity() {
   pauseIfIdle();
   lastActiveAt = Date.now();
   if (!deck.isPaused) return true;
@@ -150,11 +137,13 @@ function runAction(name) {
 }
 
 document.addEventListener("keydown", (event) => {
-  const action = actionOf(event);
+  const action = actionOf(event, { ...ACTIONS, ...line.keys });
   const dialog = document.querySelector("dialog[open]");
   if (dialog) {
     if (action === "guideline" && dialog.id === "guideline-dialog") dialog.close();
-  } else if (noteActivity() && action in actions) {
+  } else if (noteActivity()) {
+    if (line.handleKey?.(event)) return event.preventDefault();
+    if (!(action in actions)) return;
     event.preventDefault();
     runAction(action);
   }
@@ -193,6 +182,11 @@ outbox.watch(() => {
   if (isWaiting) deck.sync();
 });
 
-setInterval(pauseIfIdle, IDLE_CHECK_MS);
-render();
-deck.sync();
+/** A line gives `draw(card)` and its own `actions`; perhaps `keys` for them, and `handleKey(event)`, which comes first. */
+export function start(given) {
+  line = given;
+  Object.assign(actions, line.actions);
+  setInterval(pauseIfIdle, IDLE_CHECK_MS);
+  render();
+  deck.sync();
+}

@@ -6,6 +6,7 @@ from django.db.models import Count, QuerySet
 
 from annotator.errors import Conflict
 from annotator.models import Audit, Extraction, QueueItem, Verdict
+from annotator.services.audits.cause_report import CauseFigures, cause_figures
 from annotator.services.corpus import rows
 from extractor import audits
 from extractor.sentences import FACTOR
@@ -41,6 +42,7 @@ class AuditReport(AuditFigures):
     population: int  # The sentences that the first extraction's sample could have been drawn from.
     corpus: int
     extractions: list[AuditedExtraction]
+    causes: CauseFigures | None
 
 
 class JudgedSentence(TypedDict):
@@ -78,6 +80,7 @@ def audit_report(audit: Audit) -> AuditReport:
         "population": population,
         "corpus": design["population"],
         "extractions": [_describe(extraction, extracted) for extraction, extracted in extractions],
+        "causes": cause_figures(audit),
     }
 
 

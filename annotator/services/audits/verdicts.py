@@ -55,7 +55,7 @@ def _reopen_for_undo(audit: Audit, reply: Reply, current: list[Verdict]) -> None
     is_recent = audit.finished_at and timezone.now() - audit.finished_at < UNDO_WINDOW
     was_complete = audit.final_report and not audit.final_report["is_partial"]
     is_undo = not reply.value and is_last and is_recent and was_complete
-    if not is_undo or audit.is_withdrawn or audit.is_released:
+    if not is_undo or audit.is_withdrawn or audit.is_released or audit.judges_causes:
         raise Conflict("This audit is closed, and takes no more verdicts.")
     audit.finished_at = audit.final_report = None
     audit.save(update_fields=["finished_at", "final_report"])
@@ -90,5 +90,6 @@ def discard_audit(*, audit: Audit, user: User) -> None:
 
 
 def _close_line(audit: Audit) -> None:
-    queue.items(audit.project, audit.line).delete()
+    for line in (audit.line, audit.cause_line):
+        queue.items(audit.project, line).delete()
     queue.request_refill(project=audit.project)

@@ -10,6 +10,7 @@ from django.utils import translation
 
 from annotator.models import Audit
 from annotator.runtime.offload import pools
+from annotator.services.audits.cause_report import CAUSE_MEASURES, CauseFigures
 from annotator.services.audits.design import AuditDesign, DrawnCompany, StratumCounts, audit_design
 from annotator.services.audits.report import AuditReport, audit_report, judged_sentences
 from extractor import exports
@@ -29,6 +30,7 @@ STRATUM_COLUMNS = [
     "reviewed",
     "weight",
 ]
+CAUSE_COLUMNS = ["model", "precision of", "estimate", "low", "high", "sentences", "of", "found", "matched"]
 COMPANY_COLUMNS = ["company id", "company", "sentences", "reviewed"]
 SENTENCE_COLUMNS = ["company", "date", "document", "position", "text", "label", "reviewer", "was_trained_on"]
 
@@ -47,6 +49,8 @@ def audit_workbook(audit: Audit, time_zone: str) -> bytes:
         sheets["strata"] = ([*STRATUM_COLUMNS, *LABELS, *extracted_by], map(_stratum_row, design["strata"]))
     if design["companies"]:
         sheets["companies"] = ([*COMPANY_COLUMNS, *LABELS], map(_company_row, design["companies"]))
+    if report["causes"]:
+        sheets["causes"] = (CAUSE_COLUMNS, _cause_rows(report["causes"], names))
     if not (audit.is_open or audit.is_withdrawn):
         columns = [
             *SENTENCE_COLUMNS,
@@ -85,6 +89,14 @@ def _figure_rows(report: AuditReport, names: list[str]) -> Iterator[list[object]
                             figure["low"],
                             figure["high"],
                         ]
+
+
+def _cause_rows(figures: CauseFigures, names: list[str]) -> Iterator[list[object]]:
+    for name, method in zip(names, figures["methods"], strict=True):
+        counts = [method["reviewed"], method["size"], method["causes"], method["matched"]]
+        for measure in CAUSE_MEASURES:
+            figure = method[measure]
+            yield [name, measure, figure["estimate"], figure["low"], figure["high"], *counts]
 
 
 def _facts(audit: Audit, report: AuditReport, zone: ZoneInfo) -> dict[str, object]:

@@ -8,6 +8,7 @@ from django.db.models import Case, Count, Exists, F, OuterRef, Q, QuerySet, Sum,
 from annotator.models import (
     Audit,
     Company,
+    Confirmation,
     GoldSet,
     Import,
     ImportedFile,
@@ -35,6 +36,7 @@ class Impact(TypedDict):
     sentences: int
     kept_documents: int  # Another import holds them too.
     labels: list[LabelCount]
+    confirmations: int
     gold_sets: list[int]  # Their numbers.
     models: list[int]  # Their numbers.
     audits: list[int]
@@ -79,6 +81,7 @@ def erasure_impact(target: Import | Company, viewer: User) -> Impact:
         "sentences": sentences.count(),
         "kept_documents": _kept_count(target, selection) if isinstance(target, Import) else 0,
         "labels": sorted(counts, key=lambda group: (group["person"] or "", group["value"])),
+        "confirmations": Confirmation.objects.filter(going, project=project, is_current=True).count(),
         "gold_sets": [gold.number for gold in gold_sets.order_by("number")],
         "models": [model.number for model in models_holding(project, sentences)],
         "audits": [audit.pk for audit in audits_holding(project, sentences)],

@@ -1,13 +1,23 @@
 """The job that finishes erasures, and clears away what failed imports leave. Any step of it may be done again."""
 
 import shutil
-from typing import Any
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, Subquery
 
 from annotator.db.bulk import empty_write_ahead_log
-from annotator.models import Company, Document, Duplicate, Erasure, Event, Import, Label, Project, Shard
+from annotator.models import (
+    Company,
+    Confirmation,
+    Document,
+    Duplicate,
+    Erasure,
+    Event,
+    Import,
+    Label,
+    Project,
+    Shard,
+)
 from annotator.services import events
 from annotator.services.erasure.batches import (
     BATCH_ROWS,
@@ -93,6 +103,7 @@ def _delete_text(run: Run, erasure: Erasure) -> None:
         Company.objects.filter(pk=erasure.company_id).delete()
     if source := erasure.source:
         delete_in_batches(run, Label.objects.filter(imported_in=source))
+        delete_in_batches(run, Confirmation.objects.filter(imported_in=source))
         _hand_over(run, source, selection)
         delete_in_batches(run, source.duplicate_set.all())
         unlearn_companies(run, source)
@@ -100,7 +111,7 @@ def _delete_text(run: Run, erasure: Erasure) -> None:
 
 
 def _hand_over(run: Run, source: Import, selection: Selection) -> None:
-    """The documents that stay get the company and the labels that the imports which hold them gave."""
+    """The documents that stay get the company, the labels and the causes that the imports which hold them gave."""
     holdings = selection.holdings().order_by("id")
     named_by_it = Document.objects.filter(
         mention__in=source.mention_set.all(), company__in=source.mention_set.values("company")
@@ -110,12 +121,14 @@ def _hand_over(run: Run, source: Import, selection: Selection) -> None:
             mention = Subquery(holdings.filter(document=OuterRef("pk")).values("mention")[:1])
             Document.objects.filter(id__among=ids).update(mention=mention)
     shared = Duplicate.objects.filter(document=OuterRef("document"), imported_in=source)
-    labelled = holdings.filter(Q(document__imported_in=source) | Q(Exists(shared)), labels__isnull=False)
+    affected = holdings.filter(Q(document__imported_in=source) | Q(Exists(shared)))
+    labelled = affected.filter(Q(labels__isnull=False) | Q(causes__isnull=False))
     for holder in Import.objects.filter(pk__in=labelled.values("imported_in")).order_by("id"):
         for ids in chunks(list(labelled.filter(imported_in=holder).values_list("id", flat=True)), BATCH_ROWS):
-            given: Any = Duplicate.objects.filter(id__among=ids).values_list("document", "labels")
+            given = list(Duplicate.objects.filter(id__among=ids).values_list("document", "labels", "causes"))
             with run.writing():
-                imported.add_labels(holder, list(given))
+                imported.add_labels(holder, [(pk, labels) for pk, labels, _ in given if labels])
+                imported.add_causes(holder, [(pk, causes) for pk, _, causes in given if causes])
 
 
 def _delete_import(run: Run, source: Import) -> None:
@@ -124,7 +137,9 @@ def _delete_import(run: Run, source: Import) -> None:
     unlearn_companies(run, source)
     delete_in_batches(run, source.searchslice_set.all())
     shutil.rmtree(source.upload_folder, ignore_errors=True)
-    source.files.update(previews=[], copies=[], documents=0, sentences=0, labels=0, duplicates=0)
+    source.files.update(
+        previews=[], copies=[], documents=0, sentences=0, labels=0, confirmations=0, duplicates=0
+    )
     Import.objects.filter(pk=source.pk).update(needs_purge=False)
 
 

@@ -31,7 +31,7 @@ from annotator.services.erasure.selection import Selection
 from annotator.services.gold_sets.files import folders_holding
 from annotator.services.jobs import runner
 from annotator.services.labelling import queue
-from annotator.services.learning import current_model, model_store
+from annotator.services.learning import cause_models, current_model, model_store
 
 HIDDEN_AT_ONCE = 30_000  # Sentences: a fraction of a second.
 
@@ -72,7 +72,7 @@ def withdraw(erasure: Erasure) -> None:
         lock_project(project)
         gold_sets_in(project, folders).update(is_withdrawn=True)
         Audit.objects.filter(pk__in=[audit.pk for audit in audits]).update(is_withdrawn=True)
-        lines = [audit.line for audit in audits]
+        lines = [line for audit in audits for line in (audit.line, audit.cause_line)]
         QueueItem.objects.filter(Q(line__in=lines) | is_about(sentences), project=project).delete()
         touched = [
             each.pk for each in project.extraction_set.all() if set(erasure.import_ids) & set(each.import_ids)
@@ -108,6 +108,8 @@ def _erase_models(erasure: Erasure, models: list[TrainedModel]) -> None:
         queue.clear(project)
     if project.model in models:
         current_model.fall_back(project=project)
+    if project.cause_model in models:
+        cause_models.fall_back(project=project)
 
 
 def remove_erased_models(project: Project) -> None:

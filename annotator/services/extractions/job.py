@@ -11,7 +11,7 @@ from annotator.db import bulk
 from annotator.models import ExtractedSentence, Extraction, Import, Job, ScoreShard, Sentence, Shard
 from annotator.services.corpus import analysis, rows, token_cache
 from annotator.services.extractions import scorers
-from annotator.services.extractions.start import extractions_under_way, successor_of
+from annotator.services.extractions.start import extractions_under_way, request_causes, successor_of
 from annotator.services.jobs import shards
 from annotator.services.jobs.payloads import ExtractParams, ExtractResult
 from annotator.services.jobs.runner import Run
@@ -50,6 +50,7 @@ def extract(run: Run[ExtractParams, ExtractResult]) -> None:
     with run.writing():
         planned = shards.in_step(run, Shard.Step.SCORE).values_list("params", flat=True)
         _add_pass(extraction, list(planned), results)
+        request_causes(extraction)
         run.finish({"extraction": extraction.pk, "extracted": extraction.extracted_count})
     _prune(extraction)
 

@@ -2,11 +2,12 @@
 
 from django.db import transaction
 
+from annotator.errors import Conflict
 from annotator.models import Extraction, Job, Project, TrainedModel, User
 from annotator.services.corpus import analysis
 from annotator.services.corpus.checks import require_corpus
 from annotator.services.jobs import runner
-from annotator.services.jobs.payloads import ExtractParams
+from annotator.services.jobs.payloads import CausesParams, ExtractParams
 from annotator.services.learning import model_store
 from annotator.services.results import scores
 
@@ -51,3 +52,16 @@ def extract_new_imports(*, project: Project) -> None:
 
 def extractions_under_way(project: Project) -> list[int]:
     return [job.params["extraction_id"] for job in project.job_set.active().filter(kind=Job.Kind.EXTRACT)]
+
+
+def request_causes(extraction: Extraction, *, user: User | None = None, renew: bool = False) -> Job:
+    params = CausesParams(extraction_id=extraction.pk, renew=renew)
+    return runner.submit(extraction.project, Job.Kind.CAUSES, params, user=user)
+
+
+def start_finding_causes(*, project: Project, user: User, extraction: Extraction | None = None) -> Job:
+    """For one that has none, or has those of another cause model than the one in use."""
+    extraction = extraction or scores.finished_extractions(project).first()
+    if extraction is None:
+        raise Conflict("There is no extraction to find causes in. Extract first.")
+    return request_causes(extraction, user=user, renew=True)

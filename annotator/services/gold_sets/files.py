@@ -115,7 +115,7 @@ def _converted(record: GoldSet, extension: str, card: str, with_names: bool) -> 
         file = io.BytesIO()
         gold.write_dataset(rows, card, file)
         return file.getvalue()
-    columns = [*COLUMNS, "annotators"] if with_names else COLUMNS
+    columns = gold.table_columns([*COLUMNS, "annotators"] if with_names else COLUMNS, rows)
     card_sheet = ([CARD], [[line] for line in card.splitlines()])
     return b"".join(tables.write(extension, rows, columns, card=card_sheet))
 

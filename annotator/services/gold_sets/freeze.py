@@ -13,16 +13,17 @@ from django.utils import translation
 
 from annotator.db.locks import lock_project
 from annotator.errors import Conflict
-from annotator.models import Event, GoldSet, Job, Project, Sentence, SplitAssignment, User
+from annotator.models import Confirmation, Event, GoldSet, Job, Project, Sentence, SplitAssignment, User
 from annotator.services import events
 from annotator.services.corpus import rows
 from annotator.services.gold_sets.files import save_card, saving_files
 from annotator.services.labelling import team
 from annotator.services.projects.settings import guideline_of
-from annotator.services.results import blindness, consensus, sentence_details
+from annotator.services.results import blindness, causes, consensus, sentence_details
+from annotator.services.results.causes import CauseRow
 from extractor import gold
 from extractor.errors import InputError
-from extractor.sentences import LABELS
+from extractor.sentences import FACTOR, LABELS
 
 COMPANY_OR_DOCUMENT = Coalesce(
     "sentence__document__company", -F("sentence__document"), output_field=BigIntegerField()
@@ -34,6 +35,7 @@ class Summary(TypedDict):
     """As the fields of `GoldSet`."""
 
     counts: dict[str, dict[str, int]]
+    causes: gold.CauseCounts
     conflicts: int
     awaiting: int
     leaks: int
@@ -45,6 +47,7 @@ class Draft:
 
     splits: dict[int, str]  # By sentence id.
     labels: consensus.Consensus
+    confirmed: dict[int, list[CauseRow]]
     new_splits: dict[str, str]
     seed: int
     conflicts: int
@@ -54,7 +57,11 @@ class Draft:
     def summary(self) -> Summary:
         found = Counter((split, self.labels.agreed[pk]) for pk, split in self.splits.items())
         counts = {split: {label: found[split, label] for label in LABELS} for split in gold.SPLITS}
-        return Summary(counts=counts, conflicts=self.conflicts, awaiting=self.awaiting, leaks=self.leaks)
+        factors = (pk for pk in self.splits if self.labels.agreed[pk] == FACTOR)
+        marked = gold.count_causes({"label": FACTOR, "causes": self.confirmed.get(pk)} for pk in factors)
+        return Summary(
+            counts=counts, causes=marked, conflicts=self.conflicts, awaiting=self.awaiting, leaks=self.leaks
+        )
 
 
 def draft_gold_set(project: Project) -> Draft:
@@ -73,7 +80,8 @@ def draft_gold_set(project: Project) -> Draft:
     for pk in leaks:
         del splits[pk]
     new_splits = {group: split for group, split in assigned.items() if group not in earlier}
-    return Draft(splits, found, new_splits, seed, conflicts, len(awaiting), len(leaks))
+    confirmed = causes.confirmed(Confirmation.objects.counted(project))
+    return Draft(splits, found, confirmed, new_splits, seed, conflicts, len(awaiting), len(leaks))
 
 
 def _group_name(number: int) -> str:
@@ -88,7 +96,9 @@ def _gold_rows(draft: Draft) -> list[dict[str, Any]]:
     provenance = draft.labels.provenance(neighbours)
     gold_rows = []
     for pk, (before, after) in sorted(neighbours.items()):
-        row = found[pk].as_row()
+        if pk in draft.confirmed:
+            found[pk].causes = causes.from_rows(draft.confirmed[pk])
+        row = gold.sentence_row(found[pk])
         row.update(
             id=pk, split=draft.splits[pk], before="".join(before), after="".join(after), **provenance[pk]
         )

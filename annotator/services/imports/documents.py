@@ -7,6 +7,7 @@ import orjson
 
 from annotator.services.companies import names
 from extractor import readers
+from extractor.sentences import FACTOR
 from extractor.sentences import Sentence as Row
 from extractor.text.identity import digest, fold
 
@@ -39,6 +40,7 @@ class PreparedDocument(NamedTuple):
     sentences: list[tuple[Any, ...]]
     labels: list[str | None] | None
     identifier: str = ""
+    causes: list[Any] | None = None  # For each sentence, a list of `Cause.as_row`, or None.
 
     @property
     def digests(self) -> list[int]:
@@ -53,7 +55,13 @@ class Destination(NamedTuple):
 def prepare_document(incoming: Destination, document: readers.Document) -> PreparedDocument:
     sentences = [_sentence_values(sentence) for sentence in document.sentences]
     digests = [values[DIGEST] for values in sentences]
-    labels = [sentence.label for sentence in document.sentences]
+    # To point to a cause is to say that the sentence is a factor, here as in the editor.
+    labels = [sentence.label or (FACTOR if sentence.causes else None) for sentence in document.sentences]
+    causes = [
+        None if sentence.causes is None else [cause.as_row() for cause in sentence.causes]
+        for sentence in document.sentences
+    ]
+    has_causes = any(own is not None for own in causes)
     company = document.code or names.name_key(document.company)
     date = document.date.isoformat() if document.date else None
     return PreparedDocument(
@@ -66,6 +74,7 @@ def prepare_document(incoming: Destination, document: readers.Document) -> Prepa
         sentences=sentences,
         labels=labels if any(labels) and incoming.purpose == "corpus" else None,
         identifier=document.identifier,
+        causes=causes if has_causes and incoming.purpose == "corpus" else None,
     )
 
 

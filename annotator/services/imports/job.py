@@ -140,7 +140,7 @@ def _take_back(run: Run, writer: BatchWriter, file: ImportedFile) -> None:
     unlearn_companies(run, file.imported_in, after=mark)
     writer.forget_companies()
     file.copies = []
-    file.documents = file.sentences = file.labels = file.duplicates = 0
+    file.documents = file.sentences = file.labels = file.confirmations = file.duplicates = 0
 
 
 def _write_parts(run: Run, writer: BatchWriter, file: ImportedFile, progress: Progress) -> None:
@@ -209,6 +209,7 @@ def _publish(run: Run[ImportParams, ImportResult], incoming: Import, files: list
         documents=sum(file.documents for file in files),
         sentences=sum(file.sentences for file in files),
         labels=sum(file.labels for file in files),
+        confirmations=sum(file.confirmations for file in files),
         duplicates=sum(file.duplicates for file in files),
         skipped_count=sum(file.skipped_count for file in files),
         failed_files=sum(bool(file.error) for file in files),

@@ -1,4 +1,4 @@
-"""Write one batch of documents: leave out duplicates, then insert documents, sentences and labels."""
+"""Write one batch of documents: leave out duplicates, then insert documents, sentences, labels and causes."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -17,12 +17,16 @@ from annotator.services.labelling import imported
 
 SENTENCE_FIELDS = ("imported_in", "document", "position", "text", "section", "page", "folded", "digest")
 DOCUMENT_FIELDS = ("imported_in", "company", "mention", "name", "date", "details", "fingerprint")
-DUPLICATE_FIELDS = ("imported_in", "document", "mention", "labels")
+DUPLICATE_FIELDS = ("imported_in", "document", "mention", "labels", "causes")
 
 
 class Naming(NamedTuple):
     company: int | None = None
     mention: int | None = None
+
+
+def _as_json(answers: Sequence[object] | None) -> str | None:
+    return orjson.dumps(answers).decode() if answers else None
 
 
 class BatchWriter:
@@ -61,8 +65,11 @@ class BatchWriter:
             report.labels += imported.add_labels(
                 self.incoming, [(pk, each.labels) for pk, each, _ in placed if each.labels]
             )
+            report.confirmations += imported.add_causes(
+                self.incoming, [(pk, each.causes) for pk, each, _ in placed if each.causes]
+            )
             held = (
-                (source, pk, naming.mention, orjson.dumps(each.labels).decode() if each.labels else None)
+                (source, pk, naming.mention, _as_json(each.labels), _as_json(each.causes))
                 for pk, each, naming in placed
                 if pk in older
             )
@@ -70,7 +77,9 @@ class BatchWriter:
             report.documents += len(new)
             report.sentences += len(sentences)
             report.duplicates += len(batch) - len(new)
-            report.save(update_fields=["labels", "documents", "sentences", "duplicates", "copies"])
+            report.save(
+                update_fields=["labels", "confirmations", "documents", "sentences", "duplicates", "copies"]
+            )
 
     def _name_companies(self, batch: Sequence[PreparedDocument]) -> list[Naming]:
         if len(self._namings) > MAX_CACHED:

@@ -12,7 +12,7 @@ from annotator.services.accounts import sent_forms
 from annotator.services.companies import keywords
 from annotator.services.erasure.project import remove_late_files
 from annotator.services.jobs import runner, shards
-from annotator.services.learning import schedule
+from annotator.services.learning import cause_models, schedule
 from extractor.errors import InputError
 
 RESEND_AFTER = timedelta(seconds=5)
@@ -34,6 +34,7 @@ def heartbeat_and_recover(*, worker: str, lanes: Sequence[str], running: Sequenc
         _recover(lanes)
     if Job.Lane.TRAINING in lanes:  # Also while it trains, so that other projects' retrains take their turn.
         schedule.start_due_retrains()
+        cause_models.start_due_retrains()
 
 
 def _recover(lanes: Sequence[str]) -> None:
@@ -42,6 +43,8 @@ def _recover(lanes: Sequence[str]) -> None:
     _resend_undelivered(lanes)
     if Job.Lane.FILES in lanes:
         _clean_up()
+    if Job.Lane.SCORING in lanes:
+        _start_maintenance(Job.Kind.SINGLE_CAUSES, cause_models.projects_with_new_factors())
     if Job.Lane.SHARDS in lanes:
         for job in Job.objects.filter(pk__in=shards.claimable(Shard.objects.all()).values("job"))[:1]:
             shards.notify_workers(job, 1)

@@ -18,6 +18,7 @@ class ImportResult(TypedDict):
     documents: int
     sentences: int
     labels: int
+    confirmations: int
     duplicates: int
     skipped_count: int
     failed_files: int
@@ -73,14 +74,24 @@ class ExtractResult(TypedDict):
     extracted: int
 
 
+class CausesParams(TypedDict):
+    extraction_id: int
+    renew: bool  # Whether causes that another model found are found again.
+
+
+class CausesResult(TypedDict):
+    sentences: int
+    causes: int
+
+
 class TrainParams(TypedDict, total=False):
-    """Each of the four kinds of training has some of these."""
+    """Each kind of training has some of these."""
 
     method: str
     on_starter: bool
     preset: str
     tune: bool
-    through: int  # The newest label to learn from.
+    through: int  # The newest label, or confirmation, to learn from.
     size: int  # Sentences from each side, for survey against corpus.
 
 

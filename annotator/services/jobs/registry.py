@@ -31,6 +31,8 @@ HANDLERS = [
     Handler(Kind.CLUES, Lane.SCORING, "projects.clues.find_candidates"),
     Handler(Kind.FILTERS, Lane.SCORING, "projects.filters.measure"),
     Handler(Kind.EXTRACT, Lane.SCORING, "extractions.job.extract"),
+    Handler(Kind.CAUSES, Lane.SCORING, "extractions.cause_job.find_causes"),
+    Handler(Kind.SINGLE_CAUSES, Lane.SCORING, "learning.single_causes.find"),
     Handler(Kind.ASSESS, Lane.SCORING, "learning.measure_jobs.assess"),
     Handler(Kind.DISPUTES, Lane.SCORING, "learning.measure_jobs.find_disputes"),
     Handler(Kind.EVALUATE, Lane.SCORING, "gold_sets.evaluate.evaluate"),
@@ -39,11 +41,13 @@ HANDLERS = [
     Handler(Kind.SIMILARITY, Lane.TRAINING, "learning.train_jobs.train"),
     Handler(Kind.MIXED, Lane.TRAINING, "learning.train_jobs.train"),
     Handler(Kind.STARTER, Lane.TRAINING, "learning.starter_job.adopt"),
+    Handler(Kind.TRAIN_CAUSES, Lane.TRAINING, "learning.cause_training.train"),
     Handler(Kind.KEYWORDS, Lane.SHARDS, "companies.keywords.find_keywords"),
     Handler(Step.READ, Lane.SHARDS, "imports.read.read_shard"),
     Handler(Step.INDEX, Lane.SHARDS, "corpus.search_index.index_shard"),
     Handler(Step.TOKENISE, Lane.SHARDS, "corpus.token_cache.tokenise_shard"),
     Handler(Step.SCORE, Lane.SHARDS, "extractions.job.score_shard"),
+    Handler(Step.CAUSES, Lane.SHARDS, "extractions.cause_job.read_shard"),
 ]
 
 

@@ -1,4 +1,4 @@
-"""What labels, rulings and verdicts share. Each carries a request id, so that sending it again is harmless."""
+"""What labels, rulings, verdicts and confirmations share. Each has a request id, so that sending it again is harmless."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

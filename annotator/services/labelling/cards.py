@@ -1,13 +1,15 @@
 """What the labelling screen shows for a sentence."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NotRequired, TypedDict, cast
 
 from annotator.db.queries import compiled
-from annotator.models import Comment, Label, Project, Sentence, User
-from annotator.models.queue import LABEL_LINE, RULING_LINE
+from annotator.models import Audit, AuditItem, Comment, Label, Project, Sentence, User
+from annotator.models.queue import CAUSE_LINE, LABEL_LINE, RULING_LINE
 from annotator.services.corpus import analysis
-from annotator.services.results import sentence_details
+from annotator.services.results import causes, scores, sentence_details
+from annotator.services.results.causes import CauseRow
 from extractor.rules.highlight import highlight
 from extractor.sentences import Sentence as Row
 
@@ -37,6 +39,9 @@ class Card(TypedDict):
     comments: list[str]
     answers: list[GivenLabel]
     last_comment: NotRequired[int]  # On a ruling's card: the id of the newest of `comments`.
+    # In a line of causes:
+    causes: NotRequired[list[CauseRow]]
+    label: NotRequired[str | None]  # The holder's own.
 
 
 _sources = compiled(
@@ -60,13 +65,18 @@ _own_comments = compiled(
         .values_list("sentence", "text")
     )
 )
+_own_labels = compiled(
+    lambda ids, user_id: Label.objects.filter(sentence__among=ids, user=user_id, is_current=True).values_list(
+        "sentence", "value"
+    )
+)
 
 
 def build(project: Project, user: User, ids: list[int], line: str) -> dict[int, Card]:
-    """A card for each sentence, by id. An audit's has no highlights; only a ruling's shows what others said."""
+    """A card for each sentence, by id. Only a label's and a ruling's have highlights; only a ruling's shows what others said."""
     if not ids:
         return {}
-    is_audit = line not in (LABEL_LINE, RULING_LINE)
+    is_plain = line not in (LABEL_LINE, RULING_LINE)
     clues = tuple(analysis.clues(project))
     neighbours = sentence_details.neighbours(ids, NEIGHBOURS)
     cards: dict[int, Card] = {}
@@ -75,7 +85,7 @@ def build(project: Project, user: User, ids: list[int], line: str) -> dict[int, 
         cards[pk] = {
             **cast(Card, row.as_row()),
             "id": pk,
-            "pieces": [(text, "")] if is_audit else highlight(text, clues, keywords or ()),
+            "pieces": [(text, "")] if is_plain else highlight(text, clues, keywords or ()),
             "before": neighbours[pk].before,
             "after": neighbours[pk].after,
             "comments": [],
@@ -86,7 +96,30 @@ def build(project: Project, user: User, ids: list[int], line: str) -> dict[int, 
     else:
         for pk, text in _own_comments(ids, user.pk):
             cards[pk]["comments"].append(text)
+    if line == CAUSE_LINE:
+        _add_causes(project, user, cards)
+    elif line.endswith(CAUSE_LINE):
+        _add_audited_causes(Audit.id_in(line), cards)
     return cards
+
+
+def _add_causes(project: Project, user: User, cards: dict[int, Card]) -> None:
+    """Those that were read singly come first: they are by the cause model in use."""
+    found = causes.found_by_model(
+        scores.finished_extractions(project).values_list("id", flat=True).first(), cards
+    )
+    suggested = found.in_extraction | found.singly
+    own = dict(_own_labels(list(cards), user.pk))
+    for pk, card in cards.items():
+        card["causes"], card["label"] = suggested.get(pk, []), own.get(pk)
+
+
+def _add_audited_causes(audit_id: int, cards: dict[int, Card]) -> None:
+    """Of the first extraction that has any. An auditor sees no confidence."""
+    items = AuditItem.objects.filter(audit=audit_id, sentence__among=cards)
+    for pk, by_extraction in items.values_list("sentence", "causes"):
+        shown = causes.from_rows(next((own for own in by_extraction or () if own), ()))
+        cards[pk]["causes"] = causes.as_rows(replace(cause, confidence=None) for cause in shown)
 
 
 def _add_everyones_answers(project: Project, cards: dict[int, Card]) -> None:

@@ -5,18 +5,19 @@ from typing import Any, NotRequired, TypedDict
 
 from django.db.models import QuerySet
 
-from annotator.models import Comment, Label, Ruling, Sentence, User
+from annotator.models import Comment, Confirmation, Label, Ruling, Sentence, User
 from annotator.services.results import blindness
+from annotator.services.results.causes import CauseRow
 
 _ANSWER = ("created_at", "user__username", "value", "is_current", "duration_ms")
 _SHORT_NAMES = {"user__username": "user", "model__number": "model"}
 
 
 class HistoryEntry(TypedDict):
-    kind: str  # "label", "ruling" or "comment"
+    kind: str  # "label", "ruling", "causes" or "comment"
     created_at: datetime
     user: str | None
-    # Of a label or a ruling:
+    # Of all but a comment:
     value: NotRequired[str]
     is_current: NotRequired[bool]
     duration_ms: NotRequired[int | None]
@@ -24,17 +25,20 @@ class HistoryEntry(TypedDict):
     strategy: NotRequired[str]
     suggestion: NotRequired[str]
     model: NotRequired[int | None]
+    # Of causes:
+    causes: NotRequired[list[CauseRow]]
     # Of a comment:
     text: NotRequired[str]
 
 
 def sentence_history(sentence: Sentence, viewer: User) -> list[HistoryEntry] | None:
-    """Every label, undo, ruling and comment, oldest first; None while the sentence is blind to the viewer."""
+    """Every label, undo, ruling, confirmation and comment, oldest first; None while the sentence is blind to the viewer."""
     if Sentence.objects.filter(blindness.is_blind_to(viewer, "pk"), pk=sentence.pk).exists():
         return None
     tables: dict[str, QuerySet[Any, Any]] = {
         "label": Label.objects.values(*_ANSWER, "strategy", "suggestion", "model__number"),
         "ruling": Ruling.objects.values(*_ANSWER),
+        "causes": Confirmation.objects.values(*_ANSWER, "causes"),
         "comment": Comment.objects.values("created_at", "user__username", "text"),
     }
     entries: list[Any] = []

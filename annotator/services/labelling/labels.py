@@ -24,7 +24,8 @@ _queued = compiled(
 
 
 @transaction.atomic
-def save(*, project: Project, reply: Reply) -> Label:
+def save(*, project: Project, reply: Reply, strategy: Strategy = Strategy.DIRECT) -> Label:
+    """`strategy` is for a sentence that did not come from the queue, and has had no label."""
     user = reply.user
     sentence = lock_sentence(project, reply.sentence_id)
     history = _history(sentence.pk)
@@ -36,7 +37,7 @@ def save(*, project: Project, reply: Reply) -> Label:
     was_shown = item is not None and item.holder_id == user.pk and item.sentence_id == sentence.pk
     if not was_shown:
         served.require(project, user, sentence.pk)
-    origin = _origin(item if was_shown else None, history)
+    origin = _origin(item if was_shown else None, history, strategy)
     current = [old for old in history if old.is_current and not old.is_imported]
     mine = [old for old in current if old.user_id == user.pk]
     label = reply.append(
@@ -53,16 +54,20 @@ def save(*, project: Project, reply: Reply) -> Label:
     by_others = len(current) - len(mine)
     if reply.value:
         _update_queue(project, user, sentence, item, origin, label_count=by_others + 1)
+    elif (
+        strategy == Strategy.CAUSES and not by_others
+    ):  # It goes back to that line, and needs no second label.
+        queue.items(project).filter(sentence=sentence, is_repeat=True).delete()
     else:
         _requeue_after_undo(project, reply, sentence, origin, label_count=by_others)
     return label
 
 
-def _origin(item: QueueItem | None, history: Sequence[Label]) -> Origin:
+def _origin(item: QueueItem | None, history: Sequence[Label], strategy: Strategy) -> Origin:
     """A later label inherits the origin of the one before, so that a validation sentence stays one."""
     source = item or next((label for label in reversed(history) if not label.is_imported), None)
     if source is None:
-        return {"strategy": Strategy.DIRECT, "model_id": None, "suggestion": ""}
+        return {"strategy": strategy, "model_id": None, "suggestion": ""}
     return {"strategy": source.strategy, "model_id": source.model_id, "suggestion": source.suggestion}
 
 

@@ -15,7 +15,7 @@ from django.utils import timezone
 from annotator.db.locks import lock_project
 from annotator.db.queries import compiled, updating
 from annotator.models import Job, Membership, Project, QueueItem, Role, Sentence, User
-from annotator.models.queue import LABEL_LINE, RULING_LINE
+from annotator.models.queue import CAUSE_LINE, LABEL_LINE, RULING_LINE
 from annotator.services.labelling import cards, picking, queue, served
 from annotator.services.labelling.answers import Reply
 from annotator.services.results import blindness
@@ -188,7 +188,7 @@ def _fair_share(project: Project, user: User, line: str, wanted: int, held: list
     if free >= wanted + LOW_WATER:
         return wanted
     roles = [role for (role,) in _roles(project.pk)]
-    people = len(roles) if line == LABEL_LINE else len(roles) - roles.count(Role.ANNOTATOR)
+    people = len(roles) if line in (LABEL_LINE, CAUSE_LINE) else len(roles) - roles.count(Role.ANNOTATOR)
     share = math.ceil(left / max(1, people)) - sum(not item.is_stale for item in held)
     return min(wanted, max(0, share))
 

@@ -1,4 +1,4 @@
-"""The short lists of sentences that wait for a label, a ruling or a verdict."""
+"""The short lists of sentences that wait for a label, a ruling, a verdict or their causes."""
 
 from collections.abc import Iterable
 from datetime import datetime

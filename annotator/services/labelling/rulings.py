@@ -8,9 +8,10 @@ from annotator.db.locks import lock_project
 from annotator.models import Comment, Label, Project, QueueItem, Ruling, Sentence
 from annotator.models.queue import RULING_LINE
 from annotator.services.corpus import rows
-from annotator.services.labelling import leases, queue, team
+from annotator.services.labelling import cause_queue, leases, queue, team
 from annotator.services.labelling.answers import Reply, lock_sentence
 from annotator.services.results import blindness
+from extractor.sentences import FACTOR
 
 LINE_LENGTH = 300
 
@@ -81,6 +82,8 @@ def save(*, project: Project, reply: Reply, last_comment: int | None = None) -> 
     elif current:
         _restore_replaced(history, current[0])
         leases.requeue(project=project, reply=reply, sentence=sentence, line=RULING_LINE)
+    if reply.value == FACTOR:
+        cause_queue.request_single_causes(project=project)
     return ruling
 
 

@@ -9,6 +9,7 @@ import zipfile
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -27,6 +28,7 @@ from extractor.models.storage import MANIFEST
 from extractor.progress import Progress, silent
 
 if TYPE_CHECKING:
+    from extractor.causes.model import CauseModel
     from extractor.models.model import Model
 
 INPUTS_FILE = "inputs.npy"
@@ -40,7 +42,11 @@ WARM_UP_SENTENCES = 10_000  # For fewer, it is not worth every worker's memory.
 
 @contextmanager
 def saving(
-    record: TrainedModel, model: "Model", trained_on: Sequence[int], also_read: Sequence[int], job: Job
+    record: TrainedModel,
+    model: "Model | CauseModel",
+    trained_on: Sequence[int],
+    also_read: Sequence[int],
+    job: Job,
 ) -> Iterator[None]:
     """The files are written first, so that no row ever names a half-written model."""
     # Named after the attempt, so that the next one can remove what a dead one left.
@@ -92,8 +98,13 @@ def similarity_model(project: Project) -> TrainedModel | None:
     )
 
 
+def sentence_models(project: Project) -> QuerySet[TrainedModel]:
+    """All but the cause models, newest first."""
+    return project.trainedmodel_set.exclude(source=TrainedModel.Source.CAUSES).order_by("-number")
+
+
 def all_usable(project: Project) -> list[TrainedModel]:
-    unpruned = project.trainedmodel_set.exclude(folder_name="").order_by("-number")
+    unpruned = sentence_models(project).exclude(folder_name="")
     return [record for record in unpruned if record.can_extract]
 
 
@@ -131,9 +142,10 @@ def score(model: "Model", ids: Sequence[int], progress: Progress = silent) -> ND
 def download(*, record: TrainedModel, user: User) -> tuple[str, bytes]:
     """The name and content of a zip of its folder. A model holds words of its training text, so this is logged."""
     name = f"model-{record.number}"
-    folder = require_usable(record).weights_folder
+    folder = (record if record.can_find_causes else require_usable(record)).weights_folder
     manifest = json.loads((folder / MANIFEST).read_bytes())
-    manifest["threshold"] = record.project.threshold_for(record)
+    if record.can_extract:
+        manifest["threshold"] = record.project.threshold_for(record)
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as archive:
         archive.writestr(f"{name}/{MANIFEST}", json.dumps(manifest, ensure_ascii=False, indent=2))
@@ -145,8 +157,8 @@ def download(*, record: TrainedModel, user: User) -> tuple[str, bytes]:
 def prune(project: Project) -> None:
     """Remove the files of old models that nothing refers to."""
     in_use = {
-        *Extraction.objects.filter(project=project).values_list("model", flat=True),
-        *Project.objects.filter(pk=project.pk).values_list("model", flat=True),
+        *chain(*Extraction.objects.filter(project=project).values_list("model", "cause_model")),
+        *chain(*Project.objects.filter(pk=project.pk).values_list("model", "cause_model")),
         *(job.params["model_id"] for job in Job.objects.active().filter(kind=Job.Kind.EVALUATE)),
     }
     seen = Counter[tuple[str, str]]()

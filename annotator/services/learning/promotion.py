@@ -84,15 +84,21 @@ def _wish(project: Project) -> aims.Aim | float | None:
     return aims.aim_of(project) or project.threshold
 
 
-def _outcome(new: TrainedModel, project: Project, tested_on: Project) -> TrainedModel.Outcome:
-    """Models and jobs states this rule, and so does docs/app.md."""
+def obstacle(new: TrainedModel, *, is_pinned: bool, has_same_rival: bool) -> TrainedModel.Outcome | None:
+    """What keeps any model from taking over, a cause model too."""
     if new.check_result == Check.WORSE:
         return Outcome.WORSE
-    if project.model_pinned:
+    if is_pinned:
         return Outcome.PINNED
-    if project.model is None or project.model_id != tested_on.model_id:
-        return Outcome.RIVAL_CHANGED
-    if new.check_result == Check.BETTER or _succeeds(new, project.model):
+    return None if has_same_rival else Outcome.RIVAL_CHANGED
+
+
+def _outcome(new: TrainedModel, project: Project, tested_on: Project) -> TrainedModel.Outcome:
+    """Models and jobs states this rule, and so does docs/app.md."""
+    has_same_rival = project.model_id == tested_on.model_id
+    if passed_over := obstacle(new, is_pinned=project.model_pinned, has_same_rival=has_same_rival):
+        return passed_over
+    if new.check_result == Check.BETTER or (project.model and _succeeds(new, project.model)):
         return Outcome.TOOK_OVER
     if _is_main_retrain(new):
         return Outcome.LOWER_F1 if _has_lower_f1(new) else Outcome.TOOK_OVER

@@ -1,6 +1,7 @@
 """Start the jobs that train and measure models: when someone asks, or when enough labels have come."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 from django.db import transaction
 from django.db.models import Exists, Max, OuterRef, QuerySet, Subquery
@@ -38,31 +39,42 @@ def has_two_kinds(project: Project) -> bool:
     return len({row.label for row in consensus.split_labels(project).training.values()}) > 1
 
 
-def _with_labels_since(field: str, at_least: int, lanes: Sequence[str]) -> QuerySet[Project]:
-    """The projects that have had this many labels since the one that `field` names, and have no job in these lanes."""
-    newer = Label.objects.filter(project=OuterRef("pk"), id__gt=OuterRef(field)).order_by("id")
+def with_answers_since(
+    answers: QuerySet[Any], field: str, at_least: int, lanes: Sequence[str]
+) -> QuerySet[Project]:
+    """The projects that have had this many since the one that `field` names, and have no job in these lanes."""
+    newer = answers.filter(project=OuterRef("pk"), id__gt=OuterRef(field)).order_by("id")
     busy = Job.objects.active().filter(project=OuterRef("pk"), lane__in=lanes)
     last_needed = Subquery(newer.values("id")[at_least - 1 : at_least])
     return Project.objects.alias(last_needed=last_needed).filter(~Exists(busy), last_needed__isnull=False)
 
 
 def start_due_refits() -> None:
-    due = _with_labels_since("refitted_through", REFIT_LABELS, [Job.Lane.QUEUE, Job.Lane.FILES])
+    due = with_answers_since(
+        Label.objects.all(), "refitted_through", REFIT_LABELS, [Job.Lane.QUEUE, Job.Lane.FILES]
+    )
     for project in due.exclude(strategy=Strategy.WATCHERS):
         Project.objects.filter(pk=project.pk).update(refitted_through=newest_label(project))
         queue.request_refill(project=project)
 
 
 def start_due_retrains() -> None:
+    for project in due_for_retraining(Label.objects.all(), "retrained_through"):
+        if has_two_kinds(project):
+            retrain(project=project, user=None)
+
+
+def due_for_retraining(answers: QuerySet[Any], field: str) -> Iterator[Project]:
+    """`field` names the newest of these answers at the project's last retrain."""
     # Slow to import, and only a worker needs it.
     from extractor.starter.adapting import labels_between_retrains
 
     lanes = [Job.Lane.TRAINING, Job.Lane.FILES]
-    for project in _with_labels_since("retrained_through", labels_between_retrains(0), lanes):
-        labels = Label.objects.filter(project=project)
-        new = labels.filter(id__gt=project.retrained_through).count()
-        if new >= labels_between_retrains(labels.count() - new) and has_two_kinds(project):
-            retrain(project=project, user=None)
+    for project in with_answers_since(answers, field, labels_between_retrains(0), lanes):
+        own = answers.filter(project=project)
+        new = own.filter(id__gt=getattr(project, field)).count()
+        if new >= labels_between_retrains(own.count() - new):
+            yield project
 
 
 @transaction.atomic

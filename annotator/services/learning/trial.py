@@ -13,7 +13,7 @@ from extractor import readers
 from extractor.base import limits
 from extractor.errors import InputError
 from extractor.readers import fields
-from extractor.sentences import Sentence
+from extractor.sentences import FACTOR, Sentence
 
 MAX_TRIAL_BYTES = 30 * 2**20
 MAX_TRIAL_SENTENCES = 5000
@@ -26,9 +26,8 @@ class SkippedPart(TypedDict):
 
 
 class TrialResult(TypedDict):
-    sentences: list[
-        dict[str, Any]
-    ]  # Sentence rows, with `label`, `label_source`, `p_factor` and `p_related`.
+    # Sentence rows, with `label`, `label_source`, `p_factor` and `p_related`, and `causes` for the factors.
+    sentences: list[dict[str, Any]]
     skipped: list[SkippedPart]
 
 
@@ -54,18 +53,23 @@ def try_out(*, text: str = "", file: UploadedFile | None = None) -> TrialResult:
 
 @pools.trials.runs
 def _label(path: Path, name: str) -> TrialResult:
+    from extractor.causes.model import find_causes
     from extractor.starter import load_starter
 
     sentences, skipped = _read(path, name)
     model = load_starter()
     scores = model.predict(sentences)
+    labels = model.decide(scores)
+    factors = [sentence for sentence, label in zip(sentences, labels, strict=True) if label == FACTOR]
+    for sentence in sentences:
+        sentence.causes = None  # Those of the file would pass for the model's.
+    for factor, causes in zip(factors, find_causes(factors, context=sentences), strict=True):
+        factor.causes = tuple(causes)
     rounded = scores.astype(float).round(3).tolist()
     rows = [
         sentence.as_row()
         | {"label": label, "label_source": "model", "p_factor": p_factor, "p_related": p_related}
-        for sentence, label, (p_factor, p_related, _) in zip(
-            sentences, model.decide(scores), rounded, strict=True
-        )
+        for sentence, label, (p_factor, p_related, _) in zip(sentences, labels, rounded, strict=True)
     ]
     return {"sentences": rows, "skipped": skipped}
 

@@ -136,9 +136,9 @@ def guideline_of(project: Project) -> str:
     return project.guideline or standard_guideline()
 
 
-def standard_guideline() -> str:
+def standard_guideline(name: str = "guideline") -> str:
     """Markdown, in the reader's language."""
-    return (files("annotator") / "content" / f"guideline.{translation.get_language()}.md").read_text("utf-8")
+    return (files("annotator") / "content" / f"{name}.{translation.get_language()}.md").read_text("utf-8")
 
 
 @transaction.atomic

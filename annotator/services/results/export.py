@@ -21,6 +21,8 @@ COLUMNS = [
     "document",
     "position",
     "page",
+    "causes",
+    "causes_source",
 ]
 PIECE_BYTES = 2**16
 

@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 
 from annotator.models import Document, ExtractedSentence, Extraction, Import, Label, Project, Sentence, User
 from annotator.services.corpus import id_windows, rows, search_index
-from annotator.services.results import blindness, outcomes, scores, sentence_details
+from annotator.services.results import blindness, causes, outcomes, scores, sentence_details
 from extractor.base.splits import chunks
 from extractor.sentences import FACTOR, LABELS
 
@@ -172,11 +172,11 @@ class Results(Sequence):
         names = rows.DocumentNames()
         for ids in chunks(self._ids(), EXPORT_PAGE):
             page = names.apply(rows.by_id(ids))
-            for pk, outcome in outcomes.for_sentences(
-                self.project, self.viewer, self.extraction, page
-            ).items():
+            found = outcomes.for_sentences(self.project, self.viewer, self.extraction, page)
+            known_causes = causes.for_sentences(self.project, self.viewer, self.extraction, found)
+            for pk, outcome in found.items():
                 known = {name: value for name, value in outcome._asdict().items() if value is not None}
-                yield page[pk].as_row() | known
+                yield {**page[pk].as_row(), **known, **causes.for_export(outcome, known_causes.get(pk))}
 
 
 def documents(project: Project) -> QuerySet[Document]:

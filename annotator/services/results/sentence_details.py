@@ -10,7 +10,8 @@ from django.db.models import F, OuterRef, QuerySet, Subquery, Value
 
 from annotator.db.queries import compiled
 from annotator.models import Comment, Extraction, Label, Project, Ruling, Sentence, User
-from annotator.services.results import blindness, consensus, outcomes, scores
+from annotator.services.results import blindness, causes, consensus, outcomes, scores
+from annotator.services.results.causes import CauseRow
 
 
 class SentenceSource(TypedDict):
@@ -46,6 +47,9 @@ class SentenceDetails(SentenceSource):
     label_source: str | None
     p_factor: float | None
     p_related: float | None
+    # As in `causes.KnownCauses`.
+    causes: list[CauseRow] | None
+    causes_source: str | None
 
 
 class Neighbours(NamedTuple):
@@ -113,10 +117,12 @@ def with_answers(
     comments = visible(Comment.objects.annotate(value=F("text"), import_id=Value(0)))
     decided = consensus.decide(_values(labels), _values(rulings))
     scored = scores.for_sentences(extraction, ids)
+    combined = {pk: outcomes.combine(decided.get(pk), bool(labels[pk]), scored.get(pk)) for pk in ids}
+    known_causes = causes.for_sentences(project, viewer, extraction, combined)
 
     details: list[SentenceDetails] = []
     for pk, source in sources(ids).items():
-        outcome = outcomes.combine(decided.get(pk), bool(labels[pk]), scored.get(pk))
+        outcome, known = combined[pk], known_causes.get(pk)
         details.append(
             {
                 **source,
@@ -127,6 +133,8 @@ def with_answers(
                 "label_source": outcome.label_source,
                 "p_factor": outcome.p_factor,
                 "p_related": outcome.p_related,
+                "causes": known["causes"] if known else None,
+                "causes_source": known["causes_source"] if known else None,
             }
         )
     return details

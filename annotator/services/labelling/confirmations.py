@@ -1,0 +1,90 @@
+"""Save the causes that a person gives a sentence, and keep their line of the queue in step."""
+
+from collections.abc import Sequence
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from annotator.errors import Conflict
+from annotator.models import Confirmation, Label, Project, Role, Sentence, Strategy, User
+from annotator.models.queue import CAUSE_LINE
+from annotator.services.labelling import labels, leases, queue, served
+from annotator.services.labelling.answers import Reply, lock_sentence
+from annotator.services.results import blindness, causes, outcomes
+from extractor.causes.checking import checked_causes
+from extractor.sentences import FACTOR, Cause
+
+Authority = Confirmation.Authority
+
+
+@transaction.atomic
+def save(*, project: Project, reply: Reply, given: Sequence[Cause]) -> Confirmation:
+    """It is kept even if the sentence has stopped being a factor, and holds whenever it is one again."""
+    user = reply.user
+    sentence = lock_sentence(project, reply.sentence_id)
+    served.require(project, user, sentence.pk)
+    rows = checked(sentence, given)
+    history = list(Confirmation.objects.filter(sentence=sentence, user=user))
+    if repeated := reply.repeat_in(history):
+        require_same(repeated.causes, rows)
+        return repeated
+    mine = [old for old in history if old.is_current]
+    confirmation = reply.append(
+        Confirmation,
+        replacing=mine,
+        project=project,
+        sentence=sentence,
+        digest=sentence.digest,
+        causes=rows,
+        authority=Authority.REVIEWER if project.allows(Role.REVIEWER) else Authority.ANNOTATOR,
+    )
+    if reply.value:
+        _leave_line(project, sentence.pk)
+        if rows and _sees_no_answer(project, user, sentence):
+            labels.save(project=project, reply=reply, strategy=Strategy.CAUSES)
+    elif mine:
+        _take_back_label(project, reply, history)
+        leases.requeue(project=project, reply=reply, sentence=sentence, line=CAUSE_LINE)
+    return confirmation
+
+
+def checked(sentence: Sentence, given: Sequence[Cause]) -> list[causes.CauseRow]:
+    return causes.as_rows(checked_causes(given, sentence.text))
+
+
+def require_same(saved: list[causes.CauseRow], repeated: list[causes.CauseRow]) -> None:
+    if saved != repeated:
+        raise Conflict("This request id has been used for something else.")
+
+
+def _sees_no_answer(project: Project, user: User, sentence: Sentence) -> bool:
+    """Then pointing to a cause is what says that it is a factor."""
+    is_open = ~outcomes.is_answered(project) | blindness.is_blind_to(user, "pk")
+    return Sentence.objects.filter(is_open, pk=sentence.pk).exists()
+
+
+def _take_back_label(project: Project, reply: Reply, history: Sequence[Confirmation]) -> None:
+    """Only one that came with a confirmation, whose request id it shares."""
+    requests = [old.request_id for old in history]
+    if Label.objects.filter(request_id__in=requests, user=reply.user, is_current=True).exists():
+        labels.save(project=project, reply=reply, strategy=Strategy.CAUSES)
+
+
+@transaction.atomic
+def save_label(*, project: Project, reply: Reply) -> Label:
+    """A label given in this line: the sentence is no factor after all, or that answer is taken back."""
+    label = labels.save(project=project, reply=reply, strategy=Strategy.CAUSES)
+    if reply.value in (None, FACTOR):
+        leases.requeue(project=project, reply=reply, sentence=label.sentence, line=CAUSE_LINE)
+    else:
+        _leave_line(project, reply.sentence_id)
+    return label
+
+
+def _leave_line(project: Project, sentence_id: int) -> None:
+    queue.items(project, CAUSE_LINE).filter(sentence=sentence_id).delete()
+
+
+def current_of(project: Project, user: User) -> QuerySet[Confirmation]:
+    """Newest first."""
+    return Confirmation.objects.counted(project).filter(user=user).order_by("-id")
