@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
+import torch
 
 from extractor.base.residual import one_hot
 from extractor.sentences import LABELS, Sentence
@@ -14,10 +15,11 @@ from extractor.starter import load_starter
 from extractor.starter.datasets import read_by_file
 
 TARGETS = {
-    "factor": {"tanshin": 0.92, "yuho": 0.94, "watchers": 0.78, "notes": 0.85},
+    "factor": {"tanshin": 0.935, "yuho": 0.95, "watchers": 0.84, "notes": 0.925},
     "factor or related": {"tanshin": 0.95, "yuho": 0.95},
 }
 CALIBRATION_TARGET = 0.03
+RATE_TARGET = 2_500
 _POSITIVE = {"factor": LABELS[:1], "factor or related": LABELS[:2]}
 _WIDE = str.maketrans("0123456789", "０１２３４５６７８９")
 _DISGUISES: dict[str, Callable[[Sentence], Sentence]] = {
@@ -51,11 +53,13 @@ def _calibration_error(scores: np.ndarray, happened: np.ndarray) -> float:
 def _report(kind: str, sentences: list[Sentence]) -> list[str]:
     """Print one kind of text's figures, and return the targets that it misses."""
     starter, missed = load_starter(), []
+    starter.predict(["初回の準備を済ませる。"])
     started = time.process_time()
     scores = starter.predict(sentences)
-    print(
-        f"{kind}: {len(sentences):,} sentences, {len(sentences) / (time.process_time() - started):,.0f} a second"
-    )
+    rate = len(sentences) / (time.process_time() - started)
+    print(f"{kind}: {len(sentences):,} sentences, {rate:,.0f} a CPU second")
+    if rate < RATE_TARGET:
+        missed.append(f"speed on {kind}")
     for way, targets in TARGETS.items():
         f1, low, high = _f1(sentences, starter.decide(scores), way)
         print(f"  {way} F1 {f1:.3f} ({low:.3f}-{high:.3f})")
@@ -77,6 +81,7 @@ def _report(kind: str, sentences: list[Sentence]) -> list[str]:
 
 
 def run(args: argparse.Namespace) -> int:
+    torch.set_num_threads(1)
     kinds = read_by_file(args.data / "labelled" / "test")
     missed = [target for kind, sentences in kinds.items() for target in _report(kind, sentences)]
     print("Targets missed:", ", ".join(missed) or "none")

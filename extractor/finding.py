@@ -9,7 +9,9 @@ from pathlib import Path
 
 import numpy as np
 
+import extractor
 from extractor import fast
+from extractor.fast.scorer import PATIENCE
 from extractor.models.model import Model
 from extractor.readers import read_sentences
 from extractor.sentences import FACTOR, Sentence
@@ -20,13 +22,27 @@ _SENTENCES_PER_CHECK = 200_000
 _CHUNK_SENTENCES = 5_000
 
 
-def extract(*paths: str | Path, model: Model | None = None, full_model: bool = False) -> Iterator[Sentence]:
+def extract(
+    *paths: str | Path, model: Model | None = None, full_model: bool = False, causes: bool = True
+) -> Iterator[Sentence]:
     """The factor sentences of these files and folders, by the starter unless a model is given."""
     model = model or load_starter()
     for batch, scores, _ in scored(read_sentences(paths), model, full_model):
-        for sentence, label in zip(batch, model.decide(scores), strict=True):
-            if label == FACTOR:
-                yield replace(sentence, label=FACTOR, label_source="model")
+        rows = [row for row, label in enumerate(model.decide(scores)) if label == FACTOR]
+        factors = [
+            replace(
+                batch[row],
+                label=FACTOR,
+                label_source="model",
+                p_factor=round(float(scores[row, 0]), 6),
+                causes=None,
+            )
+            for row in rows
+        ]
+        if causes:
+            for factor, found in zip(factors, extractor.find_causes(factors, context=batch), strict=True):
+                factor.causes = tuple(found)
+        yield from factors
 
 
 def scored(
@@ -40,9 +56,11 @@ def scored(
         for batch in whole_documents(sentences, _CHUNK_SENTENCES):
             yield batch, model.predict(batch), False
         return
-    scorer = None
+    scorer, read = None, 0
     for block in whole_documents(sentences, _SENTENCES_PER_CHECK):
-        scorer = fast.prepare(model, partial(draw_from, block), len(block), known=scorer)
+        read += len(block)
+        patience = PATIENCE * len(block) / read  # The blocks so far share it.
+        scorer = fast.prepare(model, partial(draw_from, block), len(block), known=scorer, patience=patience)
         for batch in whole_documents(block, _CHUNK_SENTENCES):
             yield batch, scorer.predict(batch), scorer.report["is_fast"]
         block.clear()  # Before the next one is read.

@@ -66,8 +66,9 @@ METHODS = {
 
 ALL_METHODS = METHODS | {
     "encoder": Method(
-        "a Hugging Face encoder that you name, and a bidirectional LSTM (needs youin[encoder])",
-        (("encoder", "bilstm"),),
+        "a Hugging Face encoder that you name, fine-tuned (needs youin[encoder])",
+        (("text", "tuned-encoder"),),
+        defaults={"learning_rate": 0.00006, "epochs": 3},
     )
 }
 

@@ -22,6 +22,7 @@ PARTS = {
     "characters": "extractor.embeddings.characters:CharTfIdf",
     "encoder": "extractor.embeddings.encoder:Encoder",
     "phrases": "extractor.phrases.table:NgramTable",
+    "text": "extractor.classifiers.encoder:FoldedText",
     "verdict": "extractor.classifiers.rule:RuleClassifier",
     "logistic": "extractor.classifiers.logistic:Logistic",
     "mlp": "extractor.classifiers.mlp:Mlp",
@@ -29,6 +30,7 @@ PARTS = {
     "lstm": "extractor.classifiers.lstm:ForwardLstm",
     "bilstm": "extractor.classifiers.lstm:BiLstm",
     "phrase-lstm": "extractor.phrases.network:PhraseLstm",
+    "tuned-encoder": "extractor.classifiers.encoder:TunedEncoder",
     "keyword-filter": "extractor.classifiers.rule:KeywordFilter",
 }
 """Imported on use, so that a linear model never loads torch."""

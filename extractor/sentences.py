@@ -69,12 +69,15 @@ class Sentence:
     """It is "model" where a model gave the label, so that the row is not read back as a person's."""
     causes: tuple[Cause, ...] | None = None
     """In order, and never overlapping. Empty where a factor has none to point to, and None where not known."""
+    p_factor: float | None = field(default=None, compare=False)
+    """The score of the model that gave the label."""
 
     def as_row(self) -> dict[str, Any]:
         """The JSONL form. Optional fields appear only where they are known."""
         known = {
             "label": self.label,
             "label_source": self.label_source,
+            "p_factor": self.p_factor,
             "code": self.code,
             "date": self.date and self.date.isoformat(),
             "section": self.section,

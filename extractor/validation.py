@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, Literal, TypedDict
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from extractor.progress import Progress, portion, silent
 from extractor.quick import Corrector
 from extractor.sentences import FACTOR, LABELS, Sentence
 from extractor.starter import load_starter
+from extractor.starter.model import Starter
 from extractor.starter.stack import apply_stack, mean_logits
 
 Comparison = Literal["better", "level", "worse", "unchecked"]
@@ -30,7 +32,7 @@ _FOLDS = 5
 _CONFIDENCE = (0.7, 0.9)
 """A dispute needs at least the first, and never more than the second."""
 _MAX_CACHED = 300_000
-_logit_cache: dict[int, np.ndarray] = {}
+_logit_cache = WeakKeyDictionary[Starter, dict[int, np.ndarray]]()
 
 
 class PrecisionRecallPoint(TypedDict):
@@ -52,17 +54,17 @@ class LearningCurve(TypedDict):
     verdict: CurveVerdict
 
 
-def _starter_scores(sentences: Sequence[Sentence], progress: Progress) -> np.ndarray:
+def _starter_scores(starter: Starter, sentences: Sequence[Sentence], progress: Progress) -> np.ndarray:
     """The same labels are measured again and again, so the starter reads each only the first time."""
-    starter = load_starter()
+    known = _logit_cache.setdefault(starter, {})
     keys = [hash((sentence.company, sentence.text)) for sentence in sentences]
-    if len(_logit_cache) > _MAX_CACHED:
-        _logit_cache.clear()
-    new = {key: sentence for key, sentence in zip(keys, sentences, strict=True) if key not in _logit_cache}
+    if len(known) > _MAX_CACHED:
+        known.clear()
+    new = {key: sentence for key, sentence in zip(keys, sentences, strict=True) if key not in known}
     if new:
         votes = starter.score_alone(list(new.values()), progress).by_member
-        _logit_cache.update(zip(new, mean_logits(votes, starter.shares), strict=True))
-    return apply_stack(starter.stack, np.array([_logit_cache[key] for key in keys]), sentences)
+        known.update(zip(new, mean_logits(votes, starter.shares), strict=True))
+    return apply_stack(starter.stack, np.array([known[key] for key in keys]), sentences)
 
 
 def _is_factor(labels: Sequence[str]) -> np.ndarray:
@@ -146,6 +148,7 @@ def learning_curve(
     training: Sequence[Sentence],
     validation: Sequence[Sentence],
     *,
+    starter: Starter | None = None,
     seed: int = 0,
     progress: Progress = silent,
 ) -> LearningCurve:
@@ -156,8 +159,8 @@ def learning_curve(
     factors = _is_factor(labels_of(validation))
     if _too_few(factors):
         return {"points": [], "verdict": "too-few"}
-    starter, sentences = load_starter(), [*training, *validation]
-    corrector = Corrector(sentences, _starter_scores(sentences, portion(progress, 0, 0.6)))
+    starter, sentences = starter or load_starter(), [*training, *validation]
+    corrector = Corrector(sentences, _starter_scores(starter, sentences, portion(progress, 0, 0.6)))
     halves = (math.ceil(len(training) / 2**step) for step in range(1, _MAX_STEPS))
     sizes = sorted({0, len(training), *(size for size in halves if size >= _SMALLEST_STEP)})
     points: list[LearningCurvePoint] = []
@@ -191,7 +194,11 @@ def _curve_verdict(
 
 
 def disputed(
-    sentences: Sequence[Sentence], *, seed: int = 0, progress: Progress = silent
+    sentences: Sequence[Sentence],
+    *,
+    starter: Starter | None = None,
+    seed: int = 0,
+    progress: Progress = silent,
 ) -> list[tuple[int, str, float]]:
     """Row, suggested label and its probability, for labels that look mistaken, the most doubtful first.
 
@@ -201,7 +208,9 @@ def disputed(
     if not sentences:
         return []
     given = one_hot(sentences)
-    corrector = Corrector(sentences, _starter_scores(sentences, portion(progress, 0, 0.5)))
+    corrector = Corrector(
+        sentences, _starter_scores(starter or load_starter(), sentences, portion(progress, 0, 0.5))
+    )
     numbered = [replace(sentence, position=row) for row, sentence in enumerate(sentences)]
     scores = np.zeros(given.shape)
     for done, (training, test) in enumerate(folds(numbered, _FOLDS, seed), 1):

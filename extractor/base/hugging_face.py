@@ -61,9 +61,10 @@ def open_encoder(name: str, kind: str = "AutoModel") -> tuple[Any, Any]:
 
 @contextmanager
 def mixed_precision() -> Iterator[None]:
-    """On a GPU only: many processors are slower in bfloat16."""
+    """Only where the hardware has bfloat16. There it is several times as fast, and elsewhere slower."""
     device = best_device().type
-    with torch.autocast(device, torch.bfloat16, enabled=device == "cuda"), sdpa_kernel(_ATTENTION):
+    is_native = device == "cuda" or torch.cpu._is_avx512_bf16_supported()
+    with torch.autocast(device, torch.bfloat16, enabled=is_native), sdpa_kernel(_ATTENTION):
         yield
 
 

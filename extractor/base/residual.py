@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
-from scipy import sparse
 
 from extractor.base.examples import labels_of
 from extractor.sentences import LABELS, Sentence
@@ -34,6 +33,7 @@ def fit_residual(features: Any, logits: np.ndarray, targets: np.ndarray, penalty
 
     The L2 penalty pulls them to zero, which is to say towards the logits as they are.
     """
+    from scipy import sparse
     from scipy.optimize import minimize
     from scipy.special import log_softmax
 

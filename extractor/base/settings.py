@@ -27,7 +27,7 @@ _NUMBERS = {
     "context_weight": (0, 1),
     "regularisation": (0.0001, 10_000),
     "dropout": (0, 0.9),
-    "learning_rate": (0.0001, 0.1),
+    "learning_rate": (0.000001, 0.1),
 }
 _CHOSEN_IF_NONE = ("threshold", "context_weight")
 

@@ -27,7 +27,7 @@ _LEFT_OUT = " \u3000\t\n。、"
 
 def decode(inputs: Sequence[InContext], ngrams: CharNgrams, probabilities: np.ndarray) -> list[list[Cause]]:
     """`probabilities` is (characters, TAGS)."""
-    scores = np.log(probabilities[:, SPAN] + 1e-6) + (0, _BEGIN_BONUS, _INSIDE_BONUS)
+    scores = np.log(probabilities[:, SPAN] + 1e-6) + np.float32([0, _BEGIN_BONUS, _INSIDE_BONUS])
     scores[~own_characters(ngrams)] = (0, -np.inf, -np.inf)
     tags = np.empty(len(scores), np.int8)
     lengths = np.diff(ngrams.starts)

@@ -12,14 +12,13 @@ from extractor.causes.network import CauseTagger
 from extractor.causes.tags import InContext
 from extractor.embeddings.pretrained import SHIPPED
 from extractor.errors import InputError
-from extractor.models.storage import open_model, write_model
+from extractor.models.storage import CAUSES, open_model, write_model
 from extractor.phrases.table import NgramTable
 from extractor.progress import Progress, silent
 from extractor.sentences import Cause, Sentence
 
 FOLDER = SHIPPED / "causes"
 
-_METHOD = "causes"
 _CHUNK_SENTENCES = 4_000
 
 
@@ -41,7 +40,7 @@ class CauseModel:
 
     def save(self, folder: str | Path) -> None:
         state = {"table": self.table.state(), "network": self.network.state()}
-        write_model(Path(folder), {"method": _METHOD, "notes": self.notes}, state)
+        write_model(Path(folder), {"method": CAUSES, "notes": self.notes}, state)
 
 
 def in_context(sentences: Iterable[Sentence], among: Iterable[Sentence]) -> list[InContext]:
@@ -55,10 +54,10 @@ def load_cause_model(folder: str | Path | None = None) -> CauseModel:
     if folder is None:
         return _shipped()
     with open_model(Path(folder)) as (manifest, state):
-        if manifest["method"] != _METHOD:
-            raise InputError("The model in %(path)s finds factors, not their causes.", path=str(folder))
-        table, network = NgramTable.restore(state["table"]), CauseTagger.restore(state["network"])
-        return CauseModel(table, network, dict(manifest["notes"]))
+        if manifest["method"] == CAUSES:
+            table, network = NgramTable.restore(state["table"]), CauseTagger.restore(state["network"])
+            return CauseModel(table, network, dict(manifest["notes"]))
+    raise InputError("The model in %(path)s finds factors, not their causes.", path=str(folder))
 
 
 @cache

@@ -9,17 +9,20 @@ from extractor.errors import InputError
 from extractor.fast import shipped
 from extractor.models.storage import check_destination, write_model
 from extractor.starter import load_starter
+from extractor.starter.building import real_text
+from extractor.starter.datasets import read_material
 
 
 def main(arguments: Sequence[str]) -> None:
     parser = argparse.ArgumentParser(prog="python -m extractor.fast", description=__doc__)
-    parser.add_argument("--data", type=Path, required=True, help="holds labelled/train/ and corpus/")
+    parser.add_argument("--data", type=Path, required=True, help="holds labelled/ and corpus/")
     parser.add_argument(
         "--out", type=Path, default=shipped.FOLDER, help="default: replace the one that ships"
     )
     args = parser.parse_args(arguments)
     check_destination(args.out)
-    write_model(args.out, {}, shipped.build_student(load_starter(), shipped.texts_by_kind(args.data)).state())
+    kinds = real_text(read_material(args.data))
+    write_model(args.out, {}, shipped.build_student(load_starter(), kinds).state())
 
 
 if __name__ == "__main__":

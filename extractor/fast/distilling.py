@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
+from scipy import sparse
 from torch import Tensor, nn
 
 from extractor.base.networks import seeded
@@ -54,7 +55,7 @@ def distil(
         student = _with_new_ngrams(student, ngrams, config.max_ngrams)
     ngrams = ngrams.renumbered(student.table.rows)
     some = rng.permutation(len(texts))[:_LINEAR_SENTENCES]
-    _train_linear(student, ngrams.select(some), targets[some])
+    student.linear += linear_change(student.features(ngrams.select(some)), student.linear, targets[some])
     network, lengths = student.network.train(), ngrams.phrase_counts
 
     def loss(rows: np.ndarray) -> Tensor:
@@ -75,14 +76,17 @@ def _with_new_ngrams(student: Student, ngrams: CharNgrams, most: int) -> Student
     vectors += _NEW_VECTOR_SPREAD * torch.randn_like(vectors)
     network.vectors = nn.Parameter(torch.cat([network.vectors.data, vectors]))
     network.shape = replace(network.shape, ngrams=len(table))
-    return Student(table, np.vstack([student.linear, student.linear[:1].repeat(added, axis=0)]), network)
+    linear, kinds = (
+        np.vstack([old, old[:1].repeat(added, axis=0)]) for old in (student.linear, student.kinds)
+    )
+    return Student(table, linear, network, kinds)
 
 
-def _train_linear(student: Student, ngrams: CharNgrams, targets: np.ndarray) -> None:
-    features = student.features(ngrams)
-    logits = features @ student.linear
+def linear_change(features: sparse.csr_array, weights: np.ndarray, targets: np.ndarray) -> np.ndarray:
+    """What to add to a linear model's weights for it to give the targets."""
+    logits = features @ weights
     # With columns of like length, the solver reaches the rare n-grams within its few steps.
     features.sum_duplicates()
-    scales = (np.bincount(features.indices, np.square(features.data), len(student.linear)) + 1) ** -0.5
+    scales = (np.bincount(features.indices, np.square(features.data), len(weights)) + 1) ** -0.5
     features.data *= scales.astype(np.float32)[features.indices]
-    student.linear += fit_residual(features, logits, targets, _LINEAR_PENALTY) * scales[:, None]
+    return fit_residual(features, logits, targets, _LINEAR_PENALTY) * scales[:, None]

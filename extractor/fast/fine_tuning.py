@@ -28,7 +28,8 @@ def check_and_fine_tune(
     texts: list[str] = []
     targets = np.empty((0, 3), np.float32)
     for size, start, end in ((first, 0.1, 0.5), (_GROWTH * first, 0.5, 1)):
-        if best.reason == "rare" or best.full_share * sampler.total < _MIN_PAYOFF * (size + MIN_CHECKED):
+        possible_saving = (best.full_share - best.least_share) * sampler.total
+        if best.reason == "rare" or possible_saving < _MIN_PAYOFF * (size + MIN_CHECKED):
             break
         step_progress = portion(progress, start, end)
         new_texts, new_targets = _teacher_scores(
@@ -56,7 +57,8 @@ def _teacher_scores(
     """Up to `size` distinct texts, leaning to those that the student is unsure of, and the model's scores."""
     passages = sampler.take(_OVERSAMPLING * size)
     drawn = list({s.text: s for passage in passages for s in passage}.values())
-    chances = sampling_weights(student.predict([s.text for s in drawn], model.threshold), model.threshold)
+    draft = student.predict([s.text for s in drawn], model.threshold)
+    chances = sampling_weights(draft.scores, model.threshold)
     rows = np.argsort(np.random.default_rng(sampler.seed()).exponential(1 / chances))[:size]
     chosen = isolated([drawn[row]] for row in np.sort(rows))
     return [s.text for s in chosen], model.predict(chosen, progress)

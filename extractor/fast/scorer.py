@@ -1,5 +1,6 @@
 """What scores a corpus: the fast path where it passed its check, and otherwise the full model."""
 
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,7 +8,7 @@ from typing import TYPE_CHECKING, NotRequired, TypedDict
 
 import numpy as np
 
-from extractor.fast.passages import CorpusSampler, Draw
+from extractor.fast.passages import CorpusSampler, Draw, isolated
 from extractor.models.model import Model
 from extractor.models.storage import open_model, write_model
 from extractor.progress import Progress, silent
@@ -18,6 +19,10 @@ if TYPE_CHECKING:  # It brings in torch, which a linear model on a small input d
 
 SMALLEST_CORPUS = 10_000
 """Below this, the check would cost much of what the fast path saves."""
+PATIENCE = 30.0
+"""Seconds. The full model reads all of a corpus that takes it less."""
+
+_WARM_UP, _TIMED = 50, 800
 
 
 class FastPathReport(TypedDict):
@@ -64,18 +69,22 @@ def prepare(
     total: int,
     *,
     known: Scorer | None = None,
+    patience: float | None = None,
     seed: int = 0,
     progress: Progress = silent,
 ) -> Scorer:
     """The scorer for a corpus of `total` sentences. `known` is one prepared earlier for the same model."""
-    if total < SMALLEST_CORPUS:
+    sampler, patience = CorpusSampler(draw, total, seed), PATIENCE if patience is None else patience
+    if total < SMALLEST_CORPUS or (patience and _seconds_for_all(model, sampler) < patience):
         progress(1)
         return Scorer(model, {"is_fast": False, "reason": "small", "checked": 0, "agreement": None})
     from extractor.fast.fine_tuning import check_and_fine_tune
     from extractor.fast.shipped import load_shipped
 
     student = known.cascade.student if known and known.cascade else load_shipped()
-    result, taught = check_and_fine_tune(student, model, CorpusSampler(draw, total, seed), progress)
+    if not student.kinds.any():  # One from 0.1.0 cannot tell kinds of text apart.
+        student = load_shipped()
+    result, taught = check_and_fine_tune(student, model, sampler, progress)
     figures = result.fidelity
     report: FastPathReport = {
         "is_fast": result.reason == "passed",
@@ -83,8 +92,19 @@ def prepare(
         "checked": result.checked,
         "agreement": round(figures.agreement, 4) if figures.factor_share else None,
         "loss": round(figures.loss, 4),
-        "full_share": result.full_share,
+        "full_share": round(result.full_share, 4),
         "taught": taught,
     }
     progress(1)
     return Scorer(model, report, result.cascade)
+
+
+def _seconds_for_all(model: Model, sampler: CorpusSampler) -> float:
+    sentences = isolated(sampler.peek(_WARM_UP + _TIMED))
+    model.predict(sentences[:_WARM_UP])
+    timed = sentences[_WARM_UP:] or sentences
+    wall, processor = time.perf_counter(), time.process_time()
+    model.predict(timed)
+    # A busy moment lengthens the first, and must not decide how the corpus is read.
+    seconds = min(time.perf_counter() - wall, time.process_time() - processor)
+    return seconds / max(len(timed), 1) * sampler.total

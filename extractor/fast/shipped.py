@@ -1,34 +1,27 @@
 """The starter's student, which ships ready trained, and the recipe for it."""
 
 import random
-import re
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cache
-from itertools import chain
-from pathlib import Path
 
 import numpy as np
 
 from extractor.base.networks import seeded
+from extractor.causes.tags import InContext
 from extractor.embeddings.pretrained import SHIPPED
-from extractor.fast.distilling import DistillConfig, distil, sampling_weights
-from extractor.fast.student import Student
+from extractor.fast.distilling import DistillConfig, distil, linear_change, sampling_weights
+from extractor.fast.student import KINDS, Student
 from extractor.models.model import Model
 from extractor.models.storage import open_model
 from extractor.progress import Progress, portion, silent
-from extractor.sentences import Sentence
-from extractor.starter.datasets import read_by_file
-from extractor.text.identity import digest
+from extractor.starter.teaching.splicing import Splicer
 
 FOLDER = SHIPPED / "fast"
 
-_HELD_OUT_ONE_IN = 20
-_CONFIG = DistillConfig(epochs=7, vector_rate=0.01, max_ngrams=65_535)
-_ENOUGH_OF_A_KIND = 150_000
-_SPLICES_PER_SENTENCE, _MAX_SPLICES = 40, 70_000
-_FOREIGN_ENDINGS = 0.25
-_BETWEEN_PHRASES = re.compile("(?<=[ぁ-ゖ、])(?=[^ぁ-ゖ、。])")
+_CONFIG = DistillConfig(epochs=6, vector_rate=0.01, max_ngrams=65_535)
+_ENOUGH_OF_A_KIND, _SPLICES_PER_SENTENCE = 450_000, 30
+_OF_EACH_KIND = 40_000
 
 
 @cache
@@ -37,57 +30,38 @@ def load_shipped() -> Student:
         return Student.restore(state)
 
 
-def is_held_out(sentence: Sentence) -> bool:
-    """Whether a sentence of the corpus is kept from the student, for the benchmark to measure it on."""
-    return digest(sentence.company or sentence.document) % _HELD_OUT_ONE_IN == 0
-
-
-def texts_by_kind(data: Path) -> list[list[str]]:
-    """The distinct texts of corpus/ and labelled/train/. A file's name, up to any hyphen, is its kind."""
-    kinds = defaultdict[str, list[str]](list)
-    for name, sentences in read_by_file(data / "corpus").items():
-        kinds[name.partition("-")[0]] += [s.text for s in sentences if not is_held_out(s)]
-    for name, sentences in read_by_file(data / "labelled" / "train").items():
-        kinds[name.partition("-")[0]] += [s.text for s in sentences]
-    return [list(dict.fromkeys(texts)) for texts in kinds.values()]
-
-
 def build_student(
-    model: Model, kinds: list[list[str]], seed: int = 0, progress: Progress = silent
+    model: Model, kinds: Mapping[str, Sequence[InContext]], seed: int = 0, progress: Progress = silent
 ) -> Student:
-    texts = list(chain.from_iterable(kinds))
-    scores = model.predict(texts, portion(progress, 0, 0.4))
-    p_factor = np.split(scores[:, 0], np.cumsum([len(kind) for kind in kinds])[:-1])
-    spliced = list(dict.fromkeys(_splices(kinds, p_factor, random.Random(seed))))
-    targets = np.vstack([scores, model.predict(spliced, portion(progress, 0.4, 0.65))])
+    """From real text of each of the first three KINDS, and splices of it."""
+    scores = {kind: model.predict([item.text for item in inputs]) for kind, inputs in kinds.items()}
+    splicer = Splicer(kinds, {kind: shares[:, 0] for kind, shares in scores.items()}, seed)
+    wanted = {
+        kind: min(_ENOUGH_OF_A_KIND - len(real), _SPLICES_PER_SENTENCE * len(real))
+        for kind, real in kinds.items()
+    }
+    spliced = list(dict.fromkeys(item.text for kind in kinds for item in splicer.splices(kind, wanted[kind])))
+    targets = np.vstack([*scores.values(), model.predict(spliced, portion(progress, 0.1, 0.4))])
     with seeded(seed):
         blank = Student.blank()
-    return distil(
+    student = distil(
         blank,
-        texts + spliced,
+        [item.text for inputs in kinds.values() for item in inputs] + spliced,
         targets,
         sampling_weights(targets, model.threshold),
         config=_CONFIG,
         seed=seed,
-        progress=portion(progress, 0.65, 1),
+        progress=portion(progress, 0.4, 1),
     )
+    return _knowing_kinds(student, kinds, random.Random(seed))
 
 
-def _splices(kinds: list[list[str]], p_factor: list[np.ndarray], rng: random.Random) -> Iterator[str]:
-    """The start of one sentence with the end of another, for the kinds of text that are scarce.
-
-    Filings hold few sentences that the model is unsure of, and those are what a student learns from.
-    """
-    weights = [np.cumsum(0.05 + shares.astype(float) ** 0.5).tolist() for shares in p_factor]
-
-    def cut(kind: int) -> tuple[str, str]:
-        phrases = _BETWEEN_PHRASES.split(rng.choices(kinds[kind], cum_weights=weights[kind])[0])
-        place = rng.randrange(len(phrases))
-        return "".join(phrases[:place]), "".join(phrases[place:])
-
-    for kind, texts in enumerate(kinds):
-        for _ in range(min(_ENOUGH_OF_A_KIND - len(texts), _SPLICES_PER_SENTENCE * len(texts), _MAX_SPLICES)):
-            other = rng.randrange(len(kinds)) if rng.random() < _FOREIGN_ENDINGS else kind
-            beginning, _ = cut(kind)
-            _, ending = cut(other)
-            yield beginning + ending
+def _knowing_kinds(student: Student, kinds: Mapping[str, Sequence[InContext]], rng: random.Random) -> Student:
+    size = min(_OF_EACH_KIND, max(map(len, kinds.values())))
+    texts = [item.text for inputs in kinds.values() for item in rng.choices(inputs, k=size)]
+    targets = np.eye(len(KINDS) - 1, dtype=np.float32)[[KINDS.index(kind) for kind in kinds]].repeat(
+        size, axis=0
+    )
+    return replace(
+        student, kinds=linear_change(student.features(student.table.read(texts)), student.kinds, targets)
+    )

@@ -13,7 +13,7 @@ from extractor.base.settings import Settings
 from extractor.base.tensors import State
 from extractor.methods import METHODS
 from extractor.metrics import Metrics, score
-from extractor.models.decision import RawScores
+from extractor.models.decision import RawScores, decide
 from extractor.models.storage import write_model
 from extractor.parts import Filter, Member, part_class
 from extractor.progress import Progress, portion, silent
@@ -73,9 +73,7 @@ class Model:
 
     def decide(self, probabilities: np.ndarray) -> list[str]:
         """Factor at or above the threshold; otherwise the likelier of related and wrong."""
-        factor, related, wrong = np.reshape(probabilities, (-1, len(LABELS))).T
-        columns = np.where(factor >= self.threshold, 0, np.where(related > wrong, 1, 2))
-        return [LABELS[column] for column in columns.tolist()]
+        return decide(probabilities, self.threshold)
 
     def save(self, folder: str | Path) -> None:
         """Write a new folder, or replace the model in one. The folder needs no pretrained weights."""

@@ -21,7 +21,10 @@ if TYPE_CHECKING:
     from extractor.models.model import Model
 
 MANIFEST = "manifest.json"
-_FORMAT, _VERSION = "youin-model", 1
+_FORMAT, _VERSION = "youin-model", 2
+"""Version 2 only adds to version 1: phrase networks, fine-tuned encoders, calibration and cause models."""
+CAUSES = "causes"
+"""The method in a cause model's manifest."""
 _WEIGHTS = "weights-" + "[0-9a-f]" * 16 + ".safetensors"
 
 
@@ -83,7 +86,10 @@ def open_model(path: Path) -> Iterator[tuple[dict[str, Any], State]]:
             )
         try:
             weights = folder / Path(manifest["weights"]).name
-            if manifest["version"] != _VERSION or _weights_name(weights.read_bytes()) != weights.name:
+            if (
+                manifest["version"] not in (1, _VERSION)
+                or _weights_name(weights.read_bytes()) != weights.name
+            ):
                 raise ValueError("wrong version or checksum")
             yield manifest, read_state(weights)
         except (FileNotFoundError, IsADirectoryError, *CORRUPTION_ERRORS) as error:
@@ -139,4 +145,6 @@ def load(folder: str | Path | None = None) -> "Model":
             return Starter.restore(manifest, state)
         if "base" in manifest:
             return Adapted.restore(manifest, state)
-        return Model.restore(manifest, state)
+        if manifest["method"] != CAUSES:
+            return Model.restore(manifest, state)
+    raise InputError("The model in %(path)s finds causes, not factors.", path=str(folder))

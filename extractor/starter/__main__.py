@@ -1,35 +1,56 @@
-"""Rebuild the starter, and print its cross-validated F1 for each file of labels."""
+"""Rebuild the starter and the cause model, and print their figures on the sentences that were held out."""
 
 import argparse
 import sys
 from collections.abc import Sequence
-from itertools import chain, islice
 from pathlib import Path
 
-from extractor.base.examples import labels_of
+from extractor.causes.metrics import score_causes
+from extractor.causes.model import CauseModel, find_causes
+from extractor.embeddings.pretrained import SHIPPED
 from extractor.errors import InputError
-from extractor.metrics import score
+from extractor.models.model import Model, evaluate
 from extractor.models.storage import check_destination
-from extractor.readers import read_sentences
-from extractor.starter import FOLDER, datasets
-from extractor.starter.building import build_starter
+from extractor.sentences import FACTOR, Sentence
+from extractor.starter import datasets
+from extractor.starter.building import Recipe, build
 
 
 def main(arguments: Sequence[str]) -> None:
     parser = argparse.ArgumentParser(prog="python -m extractor.starter", description=__doc__)
-    parser.add_argument("--data", type=Path, required=True, help="holds labelled/train/ and corpus/")
-    parser.add_argument("--out", type=Path, default=FOLDER, help="default: replace the one that ships")
+    add = parser.add_argument
+    add("--data", type=Path, required=True, help="holds labelled/train/, labelled/more/ and corpus/")
+    add("--encoder", default="FacebookAI/xlm-roberta-base", help="the teacher's start: a name or a folder")
+    add("--leave-out", nargs="*", default=datasets.LEFT_OUT, metavar="STYLE", help="notes to calibrate on")
+    add(
+        "--out",
+        type=Path,
+        default=SHIPPED,
+        help="gets starter/ and causes/ (default: replace those that ship)",
+    )
     args = parser.parse_args(arguments)
-    check_destination(args.out)
-    kinds = datasets.read_by_file(args.data / "labelled" / "train")
-    extra = datasets.extra_labels(read_sentences([args.data / "corpus"])) + datasets.fictional_notes()
-    starter, out_of_fold = build_starter(list(chain.from_iterable(kinds.values())), extra)
-    starter.save(args.out)
-    decided = iter(starter.decide(out_of_fold))
-    for kind, sentences in kinds.items():
-        figures = score(labels_of(sentences), list(islice(decided, len(sentences))))
-        strict, lenient = figures["strict"]["f1"] or 0, figures["lenient"]["f1"] or 0
-        print(f"{kind}: factor {strict:.3f}, factor or related {lenient:.3f}")
+    for name in ("starter", "causes"):
+        check_destination(args.out / name)
+    material = datasets.read_material(args.data, args.leave_out)
+    starter, cause_model = build(material, args.encoder, Recipe(), _show_progress)
+    starter.save(args.out / "starter")
+    cause_model.save(args.out / "causes")
+    for name, sentences in material.held_out.items():
+        print(f"{name}: {_figures(starter, cause_model, sentences)}")
+
+
+def _show_progress(share: float) -> None:
+    if sys.stderr.isatty():
+        print(f"{share:.1%}", end="\r", file=sys.stderr)
+
+
+def _figures(starter: Model, cause_model: CauseModel, sentences: list[Sentence]) -> str:
+    factors = [s for s in sentences if s.label == FACTOR and s.causes is not None]
+    found = find_causes(factors, context=sentences, model=cause_model)
+    pairs = score_causes([s.causes or () for s in factors], found)["pairs"]
+    return (
+        f"factor F1 {evaluate(starter, sentences)['strict']['f1'] or 0:.3f}, pair F1 {pairs['f1'] or 0:.3f}"
+    )
 
 
 if __name__ == "__main__":

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from extractor.base.examples import Examples, TrainingData
 from extractor.base.residual import fit_residual, logits_of, one_hot
 from extractor.base.settings import Settings
@@ -18,6 +20,7 @@ from extractor.starter.model import Starter
 
 _PENALTY = 0.03
 _LEARNING_RATE = 0.0006
+_VECTOR_RATE = 0.003
 _EPOCHS = 4
 _MAX_SENTENCES_READ = 100_000
 _HALFWAY_LABELS = 100
@@ -40,7 +43,7 @@ def effective_label_count(starter: Starter, labelled: Sequence[Sentence]) -> flo
 def fine_tune(
     starter: Starter, split: Split, effective_labels: float, seed: int, progress: Progress
 ) -> Starter:
-    training, validation = (Examples.analyse(sentences, starter.analyser) for sentences in split)
+    training, validation = (Examples(sentences, starter.analyser) for sentences in split)
     epochs = min(_EPOCHS, math.ceil(_MAX_SENTENCES_READ / len(training.sentences)))
     settings = Settings(epochs=epochs, learning_rate=_LEARNING_RATE)
     data = TrainingData(
@@ -49,16 +52,15 @@ def fine_tune(
     data.classes = list(LABELS)  # Even those that nobody has used yet.
     members, count = [], len(starter.members)
     for done, member in enumerate(starter.members):
-        if isinstance(member.classifier, Logistic):
-            classifier = _fine_tune_linear(member, data)
-        else:
-            step_progress = nth_portion(progress, done, count)
-            classifier = _fine_tune_network(member, data, effective_labels, step_progress)
+        tune = _BY_CLASSIFIER[member.names[1]]
+        classifier = tune(member, data, effective_labels, nth_portion(progress, done, count))
         members.append(replace(member, classifier=classifier))
     return replace(starter, members=members)
 
 
-def _fine_tune_linear(member: Member, data: TrainingData) -> Logistic:
+def _fine_tune_linear(
+    member: Member, data: TrainingData, effective_labels: float, progress: Progress
+) -> Logistic:
     old: Any = member.classifier
     features = member.features.transform(data.training)
     logits = features @ old.weights + old.bias
@@ -66,10 +68,28 @@ def _fine_tune_linear(member: Member, data: TrainingData) -> Logistic:
     return Logistic(old.weights + change, old.bias)
 
 
-def _fine_tune_network(
+def _fine_tune_phrases(
     member: Member, data: TrainingData, effective_labels: float, progress: Progress
 ) -> Any:
-    """Fine-tuning, then a step back towards the old weights (WiSE-FT), so that little is forgotten."""
+    from torch import Tensor, nn
+
+    from extractor.phrases import training
+    from extractor.phrases.network import PhraseLstm
+    from extractor.phrases.ngrams import CharNgrams
+
+    old: Any = member.classifier
+    targets = old.tensor(data.targets(data.training))
+
+    def loss(network: PhraseLstm, batch: CharNgrams, rows: np.ndarray) -> Tensor:
+        return nn.functional.cross_entropy(network(batch), targets[rows], reduction="sum")
+
+    config = training.FineTuning(_EPOCHS, _LEARNING_RATE, _VECTOR_RATE, _HALFWAY_LABELS)
+    ngrams = member.features.transform(data.training)
+    return training.fine_tune(old, ngrams, loss, config, effective_labels, data.seed, progress)
+
+
+def _fine_tune_words(member: Member, data: TrainingData, effective_labels: float, progress: Progress) -> Any:
+    """The networks of the starter of 0.1.0, which the projects that began with it may go on building on."""
     from extractor.base.networks import seeded
     from extractor.classifiers.training_loop import train_network
 
@@ -81,3 +101,10 @@ def _fine_tune_network(
     for new_weights, old_weights in zip(network.parameters(), old.parameters(), strict=True):
         new_weights.data.lerp_(old_weights.data, _HALFWAY_LABELS / (_HALFWAY_LABELS + effective_labels))
     return network.eval()
+
+
+_BY_CLASSIFIER = {
+    "logistic": _fine_tune_linear,
+    "phrase-lstm": _fine_tune_phrases,
+    "bilstm": _fine_tune_words,
+}

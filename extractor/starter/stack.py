@@ -10,6 +10,7 @@ from extractor.sentences import Sentence
 
 WINDOW = 1
 _PENALTY = 3.0
+_TINY = 1e-12
 
 
 def _neighbours(scores: np.ndarray, sentences: Sequence[Sentence]) -> np.ndarray:
@@ -37,7 +38,10 @@ def apply_stack(weights: np.ndarray, logits: np.ndarray, sentences: Sequence[Sen
 
 
 def apply_context(weights: np.ndarray, alone: np.ndarray, sentences: Sequence[Sentence]) -> np.ndarray:
-    """Only the neighbours' part of the stack, on probabilities that have been through the rest."""
-    neighbours = _neighbours(alone, sentences)
-    odds = alone * np.exp(neighbours @ weights[-neighbours.shape[1] :])
-    return odds / odds.sum(axis=1, keepdims=True)
+    """The whole stack, from what it gave each sentence with no neighbours."""
+    labels = alone.shape[1]
+    centre = np.eye(labels) - 1 / labels
+    # With no neighbours the stack is an affine map of the centred logits, which can be undone.
+    scale, shift = centre @ (np.eye(labels) + weights[:labels]) @ centre, weights[labels]
+    logits = (np.log(alone + _TINY) - shift) @ centre @ np.linalg.pinv(scale, rcond=1e-6)
+    return apply_stack(weights, logits, sentences)

@@ -67,7 +67,7 @@ def test_saving_refuses_what_is_not_a_model(tmp_path, name):
 def test_a_missing_or_newer_model_is_named_as_such(saved):
     with pytest.raises(InputError, match="There is no model"):
         extractor.load(saved / "nothing")
-    edit_manifest(saved, version=2)
+    edit_manifest(saved, version=3)
     with pytest.raises(InputError, match="newer Youin"):
         extractor.load(saved)
 
