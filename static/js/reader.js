@@ -53,7 +53,7 @@ document.addEventListener("keydown", (event) => {
 });
 
 document.getElementById("text").addEventListener("click", ({ target }) => {
-  if (target.closest(".chip, [data-edit-causes]")) edit(target.closest(".line"));
+  if (target.closest(".chip")) edit(target.closest(".line"));
 });
 
 answers.watch(showUnsaved);

@@ -3,7 +3,11 @@
 import * as answers from "./answers.js";
 import { CauseEditor } from "./cause_editor.js";
 import { marked } from "./cause_marks.js";
+import * as outbox from "./outbox.js";
 import { wordsOf } from "./spans.js";
+
+const ASK_EVERY_MS = 3000;
+const MAX_ASKED = 50;
 
 const dialog = document.getElementById("cause-dialog");
 const sentence = document.getElementById("sentence");
@@ -38,13 +42,29 @@ function accept(causes) {
   dialog.close();
 }
 
-dialog.addEventListener("keydown", (event) => {
-  event.stopPropagation(); // The reader's own keys would label the line behind.
+function handleKey(event) {
+  if (!dialog.open) return;
+  event.stopPropagation(); // The reader's own keys would act on the page behind.
   const closes = event.key === "Escape" && editor.mode === "edit";
   if (!closes && editor.handleKey(event)) event.preventDefault();
-});
+}
+
+/** A worker finds the causes of a new factor a moment after its label is saved. */
+async function showNewlyFound() {
+  const isWaiting = (part) => part.isConnected && !("causes" in answers.unsavedIn(part.parentElement));
+  const parts = document.hidden ? [] : [...document.querySelectorAll("[data-awaits-causes]")].slice(0, MAX_ASKED);
+  const page = parts.length ? await outbox.fetchPage({ answered: parts.map((part) => part.dataset.stored) }) : null;
+  for (const part of page ? parts.filter(isWaiting) : []) {
+    const drawn = page.getElementById(part.id);
+    if (drawn && !("awaitsCauses" in drawn.dataset)) part.replaceWith(drawn);
+  }
+  setTimeout(showNewlyFound, ASK_EVERY_MS);
+}
+
+addEventListener("keydown", handleKey, { capture: true }); // After a click on a button, the focus is outside the dialog.
 dialog.addEventListener("close", () => edited.line.focus());
 
 answers.watch((line, { causes }) => {
   if (causes) textPartOf(line).replaceChildren(...marked(wordsOf(stateOf(line).text, causes), causes));
 });
+setTimeout(showNewlyFound, ASK_EVERY_MS);

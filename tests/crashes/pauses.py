@@ -71,8 +71,8 @@ class Pauses(AppConfig):
 
             setattr(holder, name, pausing)
 
-        def is_a_later_shard(_, shard):
-            return Shard.objects.filter(job=shard.job, step=Shard.Step.SCORE, state=Shard.State.DONE).exists()
+        def is_a_later_shard(step, _, shard):
+            return Shard.objects.filter(job=shard.job, step=step, state=Shard.State.DONE).exists()
 
         def export(results, original=search.Results.export):
             yield from itertools.islice(rows := original(results), 2000)
@@ -82,6 +82,8 @@ class Pauses(AppConfig):
         pause_after(labels, "save", "labelling")  # Committed, and not yet acknowledged.
         pause_after(write.BatchWriter, "write", "import")  # One batch of the first file is in.
         pause_after(storage, "replace_file", "training")  # The weights are on disk, without their manifest.
-        pause_after(shards.ShardRun, "__init__", "extraction", is_a_later_shard)  # It has just been claimed.
+        for point, step in (("extraction", Shard.Step.SCORE), ("causes", Shard.Step.CAUSES)):
+            # It has just been claimed.
+            pause_after(shards.ShardRun, "__init__", point, functools.partial(is_a_later_shard, step))
         search.Results.export = export
         job.BATCH_SENTENCES = 3000  # So that a small file takes several.

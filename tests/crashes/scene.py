@@ -19,6 +19,7 @@ class Crash:
         self.installation, self.owner = stage.installation, stage.owner
         self.labelled, self.imported = stage.new_project(notes.rows(50), "teach"), stage.new_project()
         self.labellers = [Labeller(user, self.labelled) for user in stage.annotators]
+        stage.finish_causes()  # So that the exports have them.
         self.models_before = stage.models()
         self.jobs = {}
 
@@ -133,12 +134,8 @@ class Crash:
     def _settle(self):
         if late := self.meanwhile["upload"]:
             self.jobs["late import"] = late.json()
-        if (
-            not self.is_patient
-        ):  # As if what is marked running had been silent for long. The living beat again.
-            for table in ("annotator_job", "annotator_shard"):
-                long_ago = "heartbeat_at = '2000-01-01 00:00:00'"
-                self.installation.query(f"UPDATE {table} SET {long_ago} WHERE state = 'running' RETURNING id")
+        if not self.is_patient:
+            self.stage.age_heartbeats()
         wait_for(lambda: all(map(self._is_over, self.jobs.values())), PATIENCE_SECONDS)
         self.jobs = {name: self.owner.ended(job) for name, job in self.jobs.items()}
         self._see_more_labels()

@@ -19,6 +19,7 @@ class Stage:
         self.export = self.home + "sentences/export.jsonl"
         self.owner.call("PUT", self.home + "pinned-model/", json=self.owner.finish(self.train())["result"])
         self.extracted = self.owner.finish(self.extract())["result"]["extracted"]
+        self.finish_causes()
         self.whole_export = self.owner.download(self.export)
 
     def new_project(self, rows=(), strategy="random"):
@@ -33,5 +34,15 @@ class Stage:
     def extract(self):
         return self.owner.post(self.home + "extractions/", **EXTRACTION)
 
+    def finish_causes(self):
+        """Those of the newest extraction, whatever became of the job that followed it."""
+        self.owner.finish(self.owner.post(self.home + "cause-searches/"))
+
     def models(self):
         return {model["id"] for model in self.owner.get(self.home + "models/")["results"]}
+
+    def age_heartbeats(self):
+        """As if what is marked running had been silent for long. The living beat again."""
+        for table in ("annotator_job", "annotator_shard"):
+            long_ago = "heartbeat_at = '2000-01-01 00:00:00'"
+            self.installation.query(f"UPDATE {table} SET {long_ago} WHERE state = 'running' RETURNING id")

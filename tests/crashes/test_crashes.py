@@ -95,6 +95,7 @@ def test_an_extraction_is_the_same_as_without_a_crash(crash):
     else:
         assert crash.owner.download(stage.export) == stage.whole_export  # From the extraction before it.
         result = crash.owner.finish(stage.extract())["result"]
+    stage.finish_causes()
     rows = f"SELECT count(*) FROM annotator_extractedsentence WHERE extraction_id = {result['extraction']}"
     assert crash.installation.query(rows)[0][0] == result["extracted"] == stage.extracted > 0
     assert crash.owner.download(f"{stage.export}?extraction={result['extraction']}") == stage.whole_export

@@ -1,16 +1,20 @@
 """`youin backup` and `youin restore`, as real processes."""
 
 import json
+import re
 import threading
 import zipfile
+from datetime import datetime
 
 from django.apps import apps
 
 from tests import notes
+from tests.annotator.causes import marked_rows
 from tests.installation.places import BACKUP
 from tests.server import Server, wait_for
 
 AWKWARD_TEXT = "tab\t line\n return\r slash\\ \\N quote\"' 𠮷野家 \x1f \u2028"
+TO_THE_MILLISECOND = re.compile(r"[\d-]{10} [\d:]{8}\.\d{3}")
 ADD_WORD = "INSERT INTO annotator_userword (project_id, text) VALUES (1, ?) RETURNING id"
 
 
@@ -18,6 +22,8 @@ def content(place):
     """Everything in a SQLite installation but what a backup or a restore adds. PostgreSQL respaces JSON."""
 
     def plain(value):
+        if isinstance(value, str) and TO_THE_MILLISECOND.fullmatch(value):  # SQLite's own clock.
+            return str(datetime.fromisoformat(value))
         return json.loads(value) if isinstance(value, str) and value[:1] in ("{", "[") else value
 
     def rows(table):
@@ -48,10 +54,14 @@ def test_everything_survives_a_move_to_the_other_database_and_back(new_place, tm
     first.sql("UPDATE annotator_clue SET entropy = CASE id WHEN 1 THEN ? ELSE ? END", float("inf"), 0.1 + 0.2)
     first.sql("UPDATE annotator_document SET fingerprint = ? WHERE id = 1", -(2**63))
 
+    (tmp_path / "marked.jsonl").write_bytes(notes.jsonl(marked_rows(1, 9)))
+    first.youin("import", tmp_path / "marked.jsonl", "--project", 1)
+
     middle.youin("restore", first.youin("backup", tmp_path))
     last.youin("restore", middle.youin("backup", tmp_path / "second.zip"))
     assert content(last) == content(first)
-    assert len(content(last)[0]["annotator_sentence"]) == 120
+    assert len(content(last)[0]["annotator_sentence"]) >= 126
+    assert len(content(last)[0]["annotator_confirmation"]) == 2
     assert middle.sql(ADD_WORD, "次") == last.sql(ADD_WORD, "次") == [(deleted + 1,)]
     assert (tmp_path / "second.zip").stat().st_mode & 0o777 == 0o600
     assert ("back-up", str(tmp_path / "second.zip")) in middle.sql(

@@ -103,6 +103,14 @@ def test_the_waiting_import_finishes_in_the_new_place_and_joins_the_extraction(o
     assert [notes.label_of(row["text"]) for row in factors] == ["factor"] * 44
 
 
+def test_the_extraction_gets_its_causes_and_its_audit_can_judge_them(owner, facts):
+    path = f"projects/{facts['project']}/"
+    owner.finish(owner.post(path + "cause-searches/"))
+    extracted = owner.get(path + "sentences/?extracted=true&factors=true&page_size=100")["results"]
+    assert extracted and all(row["causes"] is not None for row in extracted)
+    assert owner.post(f"audits/{facts['audit']}/causes/")["causes"]["waiting"] > 0
+
+
 def test_the_project_adopts_this_releases_starter_and_keeps_its_pin_and_its_results(owner, facts):
     path = f"projects/{facts['project']}/"
     extractions = [(each["id"], each["model"]) for each in owner.list(path + "extractions/")]

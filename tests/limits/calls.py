@@ -12,6 +12,7 @@ from django.db import transaction
 from annotator.models import Sentence, User
 from annotator.services.companies.edit import other_spellings
 from tests import notes
+from tests.annotator.causes import extract, marked_rows
 from tests.annotator.people import Person
 
 FOR_ADMINISTRATORS = ("/api/users/", "/api/events/")
@@ -25,8 +26,9 @@ def furnish(owner):
     # A starter other than the shipped one, so that there is one to adopt.
     shutil.copytree(project.model.weights_folder, settings.MEDIA_ROOT / "starters" / "older")
     project.trainedmodel_set.filter(number=0).update(starter_name="older")
-    owner.run("extractions/")
-    owner.run("extractions/")
+    owner.upload("marked.jsonl", notes.jsonl(marked_rows(10, seed=1)))
+    extract(owner)
+    extract(owner)
     rival, extraction = project.extraction_set.order_by("id").values_list("id", flat=True)[:2]
     audit, finished = (owner.post("audits/", size=3)["id"] for _ in range(2))
     owner.label(owner.next(audit=finished)[0], "wrong", audit=finished)
@@ -41,6 +43,7 @@ def furnish(owner):
     ids = {
         "projects": project.pk,
         "audits": audit,
+        "audits/{id}/causes": finished,
         "audits/{id}/errors": finished,
         "audits/{id}/release": finished,
         "clues": project.clue_set.first().pk,
@@ -58,6 +61,7 @@ def furnish(owner):
     }
     values = {
         "audit": audit,
+        "causes": [{"start": 0, "end": 2, "direction": "up", "driver": "fx"}],
         "columns": [{"file": draft["files"][0]["id"], "table": "", "text": 1}],
         "company": company,
         "document": sentence.document_id,

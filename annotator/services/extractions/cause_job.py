@@ -7,12 +7,14 @@ from django.db.models import QuerySet
 
 from annotator.db import bulk
 from annotator.models import Extraction, FoundCause, Import, Project, Shard
+from annotator.services.extractions.job import MIN_SHARDS
 from annotator.services.jobs import shards
 from annotator.services.jobs.payloads import CausesParams, CausesResult
 from annotator.services.jobs.runner import Run
 from annotator.services.learning import cause_reading
 
 SHARD_FACTORS = 4000
+MIN_SHARD_FACTORS = 500
 
 ShardParams = TypedDict("ShardParams", {"import": int, "start": int, "end": int})
 """An import, and a range of its sentence ids."""
@@ -43,9 +45,10 @@ def _plan(run: Run[CausesParams, CausesResult], extraction: Extraction) -> Itera
     with run.writing():
         _choose_model(extraction, renew=run.params["renew"])
     waiting = set(extraction.import_ids) - set(extraction.cause_import_ids)
+    size = min(SHARD_FACTORS, max(MIN_SHARD_FACTORS, extraction.extracted_count // MIN_SHARDS))
     for source in Import.objects.corpus().filter(pk__in=waiting).order_by("id"):
         start, end = source.first_sentence_id, source.last_sentence_id + 1
-        while following := _extracted(extraction, start, end)[SHARD_FACTORS : SHARD_FACTORS + 1].first():
+        while following := _extracted(extraction, start, end)[size : size + 1].first():
             yield {"import": source.pk, "start": start, "end": following}
             start = following
         yield {"import": source.pk, "start": start, "end": end}

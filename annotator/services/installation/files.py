@@ -9,7 +9,7 @@ from django.conf import settings
 
 from extractor.base.disk import replace_file
 
-FORMATS = {"model": 1, "gold-set": 1}
+FORMATS = {"model": 2, "gold-set": 1}
 """Raise a number when an earlier release could no longer read what this one writes."""
 FORMATS_FILE = "formats.json"
 RESTORING = "restore-unfinished"

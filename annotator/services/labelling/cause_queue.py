@@ -66,6 +66,9 @@ _extracted = compiled(
         extraction=extraction_id, sentence__among=ids
     ).values_list("sentence")
 )
+_extractions = compiled(
+    lambda project_id: scores.finished_extractions(project_id).only("cause_model", "cause_import_ids")
+)
 _free = compiled(
     lambda project_id, now: (
         queue.items(project_id, CAUSE_LINE).filter(queue.is_free(now), is_deferred=False).values_list("id")
@@ -77,7 +80,7 @@ def next_cards(
     *, project: Project, holder: leases.Holder, count: int, release: Sequence[int]
 ) -> list[leases.ServedCard]:
     """As `leases.next_cards`. What has stopped waiting leaves the line here, so that saving a label need not see to it."""
-    extraction = scores.finished_extractions(project).only("cause_model").first()
+    extraction = next(iter(_extractions(project.pk, limit=1)), None)
     while True:
         if len(_free(project.pk, timezone.now(), limit=count + leases.LOW_WATER)) < count + leases.LOW_WATER:
             _fill(project, extraction)
@@ -110,19 +113,14 @@ def _fill(project: Project, extraction: Extraction | None) -> None:
     unqueued = Sentence.objects.corpus(project).filter(
         was_read, _is_eligible(project), ~queue.is_queued(line)
     )
-    shortlists = [unqueued.filter(pk__in=outcomes.candidates(project, FACTOR))]
-    if extraction:
+    picks = _pick(project, extraction, unqueued.filter(pk__in=outcomes.candidates(project, FACTOR)))
+    if extraction and len(picks) < PICKS:
         extracted = unqueued.filter(extractedsentence__extraction=extraction)
         imports = Import.objects.filter(project=project).corpus()
-        shortlists.append(
-            extracted.filter(id__among=sampling.sample_ids(imports, SAMPLED_SENTENCES, random.Random()))
-        )
-        if extraction.cause_import_ids and imports.sentence_total() > SAMPLED_SENTENCES:
-            shortlists.append(extracted)  # In case few are left.
-    picks: dict[int, int] = {}  # By digest.
-    for shortlist in shortlists:
-        if len(picks) < PICKS // 2:
-            picks = picks | _pick(project, extraction, shortlist)
+        sampled = sampling.sample_ids(imports, SAMPLED_SENTENCES, random.Random())
+        picks |= _pick(project, extraction, extracted.filter(id__among=sampled))
+        if not picks and extraction.cause_import_ids:  # Too few are left to come upon by chance.
+            picks = _pick(project, extraction, extracted)
     if picks:
         _add(project, picks)
         if extraction and extraction.cause_model_id != project.cause_model_id:

@@ -1,20 +1,34 @@
 """Save the causes that a person gives a sentence, and keep their line of the queue in step."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from django.db import transaction
 from django.db.models import QuerySet
 
+from annotator.db.queries import compiled, deleting
 from annotator.errors import Conflict
-from annotator.models import Confirmation, Label, Project, Role, Sentence, Strategy, User
+from annotator.models import Confirmation, Label, Project, QueueItem, Role, Sentence, Strategy, User
 from annotator.models.queue import CAUSE_LINE
-from annotator.services.labelling import labels, leases, queue, served
+from annotator.services.labelling import labels, leases, served
 from annotator.services.labelling.answers import Reply, lock_sentence
 from annotator.services.results import blindness, causes, outcomes
 from extractor.causes.checking import checked_causes
 from extractor.sentences import FACTOR, Cause
 
 Authority = Confirmation.Authority
+
+_history = compiled(
+    lambda sentence_id, user_id: Confirmation.objects.filter(sentence=sentence_id, user=user_id)
+)
+_leave_line = compiled(
+    lambda sentence_id: deleting(QueueItem.objects.filter(sentence=sentence_id, line=CAUSE_LINE))
+)
+_sees_no_answer = compiled(
+    lambda project_id, user_id, sentence_id: Sentence.objects.filter(
+        ~outcomes.is_answered(project_id) | blindness.is_blind_to(user_id, "pk"), pk=sentence_id
+    ).values_list("id")
+)
 
 
 @transaction.atomic
@@ -24,7 +38,7 @@ def save(*, project: Project, reply: Reply, given: Sequence[Cause]) -> Confirmat
     sentence = lock_sentence(project, reply.sentence_id)
     served.require(project, user, sentence.pk)
     rows = checked(sentence, given)
-    history = list(Confirmation.objects.filter(sentence=sentence, user=user))
+    history = _history(sentence.pk, user.pk)
     if repeated := reply.repeat_in(history):
         require_same(repeated.causes, rows)
         return repeated
@@ -39,9 +53,11 @@ def save(*, project: Project, reply: Reply, given: Sequence[Cause]) -> Confirmat
         authority=Authority.REVIEWER if project.allows(Role.REVIEWER) else Authority.ANNOTATOR,
     )
     if reply.value:
-        _leave_line(project, sentence.pk)
-        if rows and _sees_no_answer(project, user, sentence):
-            labels.save(project=project, reply=reply, strategy=Strategy.CAUSES)
+        _leave_line(sentence.pk)
+        # Where nobody has said so yet, to point to a cause is to say that the sentence is a factor.
+        if rows and _sees_no_answer(project.pk, user.pk, sentence.pk):
+            untimed = replace(reply, duration_ms=None)  # Or it would count in the person's pace of labelling.
+            labels.save(project=project, reply=untimed, strategy=Strategy.CAUSES)
     elif mine:
         _take_back_label(project, reply, history)
         leases.requeue(project=project, reply=reply, sentence=sentence, line=CAUSE_LINE)
@@ -55,12 +71,6 @@ def checked(sentence: Sentence, given: Sequence[Cause]) -> list[causes.CauseRow]
 def require_same(saved: list[causes.CauseRow], repeated: list[causes.CauseRow]) -> None:
     if saved != repeated:
         raise Conflict("This request id has been used for something else.")
-
-
-def _sees_no_answer(project: Project, user: User, sentence: Sentence) -> bool:
-    """Then pointing to a cause is what says that it is a factor."""
-    is_open = ~outcomes.is_answered(project) | blindness.is_blind_to(user, "pk")
-    return Sentence.objects.filter(is_open, pk=sentence.pk).exists()
 
 
 def _take_back_label(project: Project, reply: Reply, history: Sequence[Confirmation]) -> None:
@@ -77,12 +87,8 @@ def save_label(*, project: Project, reply: Reply) -> Label:
     if reply.value in (None, FACTOR):
         leases.requeue(project=project, reply=reply, sentence=label.sentence, line=CAUSE_LINE)
     else:
-        _leave_line(project, reply.sentence_id)
+        _leave_line(reply.sentence_id)
     return label
-
-
-def _leave_line(project: Project, sentence_id: int) -> None:
-    queue.items(project, CAUSE_LINE).filter(sentence=sentence_id).delete()
 
 
 def current_of(project: Project, user: User) -> QuerySet[Confirmation]:

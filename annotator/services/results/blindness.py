@@ -15,7 +15,7 @@ def awaits_another_label(sentence: str = "sentence") -> Q:
     return Q(Exists(QueueItem.objects.filter(sentence=OuterRef(sentence), is_repeat=True)))
 
 
-def is_blind_to(user: User, sentence: str = "sentence") -> Q:
+def is_blind_to(user: User | int, sentence: str = "sentence") -> Q:
     """It waits for another label, which this user might yet be asked to give."""
     return awaits_another_label(sentence) & ~is_labelled_by(user, sentence)
 

@@ -17,7 +17,7 @@ class Score(NamedTuple):
     is_extracted: bool
 
 
-def finished_extractions(project: Project) -> QuerySet[Extraction]:
+def finished_extractions(project: Project | int) -> QuerySet[Extraction]:
     """Newest first. The first is the project's results."""
     return Extraction.objects.filter(project=project, is_finished=True).order_by("-id")
 
