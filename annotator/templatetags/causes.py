@@ -30,15 +30,19 @@ def mark_causes(text: str, rows: list[CauseRow] | None) -> SafeString:
 
 
 def _marked(cause: Cause, phrase: str) -> SafeString:
+    """The stylesheet writes the chip, so that the sentence can still be copied, or found in the page, whole."""
+    driver = Driver(cause.driver).label
+    chip, spoken = f"{ARROWS[cause.direction]} {driver}", f"{Direction(cause.direction).label} · {driver}"
+    classes = cause.direction
+    if cause.is_doubtful:
+        classes, chip, spoken = f"{classes} doubtful", f"{chip} ?", f"{spoken} · {_('Doubtful')}"
     return format_html(
         '<span class="cause {classes}"><mark>{phrase}</mark>'
-        '<span class="chip"><span title="{direction}">{arrow}</span> {driver}{doubt}</span></span>',
-        classes=f"{cause.direction} doubtful" if cause.is_doubtful else cause.direction,
+        '<span class="chip" role="img" title="{spoken}" data-chip="{chip}"></span></span>',
+        classes=classes,
         phrase=phrase,
-        direction=Direction(cause.direction).label,
-        arrow=ARROWS[cause.direction],
-        driver=Driver(cause.driver).label,
-        doubt=format_html(' <span title="{}">?</span>', _("Doubtful")) if cause.is_doubtful else "",
+        spoken=spoken,
+        chip=chip,
     )
 
 

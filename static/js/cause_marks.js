@@ -25,13 +25,21 @@ function chipPart(edit, title, text) {
   return part;
 }
 
-function chip(cause, number) {
-  const arrow = chipPart("flip", names.directions[cause.direction], names.arrows[cause.direction]);
-  const driver = chipPart("driver", "", names.drivers[cause.driver] ?? "…");
-  const doubt = isDoubtful(cause) ? [chipPart("", names.doubtful, "?")] : [];
-  const parts = [arrow, " ", driver, ...doubt.flatMap((mark) => [" ", mark])];
-  if (number) return element("span", "chip", element("kbd", "", number), " ", ...parts, " ", chipPart("remove", names.remove, "×"));
-  return element("span", "chip", ...parts);
+function plainChip(cause) {
+  const chip = Object.assign(element("span", "chip"), { role: "img", title: describe(cause) });
+  chip.dataset.chip = `${names.arrows[cause.direction]} ${names.drivers[cause.driver]}`;
+  return chip;
+}
+
+function editableChip(cause, number) {
+  const parts = [
+    element("kbd", "", number),
+    chipPart("flip", names.directions[cause.direction], names.arrows[cause.direction]),
+    chipPart("driver", "", names.drivers[cause.driver] ?? "…"),
+    isDoubtful(cause) && chipPart("", names.doubtful, "?"),
+    chipPart("remove", names.remove, "×"),
+  ];
+  return element("span", "chip", ...parts.filter(Boolean).flatMap((part) => [" ", part]));
 }
 
 /** The nodes of a sentence. For the editor, `selected` is given: the chips are then numbered, and can be clicked. */
@@ -45,7 +53,8 @@ export function marked(words, causes, selected) {
     const cause = causes[index];
     if (cause?.start === word.start) {
       mark = element("mark", "");
-      const whole = element("span", `cause ${cause.direction}`, mark, chip(cause, selected !== undefined && index + 1));
+      const chip = selected === undefined ? plainChip(cause) : editableChip(cause, index + 1);
+      const whole = element("span", `cause ${cause.direction}`, mark, chip);
       whole.classList.toggle("doubtful", isDoubtful(cause));
       whole.classList.toggle("selected", cause === selected);
       whole.dataset.index = index;

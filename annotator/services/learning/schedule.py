@@ -25,7 +25,7 @@ REFIT_LABELS = 5
 
 
 def can_train(project: Project) -> bool:
-    trainable = Label.objects.counted(project).exclude(strategy=Strategy.VALIDATION)
+    trainable = Label.objects.counted(project).exclude(strategy__in=[Strategy.VALIDATION, Strategy.CAUSES])
     enough = [
         value for value in LABELS if trainable.filter(value=value)[:MIN_PER_LABEL].count() == MIN_PER_LABEL
     ]
@@ -59,7 +59,7 @@ def start_due_refits() -> None:
 
 
 def start_due_retrains() -> None:
-    for project in due_for_retraining(Label.objects.all(), "retrained_through"):
+    for project in due_for_retraining(Label.objects.exclude(strategy=Strategy.CAUSES), "retrained_through"):
         if has_two_kinds(project):
             retrain(project=project, user=None)
 

@@ -76,6 +76,12 @@ class Consensus:
     def validation(self) -> set[int]:
         return {label.sentence for label in self._labels if label.strategy == Strategy.VALIDATION}
 
+    @cached_property
+    def only_confirmed(self) -> set[int]:
+        """Labelled only while confirming causes. The model chose each as a factor, so they would teach it to say so."""
+        others = {label.sentence for label in self._labels if label.strategy != Strategy.CAUSES}
+        return self.digests.keys() - others - self.ruled
+
     def people(self) -> dict[int, list[int]]:
         """The ids of the users who labelled each sentence."""
         found = defaultdict(list)
@@ -152,4 +158,5 @@ def reserved_digests(project: Project, found: Consensus) -> set[int]:
 
 
 def _training_rows(found: Consensus, reserved: set[int]) -> rows.Rows:
-    return found.labelled_rows([pk for pk in found.agreed if found.digests[pk] not in reserved])
+    usable = (pk for pk in found.agreed if pk not in found.only_confirmed)
+    return found.labelled_rows([pk for pk in usable if found.digests[pk] not in reserved])

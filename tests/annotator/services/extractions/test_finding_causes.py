@@ -48,8 +48,8 @@ def test_pages_and_downloads_have_them(project, owner):
     row = next(row for row in sentences(owner, factors=True) if "高騰" in row["text"])
     FoundCause.objects.filter(sentence=row["id"]).update(confidence=0.5)
     for page in ("sentences/", f"/documents/{row['document_id']}/", f"/companies/{row['company_id']}/"):
-        assert '▼</span> Materials and energy <span title="Doubtful">?' in owner.page(page)
-    assert "▼</span> Materials and energy" in owner.submit("/try/", text=row["text"])
+        assert 'Doubtful" data-chip="▼ Materials and energy ?"' in owner.page(page)
+    assert "▼ Materials and energy" in owner.submit("/try/", text=row["text"])
 
     listed = {row["text"]: row["causes"] for row in sentences(owner)}
     assert {row["text"]: row.get("causes") for row in owner.rows("sentences/export.jsonl")} == listed

@@ -5,6 +5,7 @@ import uuid
 import pytest
 
 from annotator.models import Confirmation, FoundCause, Job, Label, QueueItem, Sentence
+from annotator.services.results import consensus
 from tests import notes
 from tests.annotator.causes import cause, confirm, extract, odd_causes, sentences, shown
 from tests.annotator.people import run_jobs
@@ -41,8 +42,8 @@ def test_a_persons_causes_hold_everywhere_until_taken_back(extracted, owner, ann
     exported = next(row for row in owner.rows("sentences/export.jsonl") if row["text"] == card["text"])
     for row in (shown(owner, card), exported):
         assert (row["causes"], row["causes_source"], row["label_source"]) == (given, "person", "person")
-    assert "</span> Weather" in owner.page(f"/documents/{by_model['document_id']}/")
-    assert "</span> Weather" in owner.page(f"/sentences/{card['id']}/")
+    assert "▼ Weather" in owner.page(f"/documents/{by_model['document_id']}/")
+    assert "▼ Weather" in owner.page(f"/sentences/{card['id']}/")
 
     confirm(annotator, card, [])
     assert shown(owner, card)["causes"] == []
@@ -51,6 +52,18 @@ def test_a_persons_causes_hold_everywhere_until_taken_back(extracted, owner, ann
     assert waiting(annotator)[0]["id"] == card["id"]
     history = owner.get(f"/sentences/{card['id']}/history/")["history"]
     assert [entry["causes"] for entry in history if entry["kind"] == "causes"] == [given, [], []]
+
+
+def test_labels_given_there_are_frozen_but_not_trained_on(extracted, owner):
+    cards = waiting(owner)
+    for card in cards[:4]:
+        confirm(owner, card, odd_causes(card["text"]))
+    for card in cards[4:6]:
+        owner.label(card, "related", confirming=True)
+    owner.post("models/", 400)
+    assert len(owner.rows(f"/gold-sets/{owner.post('gold-sets/')['id']}/export.jsonl")) == 6
+    owner.label(cards[0], "factor", ruling=True)
+    assert list(consensus.split_labels(extracted).training) == [cards[0]["id"]]
 
 
 def test_an_undo_leaves_a_label_that_was_given_by_itself(extracted, owner):

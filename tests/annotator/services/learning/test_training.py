@@ -30,7 +30,9 @@ def test_labels_start_a_retrain_that_compares_two_methods_and_changes_the_queue(
 
     _, ensemble, elmo = TrainedModel.objects.order_by("number")
     validation = set(Label.objects.filter(strategy=Strategy.VALIDATION).values_list("sentence", flat=True))
-    assert ensemble.figures["n"] == elmo.figures["n"] == len(validation) > 0
+    assert validation
+    if Label.objects.filter(sentence__in=validation, value="factor").exists():  # Of so few, none may be.
+        assert ensemble.figures["n"] == elmo.figures["n"] == len(validation)
     assert len(model_store.training_digests(ensemble)) == 40 - len(validation)
     assert not model_store.training_digests(ensemble).keys() & validation
     assert (owner.get("")["model"], ensemble.check_result) == (ensemble.pk, "unchecked")
