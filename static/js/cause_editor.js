@@ -7,7 +7,6 @@ import { actionOf } from "./keys.js";
 import * as spans from "./spans.js";
 
 const DRAG_PIXELS = 5;
-const MENU_COLUMNS = 6;
 const ARROWS = { arrowleft: "left", arrowright: "right", arrowup: "up", arrowdown: "down" };
 const RESIZES = { q: ["start", -1], w: ["start", 1], e: ["end", -1], r: ["end", 1] };
 const KEYS = {
@@ -104,7 +103,8 @@ export class CauseEditor {
   }
 
   #inMenu(action) {
-    const step = { left: -1, right: 1, up: -MENU_COLUMNS, down: MENU_COLUMNS }[action];
+    const columns = this.options.filter(({ offsetTop }) => offsetTop === this.options[0].offsetTop).length;
+    const step = { left: -1, right: 1, up: -columns, down: columns }[action];
     if (step) {
       if (this.options[this.#menuIndex + step]) this.#menuIndex += step;
     } else if (action === "cancel") {

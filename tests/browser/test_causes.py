@@ -53,8 +53,8 @@ def test_the_queue_by_keys_with_the_ime_on(new_page, admin):
     expect(phrases).to_have_text(["原材料価格"])
     press_with_ime(page, "KeyA", "ArrowDown", "KeyR")
     expect(phrases).to_have_text(["原材料価格", "営業利益"])
-    added = cause(text, "営業利益", "up", "sales")
-    assert stored_after("Enter", "KeyB", "KeyK", "KeyX", "Enter") == [added]
+    added = cause(text, "営業利益", "up", "weather")
+    assert stored_after("Enter", "KeyB", "KeyD", "ArrowUp", "Enter", "KeyK", "KeyX", "Enter") == [added]
 
     page.context.set_offline(True)
     press_with_ime(page, "KeyU", "KeyX", "Enter")
