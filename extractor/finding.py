@@ -11,7 +11,6 @@ import numpy as np
 
 import extractor
 from extractor import fast
-from extractor.fast.scorer import PATIENCE
 from extractor.models.model import Model
 from extractor.readers import read_sentences
 from extractor.sentences import FACTOR, Sentence
@@ -59,7 +58,7 @@ def scored(
     scorer, read = None, 0
     for block in whole_documents(sentences, _SENTENCES_PER_CHECK):
         read += len(block)
-        patience = PATIENCE * len(block) / read  # The blocks so far share it.
+        patience = fast.scorer.PATIENCE * len(block) / read  # The blocks so far share it.
         scorer = fast.prepare(model, partial(draw_from, block), len(block), known=scorer, patience=patience)
         for batch in whole_documents(block, _CHUNK_SENTENCES):
             yield batch, scorer.predict(batch), scorer.report["is_fast"]

@@ -47,21 +47,25 @@ class Saveable(Protocol):
     def restore(cls, state: State) -> Self: ...
 
 
-class Features(Saveable, Protocol):
-    @classmethod
-    def fit(cls, data: TrainingData, progress: Progress) -> Self: ...
-
+class Transformer(Saveable, Protocol):
     def transform(self, examples: Examples) -> Any:
         """A matrix with a row for each sentence, dense or sparse, or `Sequences` of word vectors."""
 
 
-class Classifier(Saveable, Protocol):
+class Predictor(Saveable, Protocol):
+    def predict(self, inputs: Any) -> np.ndarray:
+        """Probabilities, (sentences, the classes of its training data)."""
+
+
+class Features(Transformer, Protocol):
+    @classmethod
+    def fit(cls, data: TrainingData, progress: Progress) -> Self: ...
+
+
+class Classifier(Predictor, Protocol):
     @classmethod
     def fit(cls, training: Any, validation: Any, data: TrainingData, progress: Progress) -> Self:
         """Learn from the transformed `data.training` and `data.validation`."""
-
-    def predict(self, inputs: Any) -> np.ndarray:
-        """Probabilities, (sentences, the classes of its training data)."""
 
 
 class Filter(Saveable, Protocol):
@@ -77,16 +81,17 @@ class Member:
     """Features and a classifier, trained together."""
 
     names: tuple[str, str]
-    features: Features
-    classifier: Classifier
+    features: Transformer
+    classifier: Predictor
     classes: list[str]
 
     @classmethod
     def fit(cls, names: tuple[str, str], data: TrainingData, progress: Progress) -> Self:
-        features_name, classifier_name = names
-        features = part_class(features_name).fit(data, portion(progress, 0, 0.1))
+        features_class: type[Features] = part_class(names[0])
+        classifier_class: type[Classifier] = part_class(names[1])
+        features = features_class.fit(data, portion(progress, 0, 0.1))
         training, validation = features.transform(data.training), features.transform(data.validation)
-        classifier = part_class(classifier_name).fit(training, validation, data, portion(progress, 0.1, 1))
+        classifier = classifier_class.fit(training, validation, data, portion(progress, 0.1, 1))
         return cls(names, features, classifier, data.classes)
 
     def predict(self, examples: Examples) -> np.ndarray:

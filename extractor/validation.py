@@ -21,7 +21,7 @@ from extractor.starter.stack import apply_stack, mean_logits
 Comparison = Literal["better", "level", "worse", "unchecked"]
 CurveVerdict = Literal["improving", "levelled", "too-few"]
 
-_DRAWS = 4_000
+DRAWS = 4_000
 _SIGNIFICANCE = 0.05
 _MIN_PER_CLASS = 10
 _THRESHOLDS = np.arange(1, 50) / 50
@@ -108,10 +108,14 @@ def compare(truth: Sequence[str], new: Sequence[str], old: Sequence[str]) -> Com
         return "unchecked"
     cells = _contingency(factors, _is_factor(new), _is_factor(old))
     disagreements = cells[:, 1, 0] + cells[:, 0, 1]
-    swapped = np.tile(cells, (_DRAWS, 1, 1, 1))
-    swapped[:, :, 1, 0] = np.random.default_rng(0).binomial(disagreements, 0.5, (_DRAWS, 2))
+    swapped = np.tile(cells, (DRAWS, 1, 1, 1))
+    swapped[:, :, 1, 0] = np.random.default_rng(0).binomial(disagreements, 0.5, (DRAWS, 2))
     swapped[:, :, 0, 1] = disagreements - swapped[:, :, 1, 0]
-    gain, by_chance = _f1_gain(cells), _f1_gain(swapped)
+    return verdict_of(_f1_gain(cells), _f1_gain(swapped))
+
+
+def verdict_of(gain: Any, by_chance: np.ndarray) -> Comparison:
+    """From the gain that was seen, and those that random swaps gave."""
     if np.mean(by_chance >= gain) < _SIGNIFICANCE:
         return "better"
     return "worse" if np.mean(by_chance <= gain) < _SIGNIFICANCE else "level"
@@ -141,7 +145,7 @@ def precision_recall(
 
 def _bootstrap(cells: np.ndarray, seed: int) -> np.ndarray:
     """The cells of each draw of a paired Bayesian bootstrap, whose prior keeps a perfect score uncertain."""
-    return np.random.default_rng(seed).gamma(cells + 0.25, size=(_DRAWS, 2, 2, 2))
+    return np.random.default_rng(seed).gamma(cells + 0.25, size=(DRAWS, 2, 2, 2))
 
 
 def learning_curve(

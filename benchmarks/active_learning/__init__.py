@@ -11,10 +11,11 @@ import numpy as np
 from benchmarks.active_learning import timing
 from benchmarks.active_learning.chart import Curve, draw
 from benchmarks.active_learning.replay import Strategy, at_random, by_teaching, retrain
+from extractor.base.splits import hold_out
 from extractor.models.model import Model, evaluate
 from extractor.models.storage import load
-from extractor.starter.building import build_starter
-from extractor.starter.datasets import read_by_file
+from extractor.starter.building import Recipe, build
+from extractor.starter.datasets import Material, read_by_file
 from extractor.starter.model import Starter
 
 COLD_F1, COLD_LABELS, GAP_CLOSED = 0.87, 500, 0.75
@@ -39,10 +40,12 @@ class Simulation:
 
     @cached_property
     def filings_starter(self) -> Starter:
-        """The starter's recipe, lightened: one network, two folds, and no further labels."""
+        """The starter's recipe, lightened: one teacher, no corpus, and no further labels."""
         folder = self.results / "filings-starter"
         if not folder.exists():
-            build_starter(self.train["filings"], fold_count=2, networks=1)[0].save(folder)
+            training, held_out = hold_out(self.train["filings"], 0.1)
+            material = Material({"filings": training}, corpus={}, held_out={}, calibration=held_out)
+            build(material, Recipe(teachers=1, splices={"filings": 40_000}, cause_epochs=0))[0].save(folder)
         model = load(folder)
         assert isinstance(model, Starter)
         return model

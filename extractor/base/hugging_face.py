@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 import torch
 from torch import nn
-from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from extractor.base.networks import best_device, load_weights, weights_of
 from extractor.base.tensors import State
@@ -21,8 +20,6 @@ MAX_TOKENS = 256
 _NO_CODE = {"trust_remote_code": False}
 _LAYER = re.compile(r"\.layers?\.(\d+)\.")
 _DECAY_PER_LAYER = 0.88
-_ATTENTION = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
-"""Without cuDNN's, which plans anew for each shape of batch."""
 
 
 def _transformers() -> Any:
@@ -49,23 +46,14 @@ def opening(name: str) -> Iterator[None]:
         ) from error
 
 
-def open_encoder(name: str, kind: str = "AutoModel") -> tuple[Any, Any]:
+def open_encoder(name: str) -> tuple[Any, Any]:
     """The tokeniser and the network."""
     library = _transformers()
     with opening(name):
-        network = getattr(library, kind).from_pretrained(name, use_safetensors=True, **_NO_CODE)
+        network = library.AutoModel.from_pretrained(name, use_safetensors=True, **_NO_CODE)
         return library.AutoTokenizer.from_pretrained(name, **_NO_CODE), network.to(
             best_device(), torch.float32
         )
-
-
-@contextmanager
-def mixed_precision() -> Iterator[None]:
-    """Only where the hardware has bfloat16. There it is several times as fast, and elsewhere slower."""
-    device = best_device().type
-    is_native = device == "cuda" or torch.cpu._is_avx512_bf16_supported()
-    with torch.autocast(device, torch.bfloat16, enabled=is_native), sdpa_kernel(_ATTENTION):
-        yield
 
 
 def layer_rates(network: Any, rate: float) -> list[tuple[nn.Parameter, float]]:

@@ -22,6 +22,13 @@ def seeded(seed: int) -> Iterator[None]:
         yield
 
 
+def mixed_precision() -> torch.autocast:
+    """For training, where the hardware has bfloat16. There it is twice as fast or more, and elsewhere slower."""
+    device = best_device().type
+    is_native = torch.cuda.is_bf16_supported() if device == "cuda" else torch.cpu._is_avx512_bf16_supported()
+    return torch.autocast(device, torch.bfloat16, enabled=is_native)
+
+
 @contextmanager
 def threads_for(sentences: int) -> Iterator[None]:
     """One thread for a small job. More gain it little, and on a busy machine they spin for seconds."""

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from extractor.base.networks import batches_by_length
+from extractor.causes.snapping import snap
 from extractor.causes.tags import (
     BEGINS,
     CONTINUES,
@@ -22,12 +23,11 @@ from extractor.sentences import DIRECTIONS, DRIVERS, Cause
 _BATCH_CHARACTERS = 100_000
 _BEGIN_BONUS = 0.0
 _INSIDE_BONUS = 0.0
-_LEFT_OUT = " \u3000\t\n。、"
 
 
 def decode(inputs: Sequence[InContext], ngrams: CharNgrams, probabilities: np.ndarray) -> list[list[Cause]]:
     """`probabilities` is (characters, TAGS)."""
-    scores = np.log(probabilities[:, SPAN] + 1e-6) + np.float32([0, _BEGIN_BONUS, _INSIDE_BONUS])
+    scores = np.log(probabilities[:, SPAN] + 1e-6) + np.array([0, _BEGIN_BONUS, _INSIDE_BONUS], np.float32)
     scores[~own_characters(ngrams)] = (0, -np.inf, -np.inf)
     tags = np.empty(len(scores), np.int8)
     lengths = np.diff(ngrams.starts)
@@ -53,11 +53,10 @@ def decode(inputs: Sequence[InContext], ngrams: CharNgrams, probabilities: np.nd
         _confidences(means).tolist(),
         strict=True,
     ):
-        if phrase := inputs[row].text[start:end].rstrip(_LEFT_OUT):
-            cause = Cause(
-                start, start + len(phrase), DIRECTIONS[direction], DRIVERS[driver], round(confidence, 3)
-            )
-            found[row].append(cause)
+        causes = found[row]
+        start, end = snap(inputs[row].text, start, end, causes[-1].end if causes else 0)
+        if start < end:
+            causes.append(Cause(start, end, DIRECTIONS[direction], DRIVERS[driver], round(confidence, 3)))
     return found
 
 

@@ -14,6 +14,7 @@ from extractor.base.networks import (
     batches_by_length,
     best_device,
     load_weights,
+    mixed_precision,
     seeded,
     token_mask,
     weights_of,
@@ -90,7 +91,7 @@ class TunedEncoder(nn.Module):
         targets = torch.from_numpy(data.targets(data.training)).to(best_device())
 
         def loss(rows: np.ndarray) -> Tensor:
-            with hugging_face.mixed_precision():
+            with mixed_precision():
                 return nn.functional.cross_entropy(self([sentences[row] for row in rows]), targets[rows])
 
         # The vocabulary's vectors are most of the weights, and few labels would move few of them.

@@ -20,7 +20,7 @@ from extractor.starter.teaching.splicing import Splicer
 FOLDER = SHIPPED / "fast"
 
 _CONFIG = DistillConfig(epochs=6, vector_rate=0.01, max_ngrams=65_535)
-_ENOUGH_OF_A_KIND, _SPLICES_PER_SENTENCE = 450_000, 30
+_ENOUGH_OF_A_KIND, _SPLICES_PER_SENTENCE = 300_000, 15
 _OF_EACH_KIND = 40_000
 
 

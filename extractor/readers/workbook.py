@@ -13,6 +13,7 @@ from extractor.progress import nth_portion
 from extractor.readers import fields, grids, xlsx, zips
 from extractor.readers.documents import Document, Skipped, Source, TablePreview, with_unique_names
 from extractor.readers.sheet import Sheet
+from extractor.readers.table import Table
 from extractor.text.headings import reports_something
 
 _TOO_SPREAD_OUT = "Cell limit exceeded"
@@ -34,6 +35,8 @@ def _sheets(source: Source) -> Iterator[Document | Skipped]:
         progress = nth_portion(source.progress, index, len(workbook.visible))
         sheet = workbook.sheet(name)
         table = sheet.table()
+        if _is_dataset_card(table):
+            continue
         try:
             items = () if table.is_empty else grids.read(table, place, chosen, progress)
         except InputError as error:
@@ -48,6 +51,11 @@ def _sheets(source: Source) -> Iterator[Document | Skipped]:
     for skipped in unread:
         skipped.is_notice = has_text  # A sheet of figures beside a sheet of text is ordinary.
         yield skipped
+
+
+def _is_dataset_card(table: Table) -> bool:
+    """A gold set's workbook describes itself on a sheet of its own, which is no text to import."""
+    return table.name == "card" and table.top[:1] == [["README.md"]]
 
 
 def _out_of_sight(workbook: "_Workbook", source: str) -> Iterator[Skipped]:
@@ -66,7 +74,11 @@ def _out_of_sight(workbook: "_Workbook", source: str) -> Iterator[Skipped]:
 def preview(source: Source) -> list[TablePreview]:
     workbook = _Workbook(source, whole=False)
     tables = (workbook.sheet(name).table() for name in workbook.visible)
-    return [table.preview() for table in tables if not table.is_empty and not grids.is_form(table)]
+    return [
+        table.preview()
+        for table in tables
+        if not (table.is_empty or _is_dataset_card(table) or grids.is_form(table))
+    ]
 
 
 class _Workbook:

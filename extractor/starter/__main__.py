@@ -20,7 +20,6 @@ def main(arguments: Sequence[str]) -> None:
     parser = argparse.ArgumentParser(prog="python -m extractor.starter", description=__doc__)
     add = parser.add_argument
     add("--data", type=Path, required=True, help="holds labelled/train/, labelled/more/ and corpus/")
-    add("--encoder", default="FacebookAI/xlm-roberta-base", help="the teacher's start: a name or a folder")
     add("--leave-out", nargs="*", default=datasets.LEFT_OUT, metavar="STYLE", help="notes to calibrate on")
     add(
         "--out",
@@ -32,7 +31,7 @@ def main(arguments: Sequence[str]) -> None:
     for name in ("starter", "causes"):
         check_destination(args.out / name)
     material = datasets.read_material(args.data, args.leave_out)
-    starter, cause_model = build(material, args.encoder, Recipe(), _show_progress)
+    starter, cause_model = build(material, Recipe(), _show_progress)
     starter.save(args.out / "starter")
     cause_model.save(args.out / "causes")
     for name, sentences in material.held_out.items():

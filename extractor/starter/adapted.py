@@ -19,18 +19,22 @@ class Adapted(Model):
 
     base: Starter = field(repr=False)
     base_share: float
+    sharpness: float = 1.0
+    """The power that calibrates the mixture. A method that has learnt little pulls every score to the middle."""
 
     def _predict(self, sentences: Sequence[Sentence], progress: Progress) -> np.ndarray:
         own = super()._predict(sentences, portion(progress, 0, 0.7))
         base = self.base.predict(sentences, portion(progress, 0.7, 1))
-        return own + np.float32(self.base_share) * (base - own)
+        mixed = own + np.float32(self.base_share) * (base - own)
+        return mixed if self.sharpness == 1 else sharpened(mixed, self.sharpness)
 
     def in_context(self, alone: np.ndarray, sentences: Sequence[Sentence]) -> np.ndarray:
         own = super().in_context(alone, sentences)
         return own + self.base_share * (self.base.in_context(alone, sentences) - own)
 
     def manifest(self) -> dict[str, Any]:
-        return super().manifest() | {"base": self.base.manifest(), "base_share": self.base_share}
+        mixture = {"base": self.base.manifest(), "base_share": self.base_share, "sharpness": self.sharpness}
+        return super().manifest() | mixture
 
     def state(self) -> State:
         return super().state() | {"base": self.base.state()}
@@ -38,4 +42,10 @@ class Adapted(Model):
     @classmethod
     def restore(cls, manifest: dict[str, Any], state: State, **more: Any) -> Self:
         base = Starter.restore(manifest["base"], state["base"])
-        return super().restore(manifest, state, base=base, base_share=float(manifest["base_share"]), **more)
+        base_share, sharpness = float(manifest["base_share"]), float(manifest.get("sharpness", 1))
+        return super().restore(manifest, state, base=base, base_share=base_share, sharpness=sharpness, **more)
+
+
+def sharpened(scores: np.ndarray, sharpness: float) -> np.ndarray:
+    powers = scores.clip(min=0) ** np.float32(sharpness)
+    return powers / powers.sum(axis=1, keepdims=True)

@@ -2,18 +2,22 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
 from typing import Any, Literal
 
 import numpy as np
 
 from extractor.base.examples import labels_of
+from extractor.base.residual import one_hot
+from extractor.base.splits import sample
 from extractor.models.decision import RawScores, member_shares
 from extractor.models.model import Model
-from extractor.models.training import split_validation, train_on_split
+from extractor.models.training import excluding, split_validation, train_on_split
 from extractor.progress import Progress, portion, silent
 from extractor.sentences import Sentence
 from extractor.starter import load_starter
-from extractor.starter.adapted import Adapted
+from extractor.starter.adapted import Adapted, sharpened
+from extractor.starter.datasets import fictional_notes
 from extractor.starter.fine_tuning import effective_label_count, fine_tune
 from extractor.starter.model import Starter
 from extractor.text.analyser import Analyser
@@ -25,6 +29,8 @@ _CHOSEN_SHARE = 0.25
 _HALFWAY_LABELS = 300
 """With no labels to validate on, the method's share grows towards one half, and is a quarter at this many
 effective labels."""
+_SHARPNESSES = [step / 10 for step in range(8, 41)]
+SAMPLED_FOR_SHARPNESS = 400
 
 
 def adapt(
@@ -33,6 +39,7 @@ def adapt(
     *,
     base: Starter | Literal["starter"] | None = "starter",
     validation: Iterable[Sentence] = (),
+    corpus: Iterable[Sentence] = (),
     analyser: Analyser | None = None,
     seed: int = 0,
     preset: str | None = None,
@@ -41,7 +48,7 @@ def adapt(
     **options: Any,
 ) -> Model:
     """`train`, on top of `base`, for labels that a queue may have chosen. `options` go to `train`."""
-    labelled, validation = list(sentences), list(validation)
+    labelled, validation, corpus = list(sentences), list(validation), list(corpus)
     training, held_out = split_validation(labelled, validation, seed)
     if not (validation or preset):
         # Chosen labels are all hard cases, and few have neighbours: they mislead any choice made on them.
@@ -52,6 +59,7 @@ def adapt(
     own = train_on_split(
         split,
         method,
+        corpus=corpus,
         analyser=analyser or Analyser(),
         seed=seed,
         preset=preset,
@@ -63,16 +71,33 @@ def adapt(
         if not (held_out or own.settings.threshold) and own.threshold > _CHOSEN_SHARE:
             own.threshold = 0.5
         return own
-    starter = load_starter() if isinstance(base, str) else base
-    effective_labels = effective_label_count(starter, training)
-    starter = fine_tune(starter, split, effective_labels, seed, portion(progress, 0.6, 0.98))
+    original = load_starter() if isinstance(base, str) else base
+    effective_labels = effective_label_count(original, training)
+    starter = fine_tune(original, split, effective_labels, seed, portion(progress, 0.6, 0.98))
     model = Adapted(
         **vars(own), base=starter, base_share=_base_share(starter, own, effective_labels, held_out)
     )
     model.window = max(own.window, starter.window)
     model.threshold = own.settings.threshold or starter.threshold
+    if held_out:
+        model.sharpness = _best_sharpness(model, held_out)
+    else:
+        model.sharpness = _sharpness_like(original, model, excluding(corpus, training))
     progress(1)
     return model
+
+
+def _best_sharpness(model: Adapted, held_out: Sequence[Sentence]) -> float:
+    """The one under which the validation labels are likeliest."""
+    mixed, truth = model.predict(held_out), one_hot(held_out)
+    return max(_SHARPNESSES, key=lambda power: (truth * np.log(sharpened(mixed, power) + 1e-3)).sum())
+
+
+def _sharpness_like(starter: Starter, model: Adapted, unlabelled: Sequence[Sentence]) -> float:
+    """The one that makes the model as confident as the calibrated starter, on text that it was not trained on."""
+    sentences = sample(unlabelled or chain(*fictional_notes().values()), SAMPLED_FOR_SHARPNESS)
+    mixed, wanted = model.predict(sentences), starter.predict(sentences).max(axis=1).mean()
+    return min(_SHARPNESSES, key=lambda power: abs(sharpened(mixed, power).max(axis=1).mean() - wanted))
 
 
 def _base_share(starter: Starter, own: Model, effective_labels: float, held_out: Sequence[Sentence]) -> float:

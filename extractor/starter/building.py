@@ -8,17 +8,16 @@ from itertools import chain
 import numpy as np
 
 from extractor.base.examples import Examples
-from extractor.base.hugging_face import open_encoder
 from extractor.base.networks import seeded
 from extractor.base.residual import fit_residual, one_hot
 from extractor.base.settings import Settings
+from extractor.base.splits import chunks
 from extractor.causes.model import CauseModel, in_context
 from extractor.causes.tags import InContext
 from extractor.classifiers.logistic import Logistic
 from extractor.embeddings.characters import CharTfIdf, character_ngrams
 from extractor.models.training import deduplicate
 from extractor.parts import Member
-from extractor.phrases.network import PhraseShape
 from extractor.phrases.ngrams import CharNgrams, char_ngrams
 from extractor.phrases.table import NgramTable
 from extractor.progress import Progress, nth_portion, portion, silent
@@ -27,8 +26,8 @@ from extractor.starter.datasets import NOTES, Material
 from extractor.starter.model import STARTER, Starter
 from extractor.starter.stack import WINDOW, fit_stack, mean_logits
 from extractor.starter.teaching.splicing import Splicer
-from extractor.starter.teaching.students import distil_causes, distil_labels
-from extractor.starter.teaching.teacher import Targets, pretrain, teach, train_teacher
+from extractor.starter.teaching.students import distil_causes, distil_labels, untrained_student
+from extractor.starter.teaching.teacher import Targets, teach, train_teacher
 from extractor.text.analyser import Analyser
 
 _ANALYSER = Analyser("mecab")
@@ -36,38 +35,37 @@ _ANALYSER = Analyser("mecab")
 _PENALTY = 0.03
 _SHARES = [0.2, 0.8]
 _THRESHOLD = 0.45
-_REPEATS_OF_LABELLED = 4
+_REPEATS_OF_LABELLED = 2
+_IN_CONTEXT = 0.3
+_LEAST_CHANCE = 0.3
 
 
 @dataclass(frozen=True)
 class Recipe:
-    pretraining_epochs: int = 4
-    teachers: int = 3
-    teacher_epochs: int = 6
-    splices: Mapping[str, int] = field(
-        default_factory=lambda: {"filings": 700_000, "watchers": 250_000, NOTES: 900_000}
-    )
+    teachers: int = 2
+    teacher_epochs: int = 9
+    splices: Mapping[str, int] = field(default_factory=lambda: {"filings": 170_000, NOTES: 200_000})
     ngrams: int = 60_000
-    size: int = 128
-    units: int = 128
-    label_epochs: int = 6
-    cause_epochs: int = 8
+    label_epochs: int = 4
+    cause_epochs: int = 3
     seed: int = 0
 
 
-def build(
-    material: Material, encoder: str, recipe: Recipe, progress: Progress = silent
-) -> tuple[Starter, CauseModel]:
+def build(material: Material, recipe: Recipe, progress: Progress = silent) -> tuple[Starter, CauseModel]:
     labelled = deduplicate(chain(*material.labelled.values()))
     linear = _train_linear(labelled)
     with seeded(recipe.seed):
         ngrams = char_ngrams(transfer_text(material, linear, recipe), short_phrases=True)
-        targets = _ask_teachers(material, encoder, ngrams, recipe, portion(progress, 0, 0.65))
+        targets = _ask_teachers(material, ngrams, recipe, portion(progress, 0, 0.65))
         table = NgramTable.empty(short_phrases=True).extended(ngrams, recipe.ngrams)
         ngrams = ngrams.renumbered(table.rows)
-        shape = PhraseShape(len(table), recipe.size, recipe.units, layers=2)
         network, tagger = distil_labels(
-            shape, ngrams, targets, recipe.label_epochs, recipe.seed, portion(progress, 0.65, 0.85)
+            untrained_student(table),
+            ngrams,
+            targets,
+            recipe.label_epochs,
+            recipe.seed,
+            portion(progress, 0.65, 0.85),
         )
         tagger = distil_causes(
             tagger, ngrams, targets, recipe.cause_epochs, recipe.seed, portion(progress, 0.85, 1)
@@ -113,34 +111,29 @@ def _labelled_in_context(material: Material) -> list[tuple[Sentence, InContext]]
 
 
 def transfer_text(material: Material, linear: Member, recipe: Recipe) -> list[str]:
-    """What the students are taught on: all real text, and splices. Half comes after the sentence before it."""
+    """What the students are taught on: real text, and splices. Some come after the sentence before it."""
     kinds = real_text(material)
-    p_factor = {
-        kind: linear.predict(Examples([Sentence(item.text) for item in inputs], _ANALYSER))[:, 0]
-        for kind, inputs in kinds.items()
-    }
-    splicer = Splicer(kinds, p_factor, recipe.seed)
-    inputs = chain(
-        *kinds.values(),
-        [item for _, item in _labelled_in_context(material)] * _REPEATS_OF_LABELLED,
-        *(splicer.splices(kind, recipe.splices.get(kind, 0)) for kind in kinds),
+    splicer = Splicer(kinds, {kind: _p_factor(linear, inputs) for kind, inputs in kinds.items()}, recipe.seed)
+    inputs = list(
+        chain(*kinds.values(), *(splicer.splices(kind, recipe.splices.get(kind, 0)) for kind in kinds))
     )
+    labelled = [item for _, item in _labelled_in_context(material)] * _REPEATS_OF_LABELLED
     rng = random.Random(recipe.seed)
-    return [item.joined() if rng.random() < 0.4 else item.text for item in inputs]
+    # What is plainly no factor teaches little, and most text is that.
+    chances = _LEAST_CHANCE + 4 * _p_factor(linear, inputs)
+    kept = [item for item, chance in zip(inputs, chances, strict=True) if rng.random() < chance]
+    return [item.joined() if rng.random() < _IN_CONTEXT else item.text for item in kept + labelled]
 
 
-def _ask_teachers(
-    material: Material, encoder: str, ngrams: CharNgrams, recipe: Recipe, progress: Progress
-) -> Targets:
-    tokeniser, network = open_encoder(encoder, "AutoModelForMaskedLM")
-    kinds = real_text(material)
-    text = char_ngrams([item.text for item in chain(*kinds.values(), kinds.get(NOTES, []))])
-    pretrain(tokeniser, network, text, recipe.pretraining_epochs, recipe.seed, portion(progress, 0, 0.3))
-    labelled, training = _labelled_in_context(material), portion(progress, 0.3, 0.65)
+def _p_factor(linear: Member, inputs: Sequence[InContext]) -> np.ndarray:
+    parts = (Examples([Sentence(item.text) for item in part], _ANALYSER) for part in chunks(inputs, 20_000))
+    return np.concatenate([linear.predict(examples)[:, 0] for examples in parts])
+
+
+def _ask_teachers(material: Material, ngrams: CharNgrams, recipe: Recipe, progress: Progress) -> Targets:
+    labelled, training = _labelled_in_context(material), portion(progress, 0, 0.5)
     teachers = [
         train_teacher(
-            tokeniser,
-            network.base_model,
             labelled,
             recipe.teacher_epochs,
             recipe.seed + number,
@@ -148,4 +141,4 @@ def _ask_teachers(
         )
         for number in range(recipe.teachers)
     ]
-    return teach(tokeniser, teachers, ngrams, portion(progress, 0.65, 1))
+    return teach(teachers, ngrams, portion(progress, 0.5, 1))

@@ -20,7 +20,7 @@ from extractor.starter.model import Starter
 
 _PENALTY = 0.03
 _LEARNING_RATE = 0.0006
-_VECTOR_RATE = 0.003
+_VECTOR_RATE = 0.002
 _EPOCHS = 4
 _MAX_SENTENCES_READ = 100_000
 _HALFWAY_LABELS = 100

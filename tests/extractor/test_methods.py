@@ -10,6 +10,7 @@ import extractor
 from extractor.embeddings import pretrained
 from extractor.fast.cascade import Cascade
 from extractor.fast.shipped import load_shipped
+from extractor.fast.student import KINDS
 from extractor.methods import METHODS
 from tests.extractor.invented import MECAB, Stop, filings, stop_at
 
@@ -93,5 +94,5 @@ def test_progress_can_cancel(method):
 def test_the_fast_path_can_stand_on_it(method):
     """With every call a close one, only the way that context is added is the fast path's own."""
     model = replace(trained(method)[0], window=2, context_weight=0.2)
-    scores = Cascade(load_shipped(), model.threshold, band=np.inf).predict(model, UNSEEN)
+    scores = Cascade(load_shipped(), model.threshold, np.full(len(KINDS), np.inf)).predict(model, UNSEEN)
     assert model.decide(scores) == model.decide(model.predict(UNSEEN))

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from annotator.models import Extraction, TrainedModel
+from annotator.models import Extraction, Job, TrainedModel
 from annotator.models.imports import ImportQuerySet
 from annotator.services.corpus import rows, sampling, token_cache
 from annotator.services.jobs import runner
@@ -47,8 +47,16 @@ def prepare(
             return list(add_to_cache(rows.sample_runs(text, about, seed)).values())
 
         known = _newest_fast_path(extraction.model, model)
+        # The job's own worker and those that lend a hand would share the full model's work.
+        workers = 1 + runner.live_workers().filter(lane=Job.Lane.SHARDS).count()
         scorer = fast.prepare(
-            model, draw, text.sentence_total(), known=known, seed=sampling.new_seed(), progress=progress
+            model,
+            draw,
+            text.sentence_total(),
+            known=known,
+            patience=fast.scorer.PATIENCE * workers,
+            seed=sampling.new_seed(),
+            progress=progress,
         )
     if scorer.cascade:  # Even one that failed is a better start for the next.
         scorer.save(_folder(extraction.model, run.job.pk))

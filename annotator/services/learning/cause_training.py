@@ -1,9 +1,6 @@
 """The job that adapts the cause model to confirmed causes, and tests it against the one in use."""
 
 import time
-from collections.abc import Sequence
-
-import numpy as np
 
 from annotator.models import AuditItem, Confirmation, Project, TrainedModel
 from annotator.services.corpus import rows, sampling
@@ -12,19 +9,15 @@ from annotator.services.jobs.runner import Run
 from annotator.services.learning import cause_models, cause_reading, model_store, promotion
 from annotator.services.results import causes, consensus
 from extractor.causes.adapting import adapt_causes
-from extractor.causes.metrics import pairs_of, score_causes
+from extractor.causes.comparing import compare
+from extractor.causes.metrics import score_causes
 from extractor.causes.model import CauseModel
 from extractor.progress import portion
 from extractor.sentences import FACTOR, Cause
 
 METHOD = "causes"
 HELD_OUT_ONE_IN = 5
-MIN_HELD_OUT = 10
 TRAINED = 0.9  # Where the progress bar then stands.
-_DRAWS, _SIGNIFICANCE = 2000, 0.05
-
-Check = TrainedModel.Check
-Causes = Sequence[Sequence[Cause]]
 
 
 def train(run: Run[TrainParams, TrainResult]) -> None:
@@ -84,31 +77,7 @@ def _check(
     )
     record.compared_with = rival.number if rival else None
     record.figures, record.rival_figures = score_causes(known, new), score_causes(known, old)
-    record.check_result = compare(known, new, old)
-
-
-def compare(known: Causes, new: Causes, old: Causes) -> TrainedModel.Check:
-    """`extractor.validation.compare` for pair F1. Whole sentences are swapped, since their causes err together."""
-    if len(known) < MIN_HELD_OUT:
-        return Check.UNCHECKED
-    own, rival = _hits_and_sizes(known, new), _hits_and_sizes(known, old)
-    swaps = np.random.default_rng(0).random((_DRAWS, len(known)), np.float32) < 0.5
-    moved = swaps @ (rival - own)
-    gain = _f1(own.sum(axis=0)) - _f1(rival.sum(axis=0))
-    by_chance = _f1(own.sum(axis=0) + moved) - _f1(rival.sum(axis=0) - moved)
-    if np.mean(by_chance >= gain) < _SIGNIFICANCE:
-        return Check.BETTER
-    return Check.WORSE if np.mean(by_chance <= gain) < _SIGNIFICANCE else Check.LEVEL
-
-
-def _hits_and_sizes(known: Causes, found: Causes) -> np.ndarray:
-    """(sentences, 2): the pairs that both sides have, and those of the two together."""
-    pairs = zip(map(pairs_of, known), map(pairs_of, found), strict=True)
-    return np.array([(len(real & said), len(real) + len(said)) for real, said in pairs], np.float32)
-
-
-def _f1(totals: np.ndarray) -> np.ndarray:
-    return 2 * totals[..., 0] / np.maximum(totals[..., 1], 1)
+    record.check_result = TrainedModel.Check(compare(known, new, old))
 
 
 def _settle(record: TrainedModel, rival: TrainedModel | None) -> None:

@@ -3,17 +3,16 @@
 import numpy as np
 
 from annotator.models import Project, TrainedModel
-from annotator.services.corpus import sampling, token_cache
+from annotator.services.corpus import sampling
 from annotator.services.jobs.payloads import AssessResult, Dispute, DisputesResult, ModelFigures
 from annotator.services.jobs.runner import Run
-from annotator.services.learning import aims, assessment, current_model, model_store, schedule
+from annotator.services.learning import aims, assessment, current_model, model_store, schedule, starters
 from annotator.services.learning.validation_set import ValidationSet
 from annotator.services.results import blindness, consensus
 from extractor import validation
 from extractor.errors import InputError
 from extractor.models.decision import decide
 from extractor.progress import Progress, nth_portion, portion
-from extractor.starter import load_starter
 
 MAX_DISPUTES = 200
 
@@ -26,12 +25,12 @@ def assess(run: Run[None, AssessResult]) -> None:
     held_out = ValidationSet(project, labels.validation)
     in_use, aim = model_store.require_usable(project.model), aims.aim_of(project)
     scores = _score_models(project, held_out, portion(run.progress, 0, 0.5))
-    with token_cache.using(load_starter().analyser, labels.training | labels.validation):
-        curve = validation.learning_curve(
-            list(labels.training.values()),
-            list(labels.validation.values()),
-            progress=portion(run.progress, 0.5, 1),
-        )
+    curve = validation.learning_curve(
+        list(labels.training.values()),
+        list(labels.validation.values()),
+        starter=starters.load(project),
+        progress=portion(run.progress, 0.5, 1),
+    )
     suited = {
         record: held_out.threshold_for(aim, found, record.threshold) for record, found in scores.items()
     }
@@ -91,10 +90,12 @@ def find_disputes(run: Run[None, DisputesResult]) -> None:
     labels = consensus.split_labels(run.project)
     labelled = labels.training | labels.validation
     ids = list(labelled)
-    with token_cache.using(load_starter().analyser, labelled):
-        disputed = validation.disputed(
-            list(labelled.values()), seed=sampling.new_seed(), progress=run.progress
-        )
+    disputed = validation.disputed(
+        list(labelled.values()),
+        starter=starters.load(run.project),
+        seed=sampling.new_seed(),
+        progress=run.progress,
+    )
     disputes: list[Dispute] = [
         {
             "sentence": ids[row],

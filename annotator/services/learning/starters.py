@@ -4,11 +4,16 @@ import hashlib
 import json
 import shutil
 import uuid
+from contextlib import suppress
 from pathlib import Path
 
 import extractor
 from annotator.models import Project, TrainedModel
+from annotator.services.learning import model_store
+from extractor.errors import InputError
 from extractor.models.storage import MANIFEST
+from extractor.starter import load_starter
+from extractor.starter.model import Starter
 
 SHIPPED_FOLDER = Path(extractor.__file__).parent / "weights" / "starter"
 
@@ -50,6 +55,17 @@ def _copy_shipped(folder: Path) -> None:
 def current(project: Project) -> TrainedModel:
     """The one that retrains build on."""
     return project.trainedmodel_set.filter(source=TrainedModel.Source.STARTER).latest("number")
+
+
+def load(project: Project) -> Starter:
+    """The project's own, without the owner's threshold; or where that cannot be opened, the one that ships."""
+    record = current(project)
+    with suppress(InputError):
+        starter = model_store.load(record)
+        if isinstance(starter, Starter):  # Another kind of model may have been put in its place.
+            starter.threshold = record.threshold
+            return starter
+    return load_starter()
 
 
 def has_newer(project: Project) -> bool:

@@ -17,8 +17,7 @@ from extractor.models.model import Model
 from extractor.progress import portion
 from extractor.rules.automatic import automatic_labels
 from extractor.sentences import Sentence
-from extractor.starter import load_starter
-from extractor.starter.adapting import adapt
+from extractor.starter.adapting import SAMPLED_FOR_SHARPNESS, adapt
 from extractor.starter.model import Starter
 from extractor.text.identity import digest, fold
 from extractor.tuning import tune
@@ -68,12 +67,7 @@ class TrainingSetup:
         )
 
     def starter(self) -> Starter:
-        """The project's own, without the threshold that the owner may have put on it."""
-        record = starters.current(self.run.project)
-        starter = copy.copy(model_store.load(record))
-        starter.threshold = record.threshold
-        # Another kind of model may have been put in its place, and only a starter can be built on.
-        return starter if isinstance(starter, Starter) else load_starter()
+        return copy.copy(starters.load(self.run.project))
 
     def unreserved(self, found: rows.Rows) -> rows.Rows:
         return {pk: row for pk, row in found.items() if digest(fold(row.text)) not in self.labels.reserved}
@@ -132,6 +126,8 @@ def _on_labels(setup: TrainingSetup) -> Trained:
     corpus: rows.Rows = {}
     if setup.params["method"] in model_store.KEYWORD_METHODS:
         corpus = rows.sample_documents(setup.corpus, KEYWORD_SENTENCES, setup.seed)
+    elif setup.params.get("on_starter"):
+        corpus = rows.sample(setup.corpus, SAMPLED_FOR_SHARPNESS, setup.seed)
     setup.tokenise(labelled | corpus)
     model = _fit_method(setup, list(labelled.values()), corpus)
     source = Source.ADAPTED if setup.params.get("on_starter") else Source.LABELS

@@ -1,33 +1,53 @@
 """Distilling the teachers into the starter's network, and then into the cause model's."""
 
 import numpy as np
-import torch
 from torch import Tensor
 
+from extractor.base.networks import mixed_precision
 from extractor.base.optimising import epochs_of, optimise
 from extractor.causes.network import CauseTagger
 from extractor.causes.tags import tag_loss
+from extractor.embeddings.pretrained import WORD2VEC, read_pretrained
+from extractor.embeddings.word2vec import WordVectors
 from extractor.phrases.network import PhraseLstm, PhraseShape
-from extractor.phrases.ngrams import CharNgrams
+from extractor.phrases.ngrams import MAX_N, CharNgrams
+from extractor.phrases.table import NgramTable
 from extractor.phrases.training import distillation_loss, learning_rates, with_unknowns
 from extractor.progress import Progress
 from extractor.starter.teaching.teacher import Targets
 
-_BATCH_PHRASES = 24_000
-_MIN_BATCHES = 30
-_RATE, _VECTOR_RATE = 0.004, 0.004
-_UNKNOWN_SHARE = 0.08
-_DROPOUT = 0.05
+_UNITS, _LAYERS = 128, 2
+_BATCH_PHRASES, _MIN_BATCHES = 4_500, 30
+_RATE, _VECTOR_RATE = 0.004, 0.005
+_WORD_SPREAD = 0.15
+_UNKNOWN_SHARE = 0.06
 _TAG_WEIGHT = 0.04
 
 
+def untrained_student(table: NgramTable) -> PhraseLstm:
+    """Each n-gram starts from the word2vec vectors of the words that hold it, the shortest counting most."""
+    words = read_pretrained(WORD2VEC, "", WordVectors.restore)
+    ngrams = table.read(words.words)
+    sizes = np.diff(ngrams.starts)
+    word = np.repeat(np.arange(len(sizes)), sizes)
+    place, length = np.arange(len(word)) - ngrams.starts[word], sizes[word] - 2
+    longest = length.clip(1, MAX_N)
+    inside = np.flatnonzero((place >= longest) & (place <= length))
+    rows, shares = ngrams.ids[inside, longest[inside] - 1], 1 / (length - longest + 1)[inside]
+    sums = np.zeros((len(table), words.table.shape[1]), np.float32)
+    np.add.at(sums, rows, words.table[1 + word[inside]] * (shares**3)[:, None])
+    means = sums / (np.bincount(rows, shares**2, len(table)) + 1e-6)[:, None]
+    network = PhraseLstm.untrained(PhraseShape(*sums.shape, _UNITS, _LAYERS))
+    network.vectors.data[1:] += _WORD_SPREAD * network.tensor(means[1:])
+    return network
+
+
 def distil_labels(
-    shape: PhraseShape, ngrams: CharNgrams, targets: Targets, epochs: int, seed: int, progress: Progress
+    network: PhraseLstm, ngrams: CharNgrams, targets: Targets, epochs: int, seed: int, progress: Progress
 ) -> tuple[PhraseLstm, CauseTagger]:
     """The causes are a second task, so the two networks that come back share all but their last layers."""
-    network, tagger = PhraseLstm.untrained(shape).train(), CauseTagger.untrained(shape)
+    tagger, rng = CauseTagger.untrained(network.train().shape), np.random.default_rng(seed)
     tagger.vectors, tagger.norm, tagger.lstms = network.vectors, network.norm, network.lstms
-    network.dropout.p, rng = _DROPOUT, np.random.default_rng(seed)
 
     def loss(rows: np.ndarray) -> Tensor:
         chosen = with_unknowns(ngrams.select(rows), _UNKNOWN_SHARE, rng)
@@ -35,9 +55,10 @@ def distil_labels(
             targets.labels[network.tensor(rows)],
             targets.tags[network.tensor(ngrams.positions(rows))],
         )
-        states, steps = network.encode(chosen)
-        of_tags = tag_loss(tagger.tag(chosen, states), tags)
-        return distillation_loss(network.classify(states, steps), labels) + _TAG_WEIGHT * of_tags
+        with mixed_precision():
+            states, steps = network.encode(chosen)
+            label_logits, tag_logits = network.classify(states, steps), tagger.tag(chosen, states)
+        return distillation_loss(label_logits.float(), labels) + _TAG_WEIGHT * tag_loss(tag_logits, tags)
 
     rates = dict(learning_rates(network, _RATE, _VECTOR_RATE) + learning_rates(tagger, _RATE, _VECTOR_RATE))
     optimise(rates.items(), _batches(ngrams, epochs, rng), loss, progress)
@@ -48,21 +69,16 @@ def distil_causes(
     tagger: CauseTagger, ngrams: CharNgrams, targets: Targets, epochs: int, seed: int, progress: Progress
 ) -> CauseTagger:
     """Go on with the causes alone, and with the sentences that are likely to have some."""
-    tagger.train()
-    tagger.dropout.p, rng = _DROPOUT, np.random.default_rng(seed)
-    chances = targets.labels[:, 0].sqrt()
+    rng, chances = np.random.default_rng(seed), targets.labels[:, 0].cpu().numpy()
 
     def loss(rows: np.ndarray) -> Tensor:
         chosen = with_unknowns(ngrams.select(rows), _UNKNOWN_SHARE, rng)
-        # The chance of being read already weighs each sentence, so the targets' own weight is taken out.
-        weights = torch.repeat_interleave(
-            chances[tagger.tensor(rows)], tagger.tensor(np.diff(chosen.starts)), output_size=len(chosen.codes)
-        )
-        tags = targets.tags[tagger.tensor(ngrams.positions(rows))] / weights[:, None]
-        return tag_loss(tagger(chosen), tags)
+        with mixed_precision():
+            logits = tagger(chosen)
+        return tag_loss(logits, targets.tags[tagger.tensor(ngrams.positions(rows))])
 
-    batches = _batches(ngrams, epochs, rng, chances.cpu().numpy())
-    optimise(learning_rates(tagger, _RATE, _VECTOR_RATE), batches, loss, progress)
+    rates = learning_rates(tagger.train(), _RATE / 2, _VECTOR_RATE / 2)
+    optimise(rates, _batches(ngrams, epochs, rng, chances), loss, progress)
     return tagger.rounded()
 
 

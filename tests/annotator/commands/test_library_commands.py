@@ -157,7 +157,8 @@ def test_the_librarys_factors_say_that_a_model_gave_them(model, tmp_path):
     assert {sentence.as_row()["label_source"] for sentence in found} == {"model"}
 
 
-def test_extract_takes_the_fast_path_on_a_large_input_unless_told_not_to(youin, model, tmp_path):
+def test_extract_takes_the_fast_path_on_a_large_input_unless_told_not_to(youin, model, tmp_path, monkeypatch):
+    monkeypatch.setattr(extractor.fast.scorer, "PATIENCE", 0)
     path = write_rows(tmp_path / "many.jsonl", corpus())
     _, quick, notice = youin("extract", path, "--model", model)
     _, full, silence = youin("extract", path, "--model", model, "--full-model")

@@ -18,7 +18,10 @@ def described(text, causes):
 
 def test_one_sentence_can_hold_both_directions():
     (causes,) = find_causes(BOTH_WAYS)
-    assert described(BOTH_WAYS, causes) == [("原材料価格の高騰", "down", "input"), ("価格改定の浸透", "up", "price")]
+    assert described(BOTH_WAYS, causes) == [
+        ("原材料価格の高騰", "down", "input"),
+        ("価格改定の浸透", "up", "price"),
+    ]
     assert not any(cause.is_doubtful for cause in causes)
 
 

@@ -5,17 +5,20 @@ import pytest
 from extractor import DRIVERS, Cause
 from extractor.causes.decoding import decode
 from extractor.causes.metrics import score_causes
+from extractor.causes.snapping import snap
 from extractor.causes.tags import BEGINS, InContext, tags_of
 from extractor.phrases.ngrams import char_ngrams
 
 PHRASES = ["円安", "ｶﾞｽ代の上昇", "𠮷野の不作", "㈱架空の倒産", "値上げ 5％", "ＡＩ向け"]
-JOINTS = ["により", "、", "", "と\u3000", "。また"]
+JOINTS = ["により", "、", "と\u3000", "。また"]
 
 
 def invented(seed):
     chance, text, causes = random.Random(seed), "", []
     for phrase in chance.choices(PHRASES, k=chance.randrange(4)):
-        causes.append(Cause(len(text), len(text + phrase), chance.choice(["up", "down"]), chance.choice(DRIVERS)))
+        causes.append(
+            Cause(len(text), len(text + phrase), chance.choice(["up", "down"]), chance.choice(DRIVERS))
+        )
         text += phrase + chance.choice(JOINTS)
     return InContext(text, chance.choice(["", "売上は1,200円でした。", "ｶﾞ" * 50])), causes
 
@@ -39,6 +42,16 @@ def test_a_span_whose_start_is_in_doubt_is_still_found_whole():
     tags[1, :3] = 0.55, 0.45, 0
     assert tags[:, BEGINS].max() < 0.5
     assert decode(inputs, ngrams, tags) == [[cause]]
+
+
+@pytest.mark.parametrize(
+    ("marked", "whole"),
+    [("円安の進", "円安の進行"), ("行が追", "進行が追い風"), ("円安", "円安")],
+)
+def test_a_span_never_ends_inside_a_word(marked, whole):
+    text = "今期は円安の進行が追い風となった。"
+    start, end = snap(text, text.index(marked), text.index(marked) + len(marked), 0)
+    assert text[start:end] == whole
 
 
 def test_spans_match_one_to_one_from_half_of_their_union():

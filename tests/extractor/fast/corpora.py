@@ -43,10 +43,10 @@ class Dictated(Model):
 
     def _predict(self, sentences, progress):
         self.calls.append(sentences)
-        scores = load_shipped().predict([s.text for s in sentences], self.threshold)
+        scores = load_shipped().predict([s.text for s in sentences], self.threshold).scores
         scores[np.array([self.is_also_factor(s) for s in sentences], bool)] = FACTOR_SCORES
         return scores
 
 
 def prepared(model, sentences, **options):
-    return fast.prepare(model, partial(draw_from, sentences), len(sentences), **options)
+    return fast.prepare(model, partial(draw_from, sentences), len(sentences), **{"patience": 0} | options)

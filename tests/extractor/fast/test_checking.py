@@ -1,14 +1,17 @@
+import random
 from functools import partial
 
 import numpy as np
 import pytest
 
+from extractor import Sentence
 from extractor.fast.checking import check
 from extractor.fast.passages import CorpusSampler
 from extractor.fast.shipped import load_shipped
 from extractor.finding import draw_from
 from extractor.progress import silent
 from tests.extractor.fast.corpora import Dictated, corpus, figure
+from tests.extractor.invented import PRODUCTS
 
 
 @pytest.fixture(scope="module")
@@ -22,10 +25,36 @@ def checked(model, sentences, seed=0):
     )
 
 
-def test_a_faithful_student_passes_on_a_small_sample():
+def test_a_faithful_student_passes_and_still_leaves_the_doubtful_band_to_the_full_model():
     result = checked(Dictated(), corpus())
-    assert (result.reason, result.full_share, result.fidelity.agreement) == ("passed", 0, 1)
-    assert 1_000 < result.checked < 1_400
+    assert (result.reason, result.fidelity.agreement) == ("passed", 1)
+    assert result.cascade.bands.min() == 1
+    assert result.checked < 3_000
+
+
+def among_filings(notes):
+    """The student takes none of these notes for factors, and they hold few of the corpus's."""
+    remarks = [
+        "社長と面談、{}の話をうかがったとのこと",
+        "来月は{}の件で再訪問の予定",
+        "{}は奥様が担当している様子",
+    ]
+    chance = random.Random(0)
+    texts = [chance.choice(remarks).format(chance.choice(PRODUCTS)) for _ in range(notes)]
+    return corpus(factors=0.5) + [Sentence(text, f"note-{n // 5}", n % 5) for n, text in enumerate(texts)]
+
+
+@pytest.mark.parametrize("notes", [100, 1_500])
+def test_a_minority_kind_of_text_is_not_vouched_for_by_the_majority(notes):
+    sentences, model = (
+        among_filings(notes),
+        Dictated(lambda s: s.text.startswith("社長") and "食品" in s.text),
+    )
+    result = checked(model, sentences)
+    assert result.reason == "passed"
+    full, quick = model.predict(sentences[-notes:]), result.cascade.predict(model, sentences[-notes:])
+    assert model.decide(quick) == model.decide(full)
+    assert "factor" in model.decide(full)
 
 
 def test_rare_factors_get_a_larger_sample(rare):
@@ -67,4 +96,4 @@ def test_one_long_document_is_sampled_like_many():
         sentence.document, sentence.position = "one", position
     result = checked(Dictated(), sentences)
     assert result.reason == "passed"
-    assert result.checked < 1_400
+    assert result.checked < 3_000

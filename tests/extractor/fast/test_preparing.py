@@ -6,8 +6,12 @@ import pytest
 
 import extractor
 from extractor import fast
+from extractor.base.networks import weights_of
+from extractor.causes.tags import InContext
 from extractor.fast import shipped
 from extractor.fast.cascade import Cascade
+from extractor.fast.student import KINDS
+from extractor.models.storage import write_model
 from tests.extractor.fast.corpora import Dictated, corpus, figure, prepared
 from tests.extractor.invented import MECAB, Stop, comments, filings, stop_at
 
@@ -33,7 +37,7 @@ def test_the_starter_needs_only_a_check():
 
 def test_the_shipped_student_imitates_the_shipped_starter():
     texts = [s.text for s in comments(40)]
-    difference = shipped.load_shipped().predict(texts, 0.4) - extractor.load().predict(texts)
+    difference = shipped.load_shipped().predict(texts, 0.4).scores - extractor.load().predict(texts)
     assert np.abs(difference).mean() < 0.08
 
 
@@ -59,7 +63,7 @@ def test_what_cannot_be_learnt_is_left_to_the_full_model():
     model, sentences = Dictated(lambda s: figure(s) % 7 == 3), corpus()
     scorer = prepared(model, sentences)
     assert (scorer.report["is_fast"], scorer.report["reason"]) == (False, "failed")
-    _, fine_tuned_on, last_check = ({s.text for s in call if figure(s)} for call in model.calls)
+    _, _, fine_tuned_on, last_check, _ = ({s.text for s in call if figure(s)} for call in model.calls)
     assert len(fine_tuned_on) > 1_000
     assert not fine_tuned_on & last_check
     np.testing.assert_array_equal(scorer.predict(sentences[:200]), model.predict(sentences[:200]))
@@ -73,6 +77,22 @@ def test_a_small_corpus_is_not_even_sampled(tmp_path):
     np.testing.assert_array_equal(scorer.predict(comments(5)), starter.predict(comments(5)))
 
 
+def test_the_full_model_reads_all_that_it_can_within_the_patience():
+    model, sentences = Dictated(), corpus()
+    assert prepared(model, sentences, patience=600).report["reason"] == "small"
+    assert prepared(model, sentences, patience=1e-6).report["reason"] == "passed"
+
+
+def test_a_scorer_that_the_first_release_saved_still_scores_but_is_not_built_on(tmp_path):
+    student, model, sentences = shipped.load_shipped(), Dictated(), corpus()
+    old = {"slots": student.table.buckets, "screen": student.linear, "reader": weights_of(student.network)}
+    state = {"cascade": {"student": old, "threshold": 0.4, "band": 0.0}}
+    write_model(tmp_path, {"version": 1, "report": {"is_fast": True}}, state)
+    known = fast.load(tmp_path, model)
+    np.testing.assert_allclose(known.predict(sentences[:50]), model.predict(sentences[:50]), atol=1e-5)
+    assert prepared(model, sentences, known=known).cascade.student is student
+
+
 def test_progress_can_cancel():
     with pytest.raises(Stop):
         prepared(Dictated(), corpus(), progress=stop_at(0.01))
@@ -81,7 +101,7 @@ def test_progress_can_cancel():
 def test_only_close_calls_reach_the_full_model_and_no_document_affects_another():
     model = Dictated()
     sentences = corpus(60) + comments(40)
-    cascade = Cascade(shipped.load_shipped(), 0.4, band=1.5)
+    cascade = Cascade(shipped.load_shipped(), 0.4, np.full(len(KINDS), 1.5))
     together = cascade.predict(model, sentences)
     assert 0 < len(model.calls[0]) < 50
     for start, end in ((0, 20), (20, 61), (61, 100), (0, 0)):
@@ -96,11 +116,13 @@ def test_the_starters_context_is_kept():
         [replace(s, document="one", position=n) for n, s in enumerate(comments(40))],
     )
     alone, full = starter.predict([s.text for s in sentences]), starter.predict(sentences)
-    assert np.abs(starter.in_context(alone, sentences) - full).mean() < np.abs(alone - full).mean() / 5
+    assert np.abs(alone - full).max() > 0.01
+    np.testing.assert_allclose(starter.in_context(alone, sentences), full, atol=1e-4)
 
 
 def test_the_recipe_teaches_a_student_from_nothing():
-    model, sentences = Dictated(), corpus(30)
-    texts = [s.text for s in sentences]
-    student = shipped.build_student(model, [texts[:20], texts[20:]])
-    assert model.decide(student.predict(texts, 0.4)) == model.decide(model.predict(texts))
+    model, kinds = Dictated(), {"filings": corpus(30), "watchers": comments(10)}
+    student = shipped.build_student(model, {kind: [InContext(s.text) for s in kinds[kind]] for kind in kinds})
+    draft = student.predict([s.text for s in kinds["filings"] + kinds["watchers"]], 0.4)
+    assert model.decide(draft.scores[:30]) == model.decide(model.predict(kinds["filings"]))
+    assert [KINDS[kind] for kind in draft.kinds] == ["filings"] * 30 + ["watchers"] * 10

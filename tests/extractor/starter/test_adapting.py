@@ -47,6 +47,14 @@ def test_validation_labels_take_the_say_from_a_method_that_does_badly():
     assert model.decide(model.predict("円安が痛い。")) == ["factor"]
 
 
+def test_a_timid_method_does_not_pull_the_scores_below_a_high_threshold(monkeypatch):
+    monkeypatch.setattr(adapting, "_HALFWAY_LABELS", 1)
+    model = fit(filings([0, 1]), corpus=filings(range(4, 8)), settings={"regularisation": 10})
+    factors = [sentence for sentence in UNSEEN if sentence.label == "factor"]
+    assert replace(model, sharpness=1).predict(factors)[:, 0].max() < 0.75
+    assert model.predict(factors)[:, 0].min() > 0.9
+
+
 def test_its_folder_needs_no_shipped_starter(tmp_path, monkeypatch):
     model = from_four_labels()[0]
     model.save(tmp_path)

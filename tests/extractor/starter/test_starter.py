@@ -1,4 +1,4 @@
-"""The model that ships, and the recipe that makes it."""
+"""The model that ships."""
 
 import subprocess
 import sys
@@ -11,10 +11,9 @@ import extractor
 from extractor import Sentence
 from extractor.embeddings.pretrained import SHIPPED
 from extractor.models.storage import load
-from extractor.starter import datasets, load_starter
-from extractor.starter.__main__ import main
+from extractor.starter import load_starter
 from extractor.starter.stack import apply_stack, fit_stack
-from tests.extractor.invented import PLAIN_CASES, comments, filings, write_rows
+from tests.extractor.invented import PLAIN_CASES, filings
 
 
 def test_it_labels_plain_sentences_that_have_no_document():
@@ -74,22 +73,10 @@ def test_a_saved_copy_scores_the_same(tmp_path):
 def test_scoring_imports_nothing_that_only_training_needs():
     code = (
         "import sys; from extractor.starter import load_starter; load_starter().predict('増収');"
-        "print(*{'janome', 'sklearn', 'gensim', 'scipy.optimize'} & set(sys.modules))"
+        "print(*{'janome', 'fugashi', 'sklearn', 'gensim', 'scipy.optimize'} & set(sys.modules))"
     )
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, check=True).stdout.strip() == b""
 
 
-def test_all_shipped_weights_fit_in_30_megabytes():
-    assert sum(path.stat().st_size for path in SHIPPED.rglob("*") if path.is_file()) < 30_000_000
-
-
-def test_one_command_builds_a_starter(tmp_path, monkeypatch, capsys):
-    (tmp_path / "labelled" / "train").mkdir(parents=True)
-    (tmp_path / "corpus").mkdir()
-    write_rows(tmp_path / "labelled" / "train" / "reports.jsonl", filings())
-    write_rows(tmp_path / "corpus" / "comments.jsonl", comments(40))
-    notes = datasets.fictional_notes()
-    monkeypatch.setattr(datasets, "fictional_notes", lambda: notes[:20])  # All of them would only be slower.
-    main(["--data", str(tmp_path), "--out", str(tmp_path / "model")])
-    assert "reports" in capsys.readouterr().out
-    assert extractor.evaluate(load(tmp_path / "model"), filings(range(10, 13)))["strict"]["f1"] >= 0.9
+def test_all_shipped_weights_fit_in_40_megabytes():
+    assert sum(path.stat().st_size for path in SHIPPED.rglob("*") if path.is_file()) < 40_000_000

@@ -55,6 +55,7 @@ def test_a_large_corpus_takes_the_checked_fast_path_unless_that_is_declined(
     empty_project, owner, monkeypatch
 ):
     monkeypatch.setattr(scorer, "SMALLEST_CORPUS", 1000)
+    monkeypatch.setattr(scorer, "PATIENCE", 0)
     owner.upload("notes.jsonl", notes.jsonl(notes.rows(250)))
     found = []
     for full_model in (False, True):

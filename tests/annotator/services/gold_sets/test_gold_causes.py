@@ -43,6 +43,7 @@ def test_a_gold_set_has_only_confirmed_causes_and_reads_back_from_every_format(e
         owner.upload(f"gold.{kind}", content)
         expected = frozen | {empty["text"]: None} if kind == "search.csv" else frozen
         assert causes_by_text(row for row in sentences(owner) if row["label"]) == expected, kind
+        assert kind == "search.csv" or len(sentences(owner)) == len(frozen), kind
 
 
 def test_imported_causes_count_once_yield_to_a_person_and_go_with_their_import(project, owner):

@@ -6,8 +6,8 @@ import extractor
 from annotator.models import Import, Job, TrainedModel
 from annotator.services.installation import housekeeping
 from annotator.services.learning import model_store
-from annotator.services.learning.cause_training import compare
 from extractor import Cause
+from extractor.causes.comparing import compare
 from tests import notes
 from tests.annotator.causes import causes_of, extract, marked_rows, sentences
 from tests.annotator.people import run_jobs
