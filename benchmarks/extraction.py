@@ -6,7 +6,8 @@ import os
 import random
 import tempfile
 import time
-from itertools import groupby
+from dataclasses import replace
+from itertools import chain, count, groupby, islice
 from pathlib import Path
 from typing import Any
 
@@ -23,11 +24,14 @@ BASELINE_SENTENCES = 6000
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--sentences", type=int, default=400_000, help="at most")
+    parser.add_argument("--sentences", type=int, default=1_000_000, help="enough to take the fast path")
 
 
 def distinct_documents(data: Path, most: int) -> list[Sentence]:
-    """Documents of every kind in random order, without any sentence that has come before."""
+    """Documents of every kind in random order, without any sentence that has come before.
+
+    Once they run out they come again, each sentence with a number before it.
+    """
     everything = read_sentences([data / "corpus"])
     documents = [list(group) for _, group in groupby(everything, key=lambda sentence: sentence.document)]
     random.Random(0).shuffle(documents)
@@ -35,7 +39,12 @@ def distinct_documents(data: Path, most: int) -> list[Sentence]:
     for document in documents:
         for sentence in document:
             first_of_each.setdefault(sentence.text, sentence)
-    return list(first_of_each.values())[:most]
+    copies = (
+        replace(s, text=f"({copy}){s.text}", document=f"{s.document}-{copy}")
+        for copy in count(2)
+        for s in first_of_each.values()
+    )
+    return list(islice(chain(first_of_each.values(), copies), most))
 
 
 def _score_plainly(folder: Path, sentences: list[Sentence]) -> float:

@@ -12,10 +12,15 @@ import torch
 from benchmarks._load import Targets
 from extractor import fast
 from extractor.base.examples import labels_of
+from extractor.fast.checking import check
+from extractor.fast.passages import CorpusSampler
+from extractor.fast.shipped import load_shipped
+from extractor.fast.student import Student
 from extractor.finding import draw_from, whole_documents
 from extractor.metrics import score
 from extractor.models.model import Model
 from extractor.models.storage import load
+from extractor.progress import silent
 from extractor.sentences import Sentence
 from extractor.starter.datasets import is_unseen, read_by_file
 
@@ -36,11 +41,24 @@ def _f1(truth: list[str], decided: list[str]) -> float:
     return score(truth, decided)["strict"]["f1"] or 0.0
 
 
-def _prepare(name: str, model: Model, corpus: list[Sentence]) -> fast.Scorer:
+def _student_for(model: Model, corpora: dict[str, list[Sentence]]) -> Student:
+    """The shipped one, fine-tuned on the rest of the corpus if this model needs that."""
+    seen = [sentence for corpus in corpora.values() for sentence in corpus if not is_unseen(sentence)]
+    cascade = fast.prepare(model, partial(draw_from, seen), len(seen), patience=0).cascade
+    return cascade.student if cascade else load_shipped()
+
+
+def _check(name: str, student: Student, model: Model, corpus: list[Sentence]) -> fast.Scorer:
     started = time.process_time()
-    scorer = fast.prepare(model, partial(draw_from, corpus), _PRETENDED_SIZE)
-    print(f"{name}: prepared in {time.process_time() - started:.1f} CPU s, {scorer.report}", flush=True)
-    return scorer
+    result = check(student, model, CorpusSampler(partial(draw_from, corpus), _PRETENDED_SIZE, 0), silent)
+    print(
+        f"checked on {name} in {time.process_time() - started:.1f} CPU s: {result.reason},"
+        f" and the full model reads {result.full_share:.1%}"
+    )
+    is_fast = result.reason == "passed"
+    return fast.Scorer(
+        model, {"is_fast": is_fast, "reason": result.reason, "checked": 0, "agreement": None}, result.cascade
+    )
 
 
 def _timed(scorer: fast.Scorer | Model, sentences: list[Sentence]) -> tuple[np.ndarray, float]:
@@ -70,14 +88,16 @@ def run(args: argparse.Namespace) -> int:
     torch.set_num_threads(1)
     model, targets = load(args.model), Targets()
     tests = read_by_file(args.data / "labelled" / "test")
+    corpora = read_by_file(args.data / "corpus")
+    student = _student_for(model, corpora) if args.model else load_shipped()
     for is_filings in (True, False):
         checked, measured = list[Sentence](), {}
-        for name, corpus in read_by_file(args.data / "corpus").items():
+        for name, corpus in corpora.items():
             if name.startswith(_FILINGS) == is_filings:
                 documents = list(whole_documents(filter(is_unseen, corpus), 1))
                 checked += chain(*documents[::2])
                 measured[name] = list(chain(*documents[1::2]))
-        scorer = _prepare("filings" if is_filings else "survey", model, checked)
+        scorer = _check("filings" if is_filings else "the survey", student, model, checked)
         for name, sentences in measured.items():
             rate = _compare(name, scorer, sentences, targets)
             if is_filings:
@@ -87,6 +107,9 @@ def run(args: argparse.Namespace) -> int:
                 _compare(f"{name} (test)", scorer, sentences, targets)
     notes = list(whole_documents(tests["notes"], 1))
     _compare(
-        "notes (test)", _prepare("notes", model, list(chain(*notes[::2]))), list(chain(*notes[1::2])), targets
+        "notes (test)",
+        _check("notes", student, model, list(chain(*notes[::2]))),
+        list(chain(*notes[1::2])),
+        targets,
     )
     return int(targets.missed > 0)

@@ -1,16 +1,20 @@
 """From files to their factor sentences."""
 
+import math
 import random
+from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import groupby
+from itertools import chain, groupby, islice
 from pathlib import Path
 
 import numpy as np
 
 import extractor
 from extractor import fast
+from extractor.fast.passages import CorpusSampler
+from extractor.fast.scorer import SMALLEST_CORPUS, sentences_within
 from extractor.models.model import Model
 from extractor.readers import read_sentences
 from extractor.sentences import FACTOR, Sentence
@@ -18,6 +22,7 @@ from extractor.starter import load_starter
 
 _SENTENCES_PER_CHECK = 200_000
 """Sentences that are held in memory, and that one check of the fast path vouches for."""
+_MAX_READ_AHEAD = 2_000_000
 _CHUNK_SENTENCES = 5_000
 
 
@@ -51,18 +56,37 @@ def scored(
 
     A stream cannot be sampled in advance, so the fast path is checked anew on each block of it.
     """
+    stream = iter(sentences)
+    if not full_model:
+        start, full_model = _read_ahead(stream, model)
+        stream = chain(_emptying(start), stream)
     if full_model:
-        for batch in whole_documents(sentences, _CHUNK_SENTENCES):
+        for batch in whole_documents(stream, _CHUNK_SENTENCES):
             yield batch, model.predict(batch), False
         return
-    scorer, read = None, 0
-    for block in whole_documents(sentences, _SENTENCES_PER_CHECK):
-        read += len(block)
-        patience = fast.scorer.PATIENCE * len(block) / read  # The blocks so far share it.
-        scorer = fast.prepare(model, partial(draw_from, block), len(block), known=scorer, patience=patience)
+    scorer = None
+    for block in whole_documents(stream, _SENTENCES_PER_CHECK):
+        scorer = fast.prepare(model, partial(draw_from, block), len(block), known=scorer, patience=0)
         for batch in whole_documents(block, _CHUNK_SENTENCES):
             yield batch, scorer.predict(batch), scorer.report["is_fast"]
         block.clear()  # Before the next one is read.
+
+
+def _read_ahead(stream: Iterator[Sentence], model: Model) -> tuple[deque[Sentence], bool]:
+    """As much as the full model would read within the patience, and whether that is all there is."""
+    start = list(islice(stream, SMALLEST_CORPUS))
+    most: float = SMALLEST_CORPUS
+    if len(start) == SMALLEST_CORPUS:
+        sampler = CorpusSampler(partial(draw_from, start), len(start), 0)
+        most = max(most, min(sentences_within(fast.scorer.PATIENCE, model, sampler), _MAX_READ_AHEAD))
+        start += islice(stream, math.ceil(most) - len(start))
+    return deque(start), len(start) < most
+
+
+def _emptying(sentences: deque[Sentence]) -> Iterator[Sentence]:
+    """So that what has been scored leaves memory."""
+    while sentences:
+        yield sentences.popleft()
 
 
 def draw_from(sentences: list[Sentence], about: int, seed: int) -> list[Sentence]:

@@ -45,7 +45,7 @@ class Simulation:
         if not folder.exists():
             training, held_out = hold_out(self.train["filings"], 0.1)
             material = Material({"filings": training}, corpus={}, held_out={}, calibration=held_out)
-            build(material, Recipe(teachers=1, splices={"filings": 40_000}, cause_epochs=0))[0].save(folder)
+            build(material, Recipe(teachers=1, reasons=0, splices={"filings": 40_000}))[0].save(folder)
         model = load(folder)
         assert isinstance(model, Starter)
         return model

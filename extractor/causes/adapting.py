@@ -22,6 +22,7 @@ def adapt_causes(
     *,
     context: Iterable[Sentence] = (),
     base: CauseModel | None = None,
+    config: FineTuning = _FINE_TUNING,
     seed: int = 0,
     progress: Progress = silent,
 ) -> CauseModel:
@@ -37,5 +38,5 @@ def adapt_causes(
     def loss(tagger: CauseTagger, batch: CharNgrams, rows: np.ndarray) -> Tensor:
         return tag_loss(tagger(batch), tagger.tensor(tags[ngrams.positions(rows)]))
 
-    tagger = fine_tune(base.network, ngrams, loss, _FINE_TUNING, len(confirmed), seed, progress)
+    tagger = fine_tune(base.network, ngrams, loss, config, len(confirmed), seed, progress)
     return CauseModel(base.table, tagger, {"training": len(confirmed)})

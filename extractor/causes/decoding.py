@@ -1,6 +1,7 @@
 """From each character's probabilities to whole causes."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -21,13 +22,15 @@ from extractor.phrases.ngrams import CharNgrams
 from extractor.sentences import DIRECTIONS, DRIVERS, Cause
 
 _BATCH_CHARACTERS = 100_000
-_BEGIN_BONUS = 0.0
-_INSIDE_BONUS = 0.0
+_GAP = 1
+"""Characters, such as a comma, between two spans that are joined."""
+_BONUS = np.array([0, 0, 0.2], np.float32)
+"""Added to the log-probabilities of the span tags. Without it, spans come out a little short."""
 
 
 def decode(inputs: Sequence[InContext], ngrams: CharNgrams, probabilities: np.ndarray) -> list[list[Cause]]:
     """`probabilities` is (characters, TAGS)."""
-    scores = np.log(probabilities[:, SPAN] + 1e-6) + np.array([0, _BEGIN_BONUS, _INSIDE_BONUS], np.float32)
+    scores = np.log(probabilities[:, SPAN] + 1e-6) + _BONUS
     scores[~own_characters(ngrams)] = (0, -np.inf, -np.inf)
     tags = np.empty(len(scores), np.int8)
     lengths = np.diff(ngrams.starts)
@@ -56,8 +59,23 @@ def decode(inputs: Sequence[InContext], ngrams: CharNgrams, probabilities: np.nd
         causes = found[row]
         start, end = snap(inputs[row].text, start, end, causes[-1].end if causes else 0)
         if start < end:
-            causes.append(Cause(start, end, DIRECTIONS[direction], DRIVERS[driver], round(confidence, 3)))
+            _add(causes, Cause(start, end, DIRECTIONS[direction], DRIVERS[driver], round(confidence, 3)))
     return found
+
+
+def _add(causes: list[Cause], cause: Cause) -> None:
+    """Items of a list that are alike in direction and driver are one cause."""
+    last = causes[-1] if causes else None
+    if (
+        last
+        and cause.start - last.end <= _GAP
+        and (last.direction, last.driver) == (cause.direction, cause.driver)
+    ):
+        causes[-1] = replace(
+            max(last, cause, key=lambda each: each.end - each.start), start=last.start, end=cause.end
+        )
+    else:
+        causes.append(cause)
 
 
 def _confidences(means: np.ndarray) -> np.ndarray:

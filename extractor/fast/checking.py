@@ -13,10 +13,11 @@ from extractor.fast.student import KINDS, Draft, Student
 from extractor.models.model import Model
 from extractor.progress import Progress, portion
 
-MIN_CHECKED = 3_000
-
-_BANDS = (1.0, 1.25, 1.5, 1.75, 2.0, 2.5, 3.0, 3.5, 4.0, 5.0)
-"""In log-odds. The narrowest that passes is used, so the full model always decides the first."""
+_MIN_CHECKED = 4_000
+_MIN_AGREEMENT = np.array([0.99, 0.98, 0.98, 0.98])
+_NARROWEST = np.array([2.25, 1.25, 1.25, 1.25])
+"""For each of KINDS, in log-odds. The full model always decides this band. Filings have few sentences in it."""
+_WIDENINGS = (0, 0.25, 0.5, 0.75, 1, 1.5, 2, 3, np.inf)
 _MAX_FULL_SHARE = 0.5
 _MINORITY = 0.05
 """The full model reads all of a kind of text that is rarer than this: a check of it would show too little."""
@@ -43,7 +44,7 @@ class CheckResult:
 def check(student: Student, model: Model, sampler: CorpusSampler, progress: Progress) -> CheckResult:
     """Check on a small sample, and again on a larger one where factors are rare."""
     most = min(_MAX_CHECKED, sampler.total // 4)
-    size = min(max(MIN_CHECKED, sampler.total // 200), most)
+    size = min(max(_MIN_CHECKED, sampler.total // 200), most)
     result = _check_once(student, model, sampler, size, portion(progress, 0, 0.7))
     factors = result.fidelity.factor_share * size
     if factors >= _ENOUGH_FACTORS or size == most:
@@ -74,21 +75,21 @@ def _check_once(
         )
 
     def full_share(bands: np.ndarray) -> float:
-        return float((distances < bands[draft.kinds]).sum() / max(len(distances), 1))
+        return float((distances < bands[draft.kinds]).mean()) if sentences else 1.0
 
-    narrowest = np.where(shares < _MINORITY, np.inf, _BANDS[0])
+    narrowest = np.where(shares < _MINORITY, np.inf, _NARROWEST)
     bands, rare_share = narrowest.copy(), 0.0
     for kind in np.flatnonzero(shares >= _MINORITY):
         in_kind = kinds == kind
         if sample.compare(singly, in_kind).factor_share * in_kind.sum() < _MIN_FACTORS:
             bands[kind], rare_share = np.inf, rare_share + shares[kind]
             continue
-        for band in (*_BANDS, np.inf):
-            bands[kind] = band
-            if sample.compare(scores_with(bands), in_kind).passes():
+        for widening in _WIDENINGS:
+            bands[kind] = narrowest[kind] + widening
+            if sample.compare(scores_with(bands), in_kind).passes(_MIN_AGREEMENT[kind]):
                 break
     cascade, fidelity = Cascade(student, model.threshold, bands), sample.compare(scores_with(bands))
-    if full_share(bands) <= _MAX_FULL_SHARE and fidelity.passes():
+    if full_share(bands) <= _MAX_FULL_SHARE and fidelity.passes(_MIN_AGREEMENT.min()):
         return CheckResult("passed", cascade, fidelity, len(kinds), full_share(bands), full_share(narrowest))
     reason = "rare" if rare_share > _MAX_FULL_SHARE else "failed"
     return CheckResult(
@@ -97,8 +98,9 @@ def _check_once(
 
 
 def _chances(draft: Draft, shares: np.ndarray, threshold: float) -> np.ndarray:
-    """They lean to close calls and to factors, and add up to one in each kind of text that is to be checked."""
+    """They add up to one. Each kind that is to be checked gets as much, leaning to close calls and to factors."""
     factors = draft.scores[:, 0] >= threshold
     weights = np.maximum(sampling_weights(draft.scores, threshold), _FACTOR_WEIGHT * factors)
     totals = np.bincount(draft.kinds, weights, len(KINDS))
-    return weights / totals[draft.kinds] * np.where(shares < _MINORITY, shares, 1)[draft.kinds]
+    of_kinds = np.where(shares < _MINORITY, shares, 1)
+    return weights / totals[draft.kinds] * of_kinds[draft.kinds] / max(of_kinds.sum(), 1)

@@ -10,7 +10,6 @@ from extractor.fast.student import margins
 from extractor.models.model import Model
 from extractor.progress import Progress
 
-MIN_AGREEMENT = 0.99
 MAX_DRIFT = 0.1
 
 
@@ -28,8 +27,8 @@ class Fidelity:
     """The mean share of probability that it puts on other labels than the full model does."""
     factor_share: float
 
-    def passes(self) -> bool:
-        return self.agreement - self.error >= MIN_AGREEMENT and self.drift <= MAX_DRIFT
+    def passes(self, min_agreement: float) -> bool:
+        return self.agreement - 2 * self.error >= min_agreement and self.drift <= MAX_DRIFT
 
 
 class WeightedSample:

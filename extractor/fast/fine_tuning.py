@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from extractor.fast.checking import MIN_CHECKED, CheckResult, check
+from extractor.fast.checking import CheckResult, check
 from extractor.fast.distilling import DistillConfig, distil, sampling_weights
 from extractor.fast.passages import CorpusSampler, isolated
 from extractor.fast.student import Student
@@ -29,7 +29,7 @@ def check_and_fine_tune(
     targets = np.empty((0, 3), np.float32)
     for size, start, end in ((first, 0.1, 0.5), (_GROWTH * first, 0.5, 1)):
         possible_saving = (best.full_share - best.least_share) * sampler.total
-        if best.reason == "rare" or possible_saving < _MIN_PAYOFF * (size + MIN_CHECKED):
+        if best.reason == "rare" or possible_saving < _MIN_PAYOFF * size + best.checked:
             break
         step_progress = portion(progress, start, end)
         new_texts, new_targets = _teacher_scores(

@@ -75,7 +75,7 @@ def prepare(
 ) -> Scorer:
     """The scorer for a corpus of `total` sentences. `known` is one prepared earlier for the same model."""
     sampler, patience = CorpusSampler(draw, total, seed), PATIENCE if patience is None else patience
-    if total < SMALLEST_CORPUS or (patience and _seconds_for_all(model, sampler) < patience):
+    if total < SMALLEST_CORPUS or total < sentences_within(patience, model, sampler):
         progress(1)
         return Scorer(model, {"is_fast": False, "reason": "small", "checked": 0, "agreement": None})
     from extractor.fast.fine_tuning import check_and_fine_tune
@@ -99,7 +99,10 @@ def prepare(
     return Scorer(model, report, result.cascade)
 
 
-def _seconds_for_all(model: Model, sampler: CorpusSampler) -> float:
+def sentences_within(patience: float, model: Model, sampler: CorpusSampler) -> float:
+    """How many sentences of this corpus the full model would read in so many seconds."""
+    if not patience:
+        return 0
     sentences = isolated(sampler.peek(_WARM_UP + _TIMED))
     model.predict(sentences[:_WARM_UP])
     timed = sentences[_WARM_UP:] or sentences
@@ -107,4 +110,4 @@ def _seconds_for_all(model: Model, sampler: CorpusSampler) -> float:
     model.predict(timed)
     # A busy moment lengthens the first, and must not decide how the corpus is read.
     seconds = min(time.perf_counter() - wall, time.process_time() - processor)
-    return seconds / max(len(timed), 1) * sampler.total
+    return patience * len(timed) / max(seconds, 1e-6)

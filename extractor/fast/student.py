@@ -78,12 +78,13 @@ class Student:
     def _predict(self, texts: Sequence[str], threshold: float) -> Draft:
         ngrams = self.table.read(texts)
         labels, kinds, unknown = np.split(self.features(ngrams) @ self._all_weights, [3, 6], axis=1)
-        scores = softmax(labels)
-        unsure = np.abs(margins(scores, threshold)) < _SURE_MARGIN * np.sqrt(ngrams.phrase_counts)
-        unsure |= scores.max(axis=1) < _SURE_LABEL
-        scores[unsure] = self.network.predict(ngrams.select(np.flatnonzero(unsure)))
         is_unfamiliar = unknown[:, 0] > _UNFAMILIAR_SHARE * MAX_N * np.sqrt(np.diff(ngrams.starts))
-        return Draft(scores, np.where(is_unfamiliar, len(KINDS) - 1, kinds.argmax(axis=1)))
+        draft = Draft(softmax(labels), np.where(is_unfamiliar, len(KINDS) - 1, kinds.argmax(axis=1)))
+        unsure = np.abs(margins(draft.scores, threshold)) < _SURE_MARGIN * np.sqrt(ngrams.phrase_counts)
+        unsure |= draft.scores.max(axis=1) < _SURE_LABEL
+        unsure |= draft.kinds >= KINDS.index("notes")  # On these, the linear model is often sure and wrong.
+        draft.scores[unsure] = self.network.predict(ngrams.select(np.flatnonzero(unsure)))
+        return draft
 
     def state(self) -> State:
         # The keys are part of the stored format.

@@ -12,6 +12,7 @@ from extractor.base.networks import seeded
 from extractor.base.residual import fit_residual, one_hot
 from extractor.base.settings import Settings
 from extractor.base.splits import chunks
+from extractor.causes.adapting import adapt_causes
 from extractor.causes.model import CauseModel, in_context
 from extractor.causes.tags import InContext
 from extractor.classifiers.logistic import Logistic
@@ -20,13 +21,14 @@ from extractor.models.training import deduplicate
 from extractor.parts import Member
 from extractor.phrases.ngrams import CharNgrams, char_ngrams
 from extractor.phrases.table import NgramTable
+from extractor.phrases.training import FineTuning
 from extractor.progress import Progress, nth_portion, portion, silent
 from extractor.sentences import LABELS, Sentence
-from extractor.starter.datasets import NOTES, Material
+from extractor.starter.datasets import NOTES, Material, recombined_reasons
 from extractor.starter.model import STARTER, Starter
 from extractor.starter.stack import WINDOW, fit_stack, mean_logits
 from extractor.starter.teaching.splicing import Splicer
-from extractor.starter.teaching.students import distil_causes, distil_labels, untrained_student
+from extractor.starter.teaching.students import distil, untrained_student
 from extractor.starter.teaching.teacher import Targets, teach, train_teacher
 from extractor.text.analyser import Analyser
 
@@ -38,6 +40,7 @@ _THRESHOLD = 0.45
 _REPEATS_OF_LABELLED = 2
 _IN_CONTEXT = 0.3
 _LEAST_CHANCE = 0.3
+_ON_LABELLED_CAUSES = FineTuning(epochs=5, rate=0.003, vector_rate=0.003, halfway_labels=5_000)
 
 
 @dataclass(frozen=True)
@@ -46,8 +49,8 @@ class Recipe:
     teacher_epochs: int = 9
     splices: Mapping[str, int] = field(default_factory=lambda: {"filings": 170_000, NOTES: 200_000})
     ngrams: int = 60_000
-    label_epochs: int = 4
-    cause_epochs: int = 3
+    student_epochs: int = 4
+    reasons: int = 4_000
     seed: int = 0
 
 
@@ -59,20 +62,24 @@ def build(material: Material, recipe: Recipe, progress: Progress = silent) -> tu
         targets = _ask_teachers(material, ngrams, recipe, portion(progress, 0, 0.65))
         table = NgramTable.empty(short_phrases=True).extended(ngrams, recipe.ngrams)
         ngrams = ngrams.renumbered(table.rows)
-        network, tagger = distil_labels(
+        network, tagger = distil(
             untrained_student(table),
             ngrams,
             targets,
-            recipe.label_epochs,
+            recipe.student_epochs,
             recipe.seed,
-            portion(progress, 0.65, 0.85),
+            portion(progress, 0.65, 0.98),
         )
-        tagger = distil_causes(
-            tagger, ngrams, targets, recipe.cause_epochs, recipe.seed, portion(progress, 0.85, 1)
-        )
+    cause_model = adapt_causes(
+        chain(*material.labelled.values(), recombined_reasons(recipe.reasons, recipe.seed)),
+        context=chain(*material.corpus.values()),
+        base=CauseModel(table, tagger),
+        config=_ON_LABELLED_CAUSES,
+        seed=recipe.seed,
+        progress=portion(progress, 0.98, 1),
+    )
     members = [linear, Member(("phrases", "phrase-lstm"), table, network, list(LABELS))]
-    notes = {"training": len(labelled)}
-    return _stacked(members, material.calibration, recipe.seed, notes), CauseModel(table, tagger, notes)
+    return _stacked(members, material.calibration, recipe.seed, {"training": len(labelled)}), cause_model
 
 
 def _stacked(

@@ -2,12 +2,14 @@
 
 import csv
 import json
+import random
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
+from itertools import chain, pairwise
 from pathlib import Path
+from typing import Any
 
 from extractor.base.splits import hold_out
 from extractor.errors import InputError
@@ -131,6 +133,20 @@ def _parse_cause(written: str) -> Cause:
 def fictional_notes() -> ByName:
     """Fictional visit notes, a file for each writing style. notes/README.md gives the format."""
     return {f"{NOTES}-{path.stem}": list(_read_notes(path)) for path in sorted((_HERE / NOTES).glob("*.txt"))}
+
+
+def recombined_reasons(count: int, seed: int) -> Iterator[Sentence]:
+    """Passages of a result and a reason whose own words do not tell its direction, from notes/reasons.txt.
+
+    Any result can stand before any reason, so a model can only learn the direction by reading both.
+    """
+    sentences, rng = list(_read_notes(_HERE / NOTES / "reasons.txt")), random.Random(seed)
+    passages = [(result, reason.causes, reason) for result, reason in pairwise(sentences) if reason.causes]
+    for number in range(count):
+        (result, told, _), (_, causes, reason) = rng.choices(passages, k=2)
+        place: dict[str, Any] = {"document": f"recombined-{number}", "company": ""}
+        yield replace(result, **place)
+        yield replace(reason, **place, causes=tuple(replace(c, direction=told[0].direction) for c in causes))
 
 
 def _read_notes(path: Path) -> Iterator[Sentence]:

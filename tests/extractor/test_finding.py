@@ -52,6 +52,12 @@ def test_a_long_stream_is_read_and_checked_a_stretch_at_a_time(monkeypatch, impa
     np.testing.assert_allclose(np.vstack(scores), model.predict(sentences), atol=1e-5)
 
 
+def test_the_full_model_reads_all_of_a_stream_that_takes_it_under_half_a_minute():
+    sentences = corpus(SMALLEST_CORPUS + 500)
+    parts, _, were_fast = zip(*finding.scored(iter(sentences), Dictated()), strict=True)
+    assert (list(chain(*parts)), any(were_fast)) == (sentences, False)
+
+
 def test_the_full_model_can_be_insisted_on(tmp_path, impatient):
     path, sentences_read = write_rows(tmp_path / "many.jsonl", corpus()), {}
     for full_model in (False, True):

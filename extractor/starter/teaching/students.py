@@ -1,4 +1,4 @@
-"""Distilling the teachers into the starter's network, and then into the cause model's."""
+"""Distilling the teachers into the starter's network and the cause model's."""
 
 import numpy as np
 from torch import Tensor
@@ -42,7 +42,7 @@ def untrained_student(table: NgramTable) -> PhraseLstm:
     return network
 
 
-def distil_labels(
+def distil(
     network: PhraseLstm, ngrams: CharNgrams, targets: Targets, epochs: int, seed: int, progress: Progress
 ) -> tuple[PhraseLstm, CauseTagger]:
     """The causes are a second task, so the two networks that come back share all but their last layers."""
@@ -61,29 +61,6 @@ def distil_labels(
         return distillation_loss(label_logits.float(), labels) + _TAG_WEIGHT * tag_loss(tag_logits, tags)
 
     rates = dict(learning_rates(network, _RATE, _VECTOR_RATE) + learning_rates(tagger, _RATE, _VECTOR_RATE))
-    optimise(rates.items(), _batches(ngrams, epochs, rng), loss, progress)
-    return network.rounded(), tagger.rounded()
-
-
-def distil_causes(
-    tagger: CauseTagger, ngrams: CharNgrams, targets: Targets, epochs: int, seed: int, progress: Progress
-) -> CauseTagger:
-    """Go on with the causes alone, and with the sentences that are likely to have some."""
-    rng, chances = np.random.default_rng(seed), targets.labels[:, 0].cpu().numpy()
-
-    def loss(rows: np.ndarray) -> Tensor:
-        chosen = with_unknowns(ngrams.select(rows), _UNKNOWN_SHARE, rng)
-        with mixed_precision():
-            logits = tagger(chosen)
-        return tag_loss(logits, targets.tags[tagger.tensor(ngrams.positions(rows))])
-
-    rates = learning_rates(tagger.train(), _RATE / 2, _VECTOR_RATE / 2)
-    optimise(rates, _batches(ngrams, epochs, rng, chances), loss, progress)
-    return tagger.rounded()
-
-
-def _batches(
-    ngrams: CharNgrams, epochs: int, rng: np.random.Generator, chances: np.ndarray | None = None
-) -> list[np.ndarray]:
     size = min(_BATCH_PHRASES, int(ngrams.phrase_counts.sum()) // _MIN_BATCHES)
-    return epochs_of(ngrams.phrase_counts, size, epochs, rng, chances)
+    optimise(rates.items(), epochs_of(ngrams.phrase_counts, size, epochs, rng), loss, progress)
+    return network.rounded(), tagger.rounded()

@@ -28,7 +28,7 @@ def checked(model, sentences, seed=0):
 def test_a_faithful_student_passes_and_still_leaves_the_doubtful_band_to_the_full_model():
     result = checked(Dictated(), corpus())
     assert (result.reason, result.fidelity.agreement) == ("passed", 1)
-    assert result.cascade.bands.min() == 1
+    assert result.cascade.bands.min() > 1
     assert result.checked < 3_000
 
 
@@ -97,3 +97,8 @@ def test_one_long_document_is_sampled_like_many():
     result = checked(Dictated(), sentences)
     assert result.reason == "passed"
     assert result.checked < 3_000
+
+
+def test_a_check_that_finds_nothing_to_read_does_not_pass():
+    sampler = CorpusSampler(lambda about, seed: [], 50_000, 0)
+    assert check(load_shipped(), Dictated(), sampler, silent).reason == "failed"

@@ -50,8 +50,8 @@ def test_one_command_builds_both_models(data, monkeypatch, capsys):
         "teachers": 1,
         "teacher_epochs": 20,
         "splices": {"filings": 20},
-        "label_epochs": 2,
-        "cause_epochs": 1,
+        "student_epochs": 3,
+        "reasons": 2,
     }
     monkeypatch.setattr(__main__, "Recipe", partial(Recipe, **small))
     __main__.main(["--data", str(data), "--out", str(data / "out"), "--leave-out", "notes-daily"])
