@@ -191,7 +191,7 @@ def test_the_table_shows_text_as_text(youin, model, tmp_path, monkeypatch):
     path = write_rows(
         tmp_path / "odd.jsonl", [Sentence("[/red]受注:smile:\x1b[2J\u202eが好調。", "d", company="[b]社")]
     )
-    out = youin("extract", path, "--model", model, "--all", "--format", "table")[1]
+    out = youin("extract", "--no-causes", path, "--model", model, "--all", "--format", "table")[1]
     assert "[/red]受注:smile:" in out
     assert "[b]社" in out
     assert not {"\x1b", "\u202e"} & set(out)
@@ -202,7 +202,9 @@ def test_extract_loads_neither_django_nor_torch_for_a_linear_model(youin, model)
         "import sys; from annotator.cli import main; main(sys.argv[1:]);"
         "sys.exit(bool({'django', 'torch', 'sklearn'} & set(sys.modules)))"
     )
-    out = subprocess.check_output([sys.executable, "-c", code, "extract", "labels.jsonl", "--model", model])
+    out = subprocess.check_output(
+        [sys.executable, "-c", code, "extract", "labels.jsonl", "--no-causes", "--model", model]
+    )
     assert len(rows(out.decode())) == 48
 
 
