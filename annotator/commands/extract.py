@@ -7,14 +7,14 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import groupby
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import orjson
 
+import extractor
 from annotator.commands import options
 from annotator.commands.console import say
-from extractor.causes.model import CauseModel, find_causes, load_cause_model
 from extractor.errors import InputError
 from extractor.finding import scored
 from extractor.models.model import Model
@@ -23,6 +23,9 @@ from extractor.readers import Skipped, find_files, read_sentences
 from extractor.rules.clues import default_clues
 from extractor.rules.filters import passes
 from extractor.sentences import FACTOR, LABELS, Cause, Sentence
+
+if TYPE_CHECKING:  # It brings in torch, which a linear model with --no-causes does without.
+    from extractor.causes.model import CauseModel
 
 Row = dict[str, Any]
 
@@ -55,7 +58,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     model, counts = _load(args.model), Counter[str]()
-    cause_model = None if args.no_causes else load_cause_model(args.cause_model)
+    cause_model = None if args.no_causes else extractor.load_cause_model(args.cause_model)
     clues = options.word_list(args.clues) or (default_clues() if args.clue_filter else None)
 
     def complain(error: InputError) -> None:
@@ -112,7 +115,7 @@ def _read(paths: list[Path], complain: Callable[[InputError], None]) -> Iterator
 
 
 def _set_causes(
-    sentences: list[Sentence], labels: list[str], kept: list[bool], model: CauseModel | None
+    sentences: list[Sentence], labels: list[str], kept: list[bool], model: "CauseModel | None"
 ) -> None:
     """Any that the file gave are dropped, since they would pass for the model's."""
     for sentence in sentences:
@@ -123,7 +126,9 @@ def _set_causes(
             for each, label, keep in zip(sentences, labels, kept, strict=True)
             if keep and label == FACTOR
         ]
-        for factor, causes in zip(factors, find_causes(factors, context=sentences, model=model), strict=True):
+        for factor, causes in zip(
+            factors, extractor.find_causes(factors, context=sentences, model=model), strict=True
+        ):
             factor.causes = tuple(causes)
 
 

@@ -149,7 +149,7 @@ def test_what_extract_prints_is_never_read_back_as_peoples_labels(youin, model, 
     status, _, err = youin("evaluate", "out.jsonl", "--model", model)
     assert (status, "No sentence in these files has a label" in err) == (1, True)
     status, again, err = youin("extract", "out.jsonl", "--model", model, "--all")
-    assert (status, again, "label_source" in err) == (0, out, True)
+    assert (status, rows(again), "label_source" in err) == (0, rows(out), True)
 
 
 def test_the_librarys_factors_say_that_a_model_gave_them(model, tmp_path):

@@ -56,7 +56,7 @@ def test_a_large_corpus_takes_the_checked_fast_path_unless_that_is_declined(
 ):
     monkeypatch.setattr(scorer, "SMALLEST_CORPUS", 1000)
     monkeypatch.setattr(scorer, "PATIENCE", 0)
-    monkeypatch.setattr("extractor.fast.checking._MIN_FACTORS", 5)  # So small a corpus has a small sample.
+    monkeypatch.setattr("extractor.fast.checking._MIN_FACTORS", 0)  # So small a corpus has a small sample.
     owner.upload("notes.jsonl", notes.jsonl(notes.rows(250)))
     found = []
     for full_model in (False, True):
