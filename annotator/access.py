@@ -21,12 +21,12 @@ _VISIBLE: dict[Any, Any] = {
 
 
 def _as_administrator() -> QuerySet[Project]:
-    return Project.objects.annotate(role=Value(Role.OWNER.value))  # type: ignore[no-redef]
+    return Project.objects.annotate(role=Value(Role.OWNER.value), can_download=Value(True))  # type: ignore[no-redef]
 
 
 def _as_member(user_id: int) -> QuerySet[Project]:
     mine = Project.objects.filter(membership__user=user_id)
-    return mine.annotate(role=F("membership__role"))  # type: ignore[no-redef]
+    return mine.annotate(role=F("membership__role"), can_download=F("membership__can_download"))  # type: ignore[no-redef]
 
 
 _one_as_administrator = compiled(lambda pk: _as_administrator().filter(pk=pk))

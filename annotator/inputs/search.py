@@ -6,6 +6,7 @@ from typing import Any
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
+from annotator.inputs.attributes import AttributeConditions
 from annotator.inputs.base import Id, checked
 from annotator.inputs.json_text import parse_json
 from annotator.models import LabelValue
@@ -17,7 +18,7 @@ class Search(serializers.Serializer):
     q = serializers.CharField(max_length=200, allow_blank=True, default="")
 
 
-class Scope(Search):
+class Scope(Search, AttributeConditions):
     """A search for sentences, as JSON that holds only the conditions given."""
 
     company = Id(allow_null=True, default=None)

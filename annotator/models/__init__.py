@@ -5,6 +5,7 @@ from annotator.models.audits import Audit, AuditItem, CauseVerdict, Verdict
 from annotator.models.causes import Confirmation, Direction, Driver, FoundCause
 from annotator.models.corpus import (
     Company,
+    CompanyAttribute,
     CompanyKey,
     Document,
     Duplicate,
@@ -32,6 +33,7 @@ __all__ = [
     "Clue",
     "Comment",
     "Company",
+    "CompanyAttribute",
     "CompanyKey",
     "Confirmation",
     "Direction",

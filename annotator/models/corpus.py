@@ -21,6 +21,24 @@ class Company(models.Model):
     keywords = models.JSONField(null=True)  # Null until they are worked out.
 
 
+class CompanyAttribute(models.Model):
+    """Something known of a company, such as its industry or the branch that serves it."""
+
+    INDUSTRY = "industry"  # Any other name is the heading of the column that gave it.
+
+    project = models.ForeignKey(Project, models.CASCADE, db_index=False)
+    company = models.ForeignKey(Company, models.CASCADE, db_index=False)
+    name = models.CharField(max_length=100)
+    value = models.CharField(max_length=200)
+    folded = models.TextField()  # The value without differences of width and case.
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["company", "name"], name="one_value_per_attribute")]
+        indexes = [
+            models.Index(fields=["project", "name", "folded", "company"], name="companies_by_attribute")
+        ]
+
+
 class CompanyKey(models.Model):
     """A securities code or a spelling of a name that leads to a company, also after a merge or a rename."""
 

@@ -1,3 +1,4 @@
+import uuid
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,13 +14,16 @@ if TYPE_CHECKING:
 
 
 class Role(models.TextChoices):
-    """In rising order: each role can do all that the one before it can."""
+    """A viewer only reads results, and an annotator only labels. A reviewer does both, and an owner everything."""
 
+    VIEWER = "viewer", _("Viewer")
     ANNOTATOR = "annotator", _("Annotator")
     REVIEWER = "reviewer", _("Reviewer")
     OWNER = "owner", _("Owner")
 
     def includes(self, other: str) -> bool:
+        if self == Role.ANNOTATOR:
+            return self == other
         return Role.values.index(self) >= Role.values.index(other)
 
 
@@ -105,7 +109,12 @@ class Project(models.Model):
         default=0
     )  # The newest label whose sentence it has seen to.
 
-    role: str  # The role of the user for whom `access` fetched this project.
+    # Changed whenever documents go, or get another company or date, so that nothing cached outlives that.
+    documents_version = models.UUIDField(default=uuid.uuid4)
+
+    # Of the user for whom `access` fetched this project.
+    role: str
+    can_download: bool
 
     with_deleted = models.Manager()  # The first is Django's default, which must hide no row from a backup.
     objects = Undeleted()
@@ -130,6 +139,7 @@ class Membership(models.Model):
     project = models.ForeignKey(Project, models.CASCADE)
     user = models.ForeignKey("annotator.User", models.CASCADE)
     role = models.CharField(max_length=16, choices=Role)
+    can_download = models.BooleanField(default=False)  # An owner can, whatever this says.
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["project", "user"], name="one_role_per_project")]

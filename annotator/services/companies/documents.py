@@ -11,6 +11,7 @@ from annotator.models import Company, CompanyKey, Document, Project, Sentence
 from annotator.services.companies.edit import require_code
 from annotator.services.companies.moves import move_documents, refuse_during_imports, without_documents
 from annotator.services.companies.resolver import CompanyResolver
+from annotator.services.corpus.versions import documents_changed
 from annotator.services.labelling import queue
 from annotator.services.results import search
 
@@ -50,6 +51,7 @@ def edit_document(*, project: Project, document: Document, change: DocumentChang
     itself.update(edited_digest=Document.digest_of(list(digests)))
     if "date" in change:
         itself.update(date=change["date"])
+        documents_changed(project)
         queue.invalidate_cards(project)
     if "company" in change or "code" in change:
         refuse_during_imports(project)

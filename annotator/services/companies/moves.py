@@ -4,6 +4,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 
 from annotator.errors import Conflict
 from annotator.models import Company, Document, Job, Project, SplitAssignment
+from annotator.services.corpus.versions import documents_changed
 from annotator.services.labelling import queue
 
 
@@ -32,6 +33,7 @@ def move_documents(
             _carry_split(project, groups, SplitAssignment.group_of(None, pk))
     moved = documents.update(company=into, **fields)
     Company.objects.filter(pk__in=owners).update(keywords=None)
+    documents_changed(project)
     queue.invalidate_cards(project)
     return moved
 

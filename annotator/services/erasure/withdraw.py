@@ -25,6 +25,7 @@ from annotator.models import (
     TrainedModel,
 )
 from annotator.services.companies.keywords import forget_keywords
+from annotator.services.corpus.versions import documents_changed
 from annotator.services.erasure import backups
 from annotator.services.erasure.impact import audits_holding, gold_sets_in, is_about, models_holding
 from annotator.services.erasure.selection import Selection
@@ -56,6 +57,7 @@ def hide_some(erasure: Erasure, after: int = 0) -> int | None:
     erasure.save(update_fields=["import_ids"])
     sentences.update(imported_in=erasure.bin_id)
     Document.objects.filter(id__among=documents).update(imported_in=erasure.bin_id)
+    documents_changed(erasure.project)
     return max(batch) if len(batch) == HIDDEN_AT_ONCE else None
 
 
