@@ -129,6 +129,7 @@ STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS_DIR / "static"]
 WHITENOISE_USE_FINDERS = True  # So that no collectstatic step is needed.
 # Uploads, models and gold sets. Every machine of an installation must see the same folder.
+CACHE_DIR = DATA_DIR / "cache"
 MEDIA_ROOT = Path(os.environ.get("YOUIN_FILES_DIR") or DATA_DIR / "files")
 STORAGES = {
     "default": {"BACKEND": "annotator.runtime.storage.SyncedStorage"},

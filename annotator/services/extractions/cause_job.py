@@ -7,11 +7,13 @@ from django.db.models import QuerySet
 
 from annotator.db import bulk
 from annotator.models import Extraction, FoundCause, Import, Project, Shard
+from annotator.services.corpus.versions import documents_changed
 from annotator.services.extractions.job import MIN_SHARDS
 from annotator.services.jobs import shards
 from annotator.services.jobs.payloads import CausesParams, CausesResult
 from annotator.services.jobs.runner import Run
 from annotator.services.learning import cause_reading
+from annotator.services.results import cause_table, scores
 
 SHARD_FACTORS = 4000
 MIN_SHARD_FACTORS = 500
@@ -32,6 +34,7 @@ def find_causes(run: Run[CausesParams, CausesResult]) -> None:
         planned = shards.in_step(run, Shard.Step.CAUSES).values_list("params", flat=True)
         done = {*extraction.cause_import_ids, *(params["import"] for params in planned)}
         Extraction.objects.filter(pk=extraction.pk).update(cause_import_ids=sorted(done))
+        documents_changed(run.project)
         run.finish(
             {
                 "sentences": sum(result["sentences"] for result in results),
@@ -39,6 +42,13 @@ def find_causes(run: Run[CausesParams, CausesResult]) -> None:
             }
         )
     bulk.refresh_statistics(FoundCause)
+    _warm_cache(run.project)
+
+
+def _warm_cache(project: Project) -> None:
+    """So that the first reader does not wait."""
+    project.refresh_from_db()
+    cause_table.visible_to(project, None, scores.finished_extractions(project).first())
 
 
 def _plan(run: Run[CausesParams, CausesResult], extraction: Extraction) -> Iterator[ShardParams]:

@@ -70,16 +70,16 @@ def confirmed(confirmations: QuerySet[Confirmation]) -> dict[int, list[CauseRow]
     return {pk: as_rows(from_rows(rows)) for pk, rows in holding.items()}
 
 
-def visible_confirmations(project: Project, viewer: User) -> QuerySet[Confirmation]:
+def visible_confirmations(project: Project, viewer: User | None) -> QuerySet[Confirmation]:
     """Another's would tell that they took the sentence for a factor."""
     counted = Confirmation.objects.counted(project)
-    if not project.second_percent:
+    if not (viewer and project.second_percent):
         return counted
     return blindness.visible_to(counted, project, viewer) | counted.filter(user=viewer)
 
 
 def for_sentences(
-    project: Project, viewer: User, extraction: Extraction | None, outcomes: Mapping[int, Outcome]
+    project: Project, viewer: User | None, extraction: Extraction | None, outcomes: Mapping[int, Outcome]
 ) -> dict[int, KnownCauses]:
     """For those that count as factors, and whose causes have been confirmed or looked for."""
     factors = [pk for pk, outcome in outcomes.items() if outcome.label == FACTOR]
