@@ -8,6 +8,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import chain, groupby, islice
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -19,6 +20,9 @@ from extractor.models.model import Model
 from extractor.readers import read_sentences
 from extractor.sentences import FACTOR, Sentence
 from extractor.starter import load_starter
+
+if TYPE_CHECKING:  # It brings in torch, which a linear model without causes does not need.
+    from extractor.causes.model import CauseModel
 
 _SENTENCES_PER_CHECK = 200_000
 """Sentences that are held in memory, and that one check of the fast path vouches for."""
@@ -44,9 +48,17 @@ def extract(
             for row in rows
         ]
         if causes:
-            for factor, found in zip(factors, extractor.find_causes(factors, context=batch), strict=True):
-                factor.causes = tuple(found)
+            attach_causes(factors, batch)
         yield from factors
+
+
+def attach_causes(
+    factors: list[Sentence], context: list[Sentence], model: "CauseModel | None" = None
+) -> None:
+    for factor, found in zip(
+        factors, extractor.find_causes(factors, context=context, model=model), strict=True
+    ):
+        factor.causes = tuple(found)
 
 
 def scored(

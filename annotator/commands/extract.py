@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import groupby
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import orjson
@@ -16,16 +16,13 @@ import extractor
 from annotator.commands import options
 from annotator.commands.console import say
 from extractor.errors import InputError
-from extractor.finding import scored
+from extractor.finding import attach_causes, scored
 from extractor.models.model import Model
 from extractor.models.storage import load
 from extractor.readers import Skipped, find_files, read_sentences
 from extractor.rules.clues import default_clues
 from extractor.rules.filters import passes
 from extractor.sentences import FACTOR, LABELS, Cause, Sentence
-
-if TYPE_CHECKING:  # It brings in torch, which a linear model with --no-causes does without.
-    from extractor.causes.model import CauseModel
 
 Row = dict[str, Any]
 
@@ -67,7 +64,13 @@ def run(args: argparse.Namespace) -> int:
 
     for batch, scores, is_fast in scored(_read(args.paths, complain), model, args.full_model):
         kept = passes(batch, model.analyser, clues=clues, drop_short=args.short_filter)
-        _set_causes(batch, model.decide(scores), kept, cause_model)
+        for sentence in batch:
+            sentence.causes = None  # Any that the file gave would pass for the model's.
+        if cause_model:
+            decided = zip(batch, model.decide(scores), kept, strict=True)
+            attach_causes(
+                [each for each, label, keep in decided if keep and label == FACTOR], batch, cause_model
+            )
         shown = list(_rows(model, batch, scores, kept, args.all, counts))
         counts["sentences"] += len(batch)
         if is_fast:
@@ -112,24 +115,6 @@ def _read(paths: list[Path], complain: Callable[[InputError], None]) -> Iterator
             complain(skipped.located())
 
     return read_sentences(files, report)
-
-
-def _set_causes(
-    sentences: list[Sentence], labels: list[str], kept: list[bool], model: "CauseModel | None"
-) -> None:
-    """Any that the file gave are dropped, since they would pass for the model's."""
-    for sentence in sentences:
-        sentence.causes = None
-    if model:
-        factors = [
-            each
-            for each, label, keep in zip(sentences, labels, kept, strict=True)
-            if keep and label == FACTOR
-        ]
-        for factor, causes in zip(
-            factors, extractor.find_causes(factors, context=sentences, model=model), strict=True
-        ):
-            factor.causes = tuple(causes)
 
 
 def _rows(

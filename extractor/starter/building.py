@@ -42,6 +42,9 @@ _IN_CONTEXT = 0.3
 _LEAST_CHANCE = 0.3
 _ON_LABELLED_CAUSES = FineTuning(epochs=5, rate=0.003, vector_rate=0.003, halfway_labels=5_000)
 
+ByKind = dict[str, list[InContext]]
+Example = tuple[Sentence, InContext]
+
 
 @dataclass(frozen=True)
 class Recipe:
@@ -57,9 +60,11 @@ class Recipe:
 def build(material: Material, recipe: Recipe, progress: Progress = silent) -> tuple[Starter, CauseModel]:
     labelled = deduplicate(chain(*material.labelled.values()))
     linear = _train_linear(labelled)
+    real = real_text(material)
+    examples = _labelled_in_context(material, real)
     with seeded(recipe.seed):
-        ngrams = char_ngrams(transfer_text(material, linear, recipe), short_phrases=True)
-        targets = _ask_teachers(material, ngrams, recipe, portion(progress, 0, 0.65))
+        ngrams = char_ngrams(_transfer_text(real, examples, linear, recipe), short_phrases=True)
+        targets = _ask_teachers(examples, ngrams, recipe, portion(progress, 0, 0.65))
         table = NgramTable.empty(short_phrases=True).extended(ngrams, recipe.ngrams)
         ngrams = ngrams.renumbered(table.rows)
         network, tagger = distil(
@@ -100,7 +105,7 @@ def _train_linear(sentences: Sequence[Sentence]) -> Member:
     return Member(("characters", "logistic"), characters, classifier, list(LABELS))
 
 
-def real_text(material: Material) -> dict[str, list[InContext]]:
+def real_text(material: Material) -> ByKind:
     """The distinct sentences of each kind, labelled or not."""
     kinds = {}
     for kind in material.labelled | material.corpus:
@@ -109,39 +114,38 @@ def real_text(material: Material) -> dict[str, list[InContext]]:
     return kinds
 
 
-def _labelled_in_context(material: Material) -> list[tuple[Sentence, InContext]]:
+def _labelled_in_context(material: Material, real: ByKind) -> list[Example]:
     """Some were labelled singly, and only the corpus has the sentence before them."""
     labelled = list(chain(*material.labelled.values()))
-    before = {item.text: item.before for item in chain(*real_text(material).values())}
+    before = {item.text: item.before for item in chain(*real.values())}
     pairs = zip(labelled, in_context(labelled, labelled), strict=True)
     return list({s.text: (s, InContext(s.text, item.before or before[s.text])) for s, item in pairs}.values())
 
 
-def transfer_text(material: Material, linear: Member, recipe: Recipe) -> list[str]:
+def _transfer_text(real: ByKind, examples: list[Example], linear: Member, recipe: Recipe) -> list[str]:
     """What the students are taught on: real text, and splices. Some come after the sentence before it."""
-    kinds = real_text(material)
-    splicer = Splicer(kinds, {kind: _p_factor(linear, inputs) for kind, inputs in kinds.items()}, recipe.seed)
-    inputs = list(
-        chain(*kinds.values(), *(splicer.splices(kind, recipe.splices.get(kind, 0)) for kind in kinds))
-    )
-    labelled = [item for _, item in _labelled_in_context(material)] * _REPEATS_OF_LABELLED
+    scores = {kind: _p_factor(linear, inputs) for kind, inputs in real.items()}
+    splicer = Splicer(real, scores, recipe.seed)
+    splices = [item for kind in real for item in splicer.splices(kind, recipe.splices.get(kind, 0))]
+    inputs = [*chain(*real.values()), *splices]
+    labelled = [item for _, item in examples] * _REPEATS_OF_LABELLED
     rng = random.Random(recipe.seed)
     # What is plainly no factor teaches little, and most text is that.
-    chances = _LEAST_CHANCE + 4 * _p_factor(linear, inputs)
+    chances = _LEAST_CHANCE + 4 * np.concatenate([*scores.values(), _p_factor(linear, splices)])
     kept = [item for item, chance in zip(inputs, chances, strict=True) if rng.random() < chance]
     return [item.joined() if rng.random() < _IN_CONTEXT else item.text for item in kept + labelled]
 
 
 def _p_factor(linear: Member, inputs: Sequence[InContext]) -> np.ndarray:
     parts = (Examples([Sentence(item.text) for item in part], _ANALYSER) for part in chunks(inputs, 20_000))
-    return np.concatenate([linear.predict(examples)[:, 0] for examples in parts])
+    return np.concatenate([np.empty(0, np.float32), *(linear.predict(examples)[:, 0] for examples in parts)])
 
 
-def _ask_teachers(material: Material, ngrams: CharNgrams, recipe: Recipe, progress: Progress) -> Targets:
-    labelled, training = _labelled_in_context(material), portion(progress, 0, 0.5)
+def _ask_teachers(examples: list[Example], ngrams: CharNgrams, recipe: Recipe, progress: Progress) -> Targets:
+    training = portion(progress, 0, 0.5)
     teachers = [
         train_teacher(
-            labelled,
+            examples,
             recipe.teacher_epochs,
             recipe.seed + number,
             nth_portion(training, number, recipe.teachers),

@@ -197,6 +197,17 @@ def test_the_table_shows_text_as_text(youin, model, tmp_path, monkeypatch):
     assert not {"\x1b", "\u202e"} & set(out)
 
 
+def test_the_table_shows_text_as_text_beside_its_causes(youin, tmp_path, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "200")
+    text = "[/red]:smile:\x1b[2J、原材料価格の高騰により、営業利益は減少しました。"
+    out = youin(
+        "extract", write_rows(tmp_path / "odd.jsonl", [Sentence(text, "d")]), "--all", "--format", "table"
+    )[1]
+    assert "▼input" in out
+    assert "[/red]:smile:" in out.replace("【", "").replace("】", "")
+    assert "\x1b" not in out
+
+
 def test_extract_loads_neither_django_nor_torch_for_a_linear_model(youin, model):
     code = (
         "import sys; from annotator.cli import main; main(sys.argv[1:]);"
