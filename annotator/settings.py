@@ -100,6 +100,7 @@ TEMPLATES = [
                 "django.contrib.humanize.templatetags.humanize",
                 "annotator.templatetags.youin",
                 "annotator.templatetags.causes",
+                "annotator.templatetags.drivers",
             ],
         },
     }

@@ -23,7 +23,7 @@ from annotator.inputs.learning import (
     Training,
     Trial,
 )
-from annotator.inputs.projects import ClueSearch, ClueState, NewClue, RoleChoice, WordList
+from annotator.inputs.projects import ClueSearch, ClueState, MemberChange, NewClue, RoleChoice, WordList
 from annotator.inputs.search import Scope, ScopeField, Search
 
 __all__ = [
@@ -43,6 +43,7 @@ __all__ = [
     "GoldExport",
     "Id",
     "Later",
+    "MemberChange",
     "Merge",
     "ModelChoice",
     "Name",

@@ -1,10 +1,11 @@
 """The list of projects, and a project's home page, log and deletion."""
 
 from django.contrib import messages
-from django.http import HttpResponse
+from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRefresh
 
 from annotator import access, inputs
 from annotator.models import Job, Project, Role
@@ -12,6 +13,7 @@ from annotator.services.erasure.project import delete_project
 from annotator.services.learning import starters
 from annotator.services.projects.overview import project_overview
 from annotator.services.projects.settings import create_project
+from annotator.services.results import scores
 from annotator.views.base import Request, action, page, paged, show, with_messages
 
 
@@ -28,18 +30,29 @@ def create(request: Request) -> HttpResponse:
     return redirect("project", project.pk)
 
 
+@page(access.ANY_ROLE)
+def home(request: Request, project: Project) -> HttpResponseBase:
+    """The dashboard, once there are results and for those who may read them."""
+    has_results = project.allows(Role.VIEWER) and scores.finished_extractions(project).exists()
+    if not has_results and project.allows(Role.ANNOTATOR):
+        return overview(request, project.pk)
+    if request.htmx:  # The overview, redrawing itself until the first extraction has ended.
+        return HttpResponseClientRefresh()
+    return redirect("drivers", project.pk)
+
+
 @page(Role.ANNOTATOR)
-def home(request: Request, project: Project) -> HttpResponse:
-    overview = project_overview(project, request.user)
-    blind = overview["label_total"] - sum(overview["labels"].values())
-    extracting = project.job_set.active().filter(kind=Job.Kind.EXTRACT).first()
-    offers_starter = (
-        project.allows(Role.OWNER)
-        and starters.has_newer(project)
-        and not project.job_set.active().filter(kind=Job.Kind.STARTER).exists()
+def overview(request: Request, project: Project) -> HttpResponse:
+    found = project_overview(project, request.user)
+    return show(
+        request,
+        "projects/home.html",
+        project,
+        job=project.job_set.active().filter(kind=Job.Kind.EXTRACT).first(),
+        blind=found["label_total"] - sum(found["labels"].values()),
+        offers_starter=starters.should_offer(project),
+        **found,
     )
-    context = {"job": extracting, "blind": blind, "offers_starter": offers_starter}
-    return show(request, "projects/home.html", project, **context, **overview)
 
 
 @action(Role.OWNER)

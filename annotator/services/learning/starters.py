@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import extractor
-from annotator.models import Project, TrainedModel
+from annotator.models import Job, Project, Role, TrainedModel
 from annotator.services.learning import model_store
 from extractor.errors import InputError
 from extractor.models.storage import MANIFEST
@@ -72,6 +72,12 @@ def has_newer(project: Project) -> bool:
     """Whether this Youin ships weights that the project has never had."""
     had = project.trainedmodel_set.filter(source=TrainedModel.Source.STARTER)
     return _weights_name(SHIPPED_FOLDER) not in {_weights_name(record.weights_folder) for record in had}
+
+
+def should_offer(project: Project) -> bool:
+    """To the person for whom the project was fetched."""
+    is_adopting = project.job_set.active().filter(kind=Job.Kind.STARTER)
+    return project.allows(Role.OWNER) and has_newer(project) and not is_adopting.exists()
 
 
 def _weights_name(folder: Path) -> str | None:

@@ -36,12 +36,13 @@ ROW = np.dtype(
         ("day", "i4"),  # Its document's date as an ordinal, or 0.
         ("start", "i4"),
         ("end", "i4"),
-        ("confidence", "f4"),  # 1 for a person's.
+        ("confidence", "f4"),  # CONFIRMED for a person's.
         ("driver", "u1"),  # Its place in DRIVERS.
         ("direction", "u1"),  # Its place in DIRECTIONS.
     ],
     align=True,
 )
+CONFIRMED = 2  # Above any model's confidence.
 CHECKPOINT_IDS = 500  # People's answers are cached again each time that their ids pass a multiple of this.
 LATE_IDS = 100  # Rows do not commit in the order of their ids, so the last ones before it are read again too.
 BATCH_SENTENCES = 20_000
@@ -212,6 +213,6 @@ def _current_rows(
                     _day(date),
                     cause["start"],
                     cause["end"],
-                    cause.get("confidence", 1),
+                    cause.get("confidence", CONFIRMED),
                     *kind,
                 )

@@ -94,9 +94,3 @@ def for_sentences(
         for source, known in (("model", singly | found.in_extraction), ("person", by_people))
         for pk, causes in known.items()
     }
-
-
-def for_export(outcome: Outcome, known: KnownCauses | None) -> Mapping[str, object]:
-    """A model's empty list has no confidence to tell it by. On a person's row, an import would take it for theirs."""
-    is_empty_by_model = known == {"causes": [], "causes_source": "model"}
-    return {} if not known or (is_empty_by_model and outcome.label_source == "person") else known
