@@ -30,6 +30,7 @@ TABLES = ("jsonl", "csv", "xlsx")
 
 class Download(View):
     project: Project
+    is_download = True
 
     def export(self, chunks: Iterable[bytes], name: str, **details: Any) -> StreamingHttpResponse:
         self._log(name, **details)

@@ -51,5 +51,6 @@ class HasText(models.Lookup):
 
     def as_sql(self, compiler: Any, connection: Any) -> Any:
         column, params = compiler.compile(self.lhs)
+        words, words_params = self.process_rhs(compiler, connection)
         function = "strpos" if connection.vendor == "postgresql" else "instr"
-        return f"{function}({column}, %s) > 0", [*params, self.rhs]
+        return f"{function}({column}, {words}) > 0", [*params, *words_params]

@@ -4,14 +4,17 @@ from datetime import date
 from typing import Any
 
 from drf_spectacular.utils import extend_schema_field
-from rest_framework import serializers
+from rest_framework import exceptions, serializers
 
 from annotator.inputs.attributes import AttributeConditions
 from annotator.inputs.base import Id, checked
 from annotator.inputs.json_text import parse_json
-from annotator.models import LabelValue
+from annotator.models import Direction, Driver, LabelValue, Project, Role
+from annotator.services.results.conditions import FOR_REVIEWERS, UNLABELLED
+from annotator.services.results.ordering import SORTS
 from annotator.services.results.outcomes import CONFLICT
-from annotator.services.results.search import UNLABELLED
+
+MAX_QUERY = 250
 
 
 class Search(serializers.Serializer):
@@ -21,7 +24,18 @@ class Search(serializers.Serializer):
 class Scope(Search, AttributeConditions):
     """A search for sentences, as JSON that holds only the conditions given."""
 
+    q = serializers.CharField(
+        max_length=MAX_QUERY,
+        allow_blank=True,
+        default="",
+        help_text='Words that must all occur. `OR`, `-word` and `"a phrase"` work.',
+    )
+    driver = serializers.ChoiceField(Driver.values, allow_blank=True, default="")
+    direction = serializers.ChoiceField(
+        Direction.values, allow_blank=True, default="", help_text="With `driver`: one cause that has both."
+    )
     company = Id(allow_null=True, default=None)
+    no_company = serializers.BooleanField(default=False, help_text="In documents that have no company.")
     document = Id(allow_null=True, default=None)
     date_from = serializers.DateField(allow_null=True, default=None)
     date_to = serializers.DateField(allow_null=True, default=None)
@@ -33,6 +47,12 @@ class Scope(Search, AttributeConditions):
         allow_blank=True,
         default="",
         help_text="As people have decided.",
+    )
+    counts_as = serializers.ChoiceField(
+        LabelValue.values,
+        allow_blank=True,
+        default="",
+        help_text="The label by the model, unless people have decided otherwise.",
     )
     annotator = serializers.CharField(max_length=150, allow_blank=True, default="")
     factors = serializers.BooleanField(
@@ -51,6 +71,20 @@ class Scope(Search, AttributeConditions):
             if value or isinstance(value, float):  # A score of zero is a condition too.
                 conditions[name] = value.isoformat() if isinstance(value, date) else value
         return conditions
+
+
+class Order(serializers.Serializer):
+    sort = serializers.ChoiceField(
+        SORTS, allow_blank=True, default="", help_text="By date. Leave out for the order of import."
+    )
+
+
+def scope_for(project: Project, given: Any) -> Any:
+    """The conditions, if the role that `project` was fetched with may search by them."""
+    scope = checked(Scope, given)
+    if not project.allows(Role.REVIEWER) and scope.keys() & set(FOR_REVIEWERS):
+        raise exceptions.PermissionDenied
+    return scope
 
 
 @extend_schema_field(Scope)

@@ -11,7 +11,7 @@ from annotator.models import Project, Role, Strategy
 from annotator.services.projects.settings import QUEUE_SETTINGS, narrow_queue
 from annotator.views.base import Request, action, page, show
 from annotator.views.editing import ProjectForm
-from annotator.views.search_form import ScopeForm, kept_conditions
+from annotator.views.search_form import QueueScopeForm
 
 EXPLANATIONS = {
     Strategy.TEACH: gettext_lazy(
@@ -37,7 +37,7 @@ class QueueForm(ProjectForm):
 @page(Role.OWNER)
 def settings(request: Request, project: Project) -> HttpResponse:
     posted = request.POST if request.method == "POST" else None
-    form, narrowing = QueueForm(posted, project=project), ScopeForm(posted, project=project)
+    form, narrowing = QueueForm(posted, project=project), QueueScopeForm(posted, project=project)
     if form.is_valid() and narrowing.is_valid() and form.save_changes(request.user, scope=narrowing.scope()):
         messages.success(request, _("The settings have been saved."))
         return redirect("queue", project.pk)
@@ -48,7 +48,7 @@ def settings(request: Request, project: Project) -> HttpResponse:
         form=form,
         narrowing=narrowing,
         strategies=[(strategy.value, strategy.label, text) for strategy, text in EXPLANATIONS.items()],
-        kept=kept_conditions(project, project.scope, with_label=True),
+        kept=narrowing.kept(),
     )
 
 

@@ -29,21 +29,32 @@ _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
 _UNSAFE = re.compile(r"[&<>\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
 _NEEDS_ESCAPING = re.compile(r"[&<>_\x00-\x20\ud800-\udfff\ufffe\uffff]")
 
+_REPORT_PROPERTY = "YouinReport"
+_PROPERTIES = "docProps/custom.xml"
+
 Sheet = tuple[Sequence[str], Iterable[Sequence[object]]]
 
 
-def write_xlsx(sheets: Mapping[str, Sheet], file: IO[bytes] | Path) -> None:
-    """A sheet for each name, from its header and its rows. Only numbers are written as numbers."""
+def write_xlsx(sheets: Mapping[str, Sheet], file: IO[bytes] | Path, *, is_report: bool = False) -> None:
+    """A sheet for each name, from its header and its rows. Only numbers are written as numbers.
+
+    A report is for people to read: its headers have filters, and `refuse_report` keeps it from being imported.
+    """
     from xlsxwriter import Workbook
 
     bodies = {}
     empty = io.BytesIO()
     with Workbook(empty, {"in_memory": True}) as workbook:
+        if is_report:
+            workbook.set_custom_property(_REPORT_PROPERTY, True)
         bold = workbook.add_format({"bold": True, "bottom": 1})
         for number, (name, (header, rows)) in enumerate(sheets.items(), 1):
             rest = iter(with_causes_as_json(header, rows))
             top = list(islice(rest, _MEASURED_ROWS))
-            _lay_out(workbook.add_worksheet(name), header, top, bold)
+            sheet = workbook.add_worksheet(name)
+            _lay_out(sheet, header, top, bold)
+            if is_report and len(header) > 1:
+                sheet.autofilter(0, 0, MAX_ROWS, len(header) - 1)
             bodies[f"xl/worksheets/sheet{number}.xml"] = _body(chain(top, rest))
 
     with (
@@ -55,6 +66,14 @@ def write_xlsx(sheets: Mapping[str, Sheet], file: IO[bytes] | Path) -> None:
                 _fill(book, name, parts.read(name), bodies[name])
             else:
                 book.writestr(name, parts.read(name))
+
+
+def refuse_report(book: zipfile.ZipFile) -> None:
+    """Its translated headers do not say which labels are a model's, and its sheets repeat each other's text."""
+    if _PROPERTIES in book.namelist() and f'name="{_REPORT_PROPERTY}"'.encode() in book.read(_PROPERTIES):
+        raise InputError(
+            "This workbook is a search's results, laid out for reading. To import them, download CSV or JSONL."
+        )
 
 
 def _lay_out(sheet: Any, header: Sequence[str], top: list[Sequence[object]], bold: Any) -> None:

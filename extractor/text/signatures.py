@@ -1,6 +1,6 @@
 """Bit-sliced signatures of character pairs, which narrow a substring search. They are stored, so do not change them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -28,8 +28,11 @@ def slices(texts: Sequence[str], places: Sequence[int], size: int) -> list[bytes
     return [row.tobytes() for row in np.packbits(table, axis=1)]
 
 
-def candidates(bitmaps: Sequence[bytes]) -> np.ndarray:
-    """The places that are marked in all of these slices."""
-    return np.flatnonzero(
-        np.unpackbits(np.bitwise_and.reduce([np.frombuffer(row, np.uint8) for row in bitmaps]))
-    )
+def candidates(clauses: Sequence[Sequence[Sequence[int]]], bitmaps: Mapping[int, bytes]) -> np.ndarray:
+    """The places that have, for every clause, all the bits of one of its words."""
+
+    def holding(bits: Sequence[int]) -> np.ndarray:
+        return np.bitwise_and.reduce([np.frombuffer(bitmaps[bit], np.uint8) for bit in bits])
+
+    meeting = [np.bitwise_or.reduce([holding(word) for word in clause]) for clause in clauses]
+    return np.flatnonzero(np.unpackbits(np.bitwise_and.reduce(meeting)))

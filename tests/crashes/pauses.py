@@ -54,7 +54,7 @@ class Pauses(AppConfig):
         from annotator.services.imports import job, write
         from annotator.services.jobs import shards
         from annotator.services.labelling import labels
-        from annotator.services.results import search
+        from annotator.services.results import export
         from extractor.models import storage
 
         points = Points(os.environ[VARIABLE])
@@ -74,7 +74,7 @@ class Pauses(AppConfig):
         def is_a_later_shard(step, _, shard):
             return Shard.objects.filter(job=shard.job, step=step, state=Shard.State.DONE).exists()
 
-        def export(results, original=search.Results.export):
+        def sentence_rows(results, original=export.sentence_rows):
             yield from itertools.islice(rows := original(results), 2000)
             points.arrive("export")
             yield from rows
@@ -85,5 +85,5 @@ class Pauses(AppConfig):
         for point, step in (("extraction", Shard.Step.SCORE), ("causes", Shard.Step.CAUSES)):
             # It has just been claimed.
             pause_after(shards.ShardRun, "__init__", point, functools.partial(is_a_later_shard, step))
-        search.Results.export = export
+        export.sentence_rows = sentence_rows
         job.BATCH_SENTENCES = 3000  # So that a small file takes several.

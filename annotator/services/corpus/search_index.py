@@ -2,18 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import reduce
+from operator import and_, or_
 from typing import TypedDict
 
 from django.db.models import Q
 from django.db.models.functions import Coalesce
 
 from annotator.db import bulk
+from annotator.db.lookups import HasText
 from annotator.models import Import, SearchSlice, Sentence, Shard
 from annotator.services.jobs import shards
 from annotator.services.jobs.payloads import ImportParams
 from annotator.services.jobs.runner import Run
-from extractor.text import signatures
-from extractor.text.identity import fold
+from extractor.text import query, signatures
 
 MIN_SENTENCES = 20_000  # Fewer are scanned in a few milliseconds.
 SHARD_IDS = 32_768
@@ -25,24 +27,46 @@ class IndexShard(TypedDict):
     start: int  # The first sentence id.
 
 
-def candidate_filter(imports: Sequence[Import], window: range, words: str) -> Q:
-    """A condition that every sentence of the window which holds the words meets, and few others do."""
-    bits = signatures.bits_of(fold(words))[:MAX_BITS]
+def text_filter(typed: str) -> Q:
+    """For sentences: it matches the query, whatever the width and the case."""
+
+    def meets(term: query.Term) -> Q:
+        holds = Q(HasText(Coalesce("folded", "text"), term.folded))
+        return ~holds if term.is_excluded else holds
+
+    return reduce(and_, (reduce(or_, map(meets, clause)) for clause in query.parse(typed)), Q())
+
+
+def candidate_filter(imports: Sequence[Import], window: range, typed: str) -> Q:
+    """A condition that every sentence of the window which matches the query meets, and few others do."""
+    clauses = _telling_clauses(typed)
+    bits = {bit for clause in clauses for word in clause for bit in word}
     indexed = [source for source in imports if source.is_indexed]
     if not bits or not indexed:
         return Q()
     slices = SearchSlice.objects.filter(
         imported_in__in=indexed, bit__in=bits, first_id__gt=window.start - SHARD_IDS, first_id__lt=window.stop
     )
-    by_shard = defaultdict(list)
-    for first_id, bitmap, import_id in slices.values_list("first_id", "bitmap", "imported_in"):
-        by_shard[first_id, import_id].append(bytes(bitmap))
-    candidates = [signatures.candidates(bitmaps) + first_id for (first_id, _), bitmaps in by_shard.items()]
+    by_shard = defaultdict[tuple[int, int], dict[int, bytes]](dict)
+    for first_id, import_id, bit, bitmap in slices.values_list("first_id", "imported_in", "bit", "bitmap"):
+        by_shard[first_id, import_id][bit] = bytes(bitmap)
+    candidates = [
+        signatures.candidates(clauses, bitmaps) + first_id for (first_id, _), bitmaps in by_shard.items()
+    ]
     covered = min(len(by_shard) * SHARD_IDS, sum(source.sentence_count for source in indexed))
     if sum(len(ids) for ids in candidates) > MAX_CANDIDATE_SHARE * covered:
         return Q()
     unindexed = [source.pk for source in imports if not source.is_indexed]
     return Q(id__among=[pk for ids in candidates for pk in ids.tolist()]) | Q(imported_in__in=unindexed)
+
+
+def _telling_clauses(typed: str) -> list[list[list[int]]]:
+    """The bits of each word of each clause. An excluded word, or a single character, rules nothing out."""
+    clauses = [
+        [[] if term.is_excluded else signatures.bits_of(term.folded)[:MAX_BITS] for term in clause]
+        for clause in query.parse(typed)
+    ]
+    return [clause for clause in clauses if all(clause)]
 
 
 def build_index(run: Run[ImportParams, None]) -> None:

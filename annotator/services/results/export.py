@@ -1,12 +1,15 @@
 """All the results of a search, as a file."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-from annotator.models import Project, User
+from annotator.models import CompanyAttribute, Project, Role, Sentence, User
 from annotator.runtime.offload import pools
-from annotator.services.results import search
+from annotator.services.corpus import attributes, rows
+from annotator.services.results import causes, outcomes, search
+from extractor.base.splits import chunks
 from extractor.exports import tables
+from extractor.text.attributes import as_keys, flattened, table_columns
 
 COLUMNS = [
     "company",
@@ -24,7 +27,10 @@ COLUMNS = [
     "causes",
     "causes_source",
 ]
+PAGE = 5000
 PIECE_BYTES = 2**16
+
+Row = dict[str, Any]
 
 
 class Piece(NamedTuple):
@@ -33,20 +39,52 @@ class Piece(NamedTuple):
 
 
 @pools.downloads.runs
-def export_search(project: Project, viewer: User, scope: search.Scope, extension: str) -> Iterator[Piece]:
+def export_search(
+    project: Project, viewer: User, scope: search.Scope, extension: str, sort: str = ""
+) -> Iterator[Piece]:
     """At least one piece."""
     count = 0
+    columns = [*COLUMNS, *table_columns(attributes.names_in(project))]
 
-    def counted() -> Iterator[dict[str, Any]]:
+    def counted() -> Iterator[Row]:
         nonlocal count
-        for row in search.Results(project, viewer, scope).export():
+        for row in sentence_rows(search.Results(project, viewer, scope, sort=sort)):
             count += 1
-            yield row
+            yield row if extension == "jsonl" else flattened(row)
 
     content = bytearray()
-    for chunk in tables.write(extension, counted(), COLUMNS):
+    for chunk in tables.write(extension, counted(), columns):
         content += chunk
         if len(content) >= PIECE_BYTES:
             yield Piece(bytes(content), count)
             content.clear()
     yield Piece(bytes(content), count)
+
+
+def sentence_rows(results: search.Results) -> Iterator[Row]:
+    names = rows.DocumentNames()
+    for ids in chunks(results.ids(), PAGE):
+        yield from described(results, names.apply(rows.by_id(ids)))
+
+
+def described(results: search.Results, page: rows.Rows) -> Iterable[Row]:
+    """Each sentence's row, with what it counts as, its causes and its company's attributes."""
+    project, viewer, extraction = results.project, results.viewer, results.extraction
+    found = outcomes.for_sentences(project, viewer, extraction, page)
+    known_causes = causes.for_sentences(project, viewer, extraction, found)
+    known_attributes = _attributes(project, page)
+    sees_scores = project.allows(Role.REVIEWER)
+    for pk, outcome in found.items():
+        known = {name: value for name, value in outcome._asdict().items() if value is not None}
+        row = {**page[pk].as_row(), **known, **known_causes.get(pk, {}), **known_attributes.get(pk, {})}
+        yield row if sees_scores else outcomes.without_scores(row)
+
+
+def _attributes(project: Project, ids: Iterable[int]) -> dict[int, Row]:
+    """By sentence id: `industry`, and the others under `attributes`."""
+    if not CompanyAttribute.objects.filter(project=project).exists():
+        return {}
+    company_of = dict(Sentence.objects.filter(id__among=list(ids)).values_list("id", "document__company"))
+    known = attributes.of_companies({pk for pk in company_of.values() if pk})
+    by_company = {company: as_keys(values) for company, values in known.items()}
+    return {pk: by_company[company] for pk, company in company_of.items() if company in by_company}

@@ -1,6 +1,6 @@
 """What a sentence counts as: what people have decided, or else what the model found."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any, NamedTuple
 
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet
@@ -24,7 +24,7 @@ def _rulings(project: Project) -> QuerySet[Ruling]:
 
 
 def for_sentences(
-    project: Project, viewer: User, extraction: Extraction | None, ids: Collection[int]
+    project: Project, viewer: User | None, extraction: Extraction | None, ids: Collection[int]
 ) -> dict[int, Outcome]:
     labels = blindness.visible_to(Label.objects.counted(project), project, viewer).filter(sentence__among=ids)
     rulings = blindness.visible_to(_rulings(project), project, viewer).filter(sentence__among=ids)
@@ -50,6 +50,16 @@ def _model_label(score: scores.Score) -> str:
         return FACTOR
     p_wrong = 1 - score.p_factor - score.p_related
     return RELATED if score.p_related > p_wrong else WRONG
+
+
+def without_scores(row: Mapping[str, Any]) -> dict[str, Any]:
+    """A sentence as a viewer gets it. `label_source` and `causes_source` still tell a model's from a person's."""
+    shown = {name: None if name in ("p_factor", "p_related") else value for name, value in row.items()}
+    if row.get("causes"):
+        shown["causes"] = [
+            {name: value for name, value in cause.items() if name != "confidence"} for cause in row["causes"]
+        ]
+    return shown
 
 
 def candidates(

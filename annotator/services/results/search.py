@@ -3,91 +3,33 @@
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import chain, islice
-from typing import Any, TypedDict
+from typing import Any
 
 from django.db.models import QuerySet
 
-from annotator.models import Document, ExtractedSentence, Extraction, Import, Label, Project, Sentence, User
-from annotator.services.corpus import id_windows, rows, search_index
-from annotator.services.results import blindness, causes, outcomes, scores, sentence_details
+from annotator.models import Document, Import, Project, Sentence, User
+from annotator.services.corpus import id_windows
+from annotator.services.results import ordering, sentence_details
+from annotator.services.results.conditions import UNLABELLED, Conditions, Scope, extraction_of
 from extractor.base.splits import chunks
-from extractor.sentences import FACTOR, LABELS
 
-UNLABELLED = "none"
-LOOKUPS = {
-    "company": "document__company",
-    "document": "document",
-    "date_from": "document__date__gte",
-    "date_to": "document__date__lte",
-    "section": "section__has_text",
-}
+__all__ = ["UNLABELLED", "Results", "Scope", "documents", "extraction_of", "sentences"]
+
 FIRST_BATCH = 300
 MAX_BATCH = 100_000
-EXPORT_PAGE = 5000
-
-
-class Scope(TypedDict, total=False):
-    """The conditions of a search, as `inputs.Scope` gives and describes them."""
-
-    q: str
-    company: int
-    document: int
-    date_from: str
-    date_to: str
-    section: str
-    label: str
-    annotator: str
-    factors: bool
-    extracted: bool
-    score_from: float
-    score_to: float
-    extraction: int
+CHECKED_AT_ONCE = 5000
+FEW = 4000  # So many matches are sorted. More are met soon enough by reading the documents in order.
 
 
 def sentences(
     project: Project, scope: Scope, viewer: User | None = None, window: range = id_windows.EVERYTHING
 ) -> QuerySet[Sentence]:
-    """In the order of their documents.
-
-    For `label` and `factors` this is a shortlist, which `Results` checks. It is exact for unlabelled sentences.
-    """
-    visible = list(Import.objects.filter(project=project).corpus())
-    found = Sentence.objects.filter(imported_in__in=visible).order_by("id")
-    if window != id_windows.EVERYTHING:
-        found = found.filter(id__gte=window.start, id__lt=window.stop)
-    found = found.filter(**{LOOKUPS[name]: value for name, value in scope.items() if name in LOOKUPS})
-    if "q" in scope:
-        found = found.containing(scope["q"]).filter(
-            search_index.candidate_filter(visible, window, scope["q"])
-        )
-    if "annotator" in scope:
-        labels = blindness.visible_to(Label.objects.counted(project), project, viewer)
-        found = found.filter(pk__in=labels.filter(user__username=scope["annotator"]).values("sentence"))
-    if scope.get("label") == UNLABELLED:
-        found = found.filter(~outcomes.is_answered(project))
-    elif scope.get("label") == outcomes.CONFLICT:
-        found = found.filter(pk__in=outcomes.labelled_twice(project))
-    elif "label" in scope:
-        found = found.filter(pk__in=outcomes.candidates(project, scope["label"]))
-    if "factors" in scope:
-        found = found.filter(pk__in=outcomes.candidates(project, FACTOR, _extracted(project, window, scope)))
-    if "extracted" in scope:
-        found = found.filter(pk__in=_extracted(project, window, scope).values("sentence"))
-    if "score_from" in scope or "score_to" in scope:
-        low, high = scope.get("score_from", 0), scope.get("score_to", 1)
-        found = found.filter(id__among=scores.ids_between(extraction_of(project, scope), window, low, high))
-    return found
+    """As `Conditions.in_window`."""
+    return Conditions(project, viewer, scope).in_window(window)
 
 
-def _extracted(project: Project, window: range, scope: Scope) -> QuerySet[ExtractedSentence]:
-    return ExtractedSentence.objects.filter(
-        extraction=extraction_of(project, scope), sentence__gte=window.start, sentence__lt=window.stop
-    )
-
-
-def extraction_of(project: Project, scope: Scope) -> Extraction | None:
-    finished = scores.finished_extractions(project)
-    return (finished.filter(pk=scope["extraction"]) if "extraction" in scope else finished).first()
+def documents(project: Project) -> QuerySet[Document]:
+    return Document.objects.filter(imported_in__in=list(Import.objects.filter(project=project).corpus()))
 
 
 class Results(Sequence):
@@ -96,55 +38,58 @@ class Results(Sequence):
     Counting a common word takes a pass over the corpus. With `up_to`, the length is only known to reach that far.
     """
 
-    def __init__(self, project: Project, viewer: User, scope: Scope, up_to: int | None = None) -> None:
+    def __init__(
+        self, project: Project, viewer: User, scope: Scope, up_to: int | None = None, *, sort: str = ""
+    ) -> None:
         self.project = project
         self.viewer = viewer
         self.scope = scope
         self.up_to = up_to
-        self.extraction = extraction_of(project, scope)
-        self._imports = list(Import.objects.filter(project=project).corpus())
-        self._needs_check = "factors" in scope or scope.get("label", UNLABELLED) != UNLABELLED
+        self.sort = sort
+        self.conditions = Conditions(project, viewer, scope)
+        self.extraction = self.conditions.extraction
         self._limit = max(FIRST_BATCH, up_to or 0)
 
+    def ids(self, wanted: int = MAX_BATCH) -> Iterator[int]:
+        """All of them, in the order of the sort, or else of id. `wanted` is how many are likely to be read."""
+        if not self.sort:
+            return self._by_id(wanted)
+        return self.in_documents(self.conditions.documents()) if self._few is None else iter(self._few)
+
+    def in_documents(self, documents: QuerySet[Document]) -> Iterator[int]:
+        return chain.from_iterable(map(self.conditions.among, ordering.walk(documents, self.sort)))
+
+    @cached_property
+    def _few(self) -> list[int] | None:
+        if not self.scope:
+            return None
+        found = list(islice(self._by_id(FEW), FEW))
+        return ordering.in_order(found, self.sort) if len(found) < FEW else None
+
     def _shortlists(self) -> Iterator[Any]:
-        for window in id_windows.covering(self._imports):
-            yield sentences(self.project, self.scope, self.viewer, window).values_list("id", flat=True)
+        for window in id_windows.covering(self.conditions.imports):
+            yield self.conditions.in_window(window).values_list("id", flat=True)
+
+    def _by_id(self, wanted: int) -> Iterator[int]:
+        if self.conditions.needs_check:
+            wanted *= 2  # The check will reject some.
+        step = min(wanted, MAX_BATCH)
+        return chain.from_iterable(self._matches(shortlist, step) for shortlist in self._shortlists())
 
     def _matches(self, shortlist: Any, size: int) -> Iterator[int]:
         """Read in growing steps, so that the first page costs little."""
         last = 0
         while True:
             ids = list(shortlist.filter(id__gt=last)[:size])
-            yield from self._checked(ids) if self._needs_check else ids
+            for some in chunks(ids, CHECKED_AT_ONCE):
+                yield from self.conditions.checked(some)
             if len(ids) < size:
                 return
             last, size = ids[-1], min(20 * size, MAX_BATCH)
 
-    def _ids(self, wanted: int = MAX_BATCH) -> Iterator[int]:
-        if self._needs_check:
-            wanted *= 2  # The check will reject some.
-        step = min(wanted, MAX_BATCH)
-        return chain.from_iterable(self._matches(shortlist, step) for shortlist in self._shortlists())
-
-    def _checked(self, ids: list[int]) -> Iterator[int]:
-        for page in chunks(ids, EXPORT_PAGE):
-            for pk, outcome in outcomes.for_sentences(
-                self.project, self.viewer, self.extraction, page
-            ).items():
-                if self._is_wanted(outcome):
-                    yield pk
-
-    def _is_wanted(self, outcome: outcomes.Outcome) -> bool:
-        if "factors" in self.scope and outcome.label != FACTOR:
-            return False
-        label = self.scope.get("label")
-        if label == outcomes.CONFLICT:
-            return outcome.label_source == outcomes.CONFLICT
-        return label not in LABELS or (outcome.label_source == "person" and outcome.label == label)
-
     @cached_property
     def _first_ids(self) -> list[int]:
-        return list(islice(self._ids(self._limit), self._limit))
+        return list(islice(self.ids(self._limit), self._limit))
 
     @property
     def is_counted(self) -> bool:
@@ -155,29 +100,19 @@ class Results(Sequence):
 
     def __len__(self) -> int:
         if not self.scope:
-            return sum(source.sentence_count for source in self._imports)
+            return sum(source.sentence_count for source in self.conditions.imports)
         if self.up_to or len(self._first_ids) < self._limit:
             return len(self._first_ids)
-        if self._needs_check:
-            return sum(1 for _ in self._ids())
+        if self.conditions.needs_check:
+            return sum(1 for _ in self._by_id(MAX_BATCH))
         return sum(shortlist.count() for shortlist in self._shortlists())
 
     def __getitem__(self, page: Any) -> Any:
-        found = self._first_ids if page.stop <= self._limit else self._ids(page.stop)
-        ids = list(islice(found, page.start, page.stop))
-        return sentence_details.with_answers(self.project, self.viewer, self.extraction, ids)
+        found = self._first_ids if page.stop <= self._limit else self.ids(page.stop)
+        return self.details(list(islice(found, page.start, page.stop)))
 
-    def export(self) -> Iterator[dict[str, Any]]:
-        """Sentence rows, read a page at a time."""
-        names = rows.DocumentNames()
-        for ids in chunks(self._ids(), EXPORT_PAGE):
-            page = names.apply(rows.by_id(ids))
-            found = outcomes.for_sentences(self.project, self.viewer, self.extraction, page)
-            known_causes = causes.for_sentences(self.project, self.viewer, self.extraction, found)
-            for pk, outcome in found.items():
-                known = {name: value for name, value in outcome._asdict().items() if value is not None}
-                yield {**page[pk].as_row(), **known, **causes.for_export(outcome, known_causes.get(pk))}
-
-
-def documents(project: Project) -> QuerySet[Document]:
-    return Document.objects.filter(imported_in__in=list(Import.objects.filter(project=project).corpus()))
+    def details(self, ids: list[int]) -> list[sentence_details.SentenceDetails]:
+        """In the order given."""
+        found = sentence_details.with_answers(self.project, self.viewer, self.extraction, ids)
+        place = {pk: index for index, pk in enumerate(ids)}
+        return sorted(found, key=lambda row: place[row["id"]])
