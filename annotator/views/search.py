@@ -12,7 +12,6 @@ from annotator.services.projects.settings import can_be_queued
 from annotator.services.results import by_company, chips, ordering, search
 from annotator.views.base import PAGE_SIZE, Request, page, paged, show
 from annotator.views.search_form import ScopeForm, page_query
-from extractor.text import query
 
 GROUPS_ON_A_PAGE = 20
 
@@ -51,7 +50,6 @@ def sentences(request: Request, project: Project) -> HttpResponse:
         page=shown,
         groups=[(each, _rest_of(each, scope, sort)) for each in shown] if group else [],
         is_uncounted=is_valid and not found.is_counted,
-        words=query.wanted_words(query.parse(scope.get("q", ""))),
         extraction=results.extraction,
         conditions=urlencode({**scope, "sort": sort} if sort else scope, doseq=True),
         queued=_as_pairs(scope) if can_be_queued(scope) else [],

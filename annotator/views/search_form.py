@@ -53,7 +53,7 @@ class ScopeForm(forms.Form):
         ],
     )
     by_people = forms.BooleanField(label=_("Only where people gave it"), required=False)
-    annotator = forms.CharField(label=_("Person"), required=False, max_length=150)
+    annotator = forms.CharField(label=_("Labelled by"), required=False, max_length=150)
     score_from = forms.FloatField(label=_("Lowest score (0 to 1)"), **SCORE)
     score_to = forms.FloatField(label=_("Highest score (0 to 1)"), **SCORE)
     factors = forms.BooleanField(label=_("Factors only"), required=False)

@@ -99,5 +99,5 @@ def _title(project: Project, name: str, value: Any) -> str:
             return _("Only what the model extracted, whatever people have decided")
         case "no_company":
             return _("No company")
-    captions = {"industry": _("Industry"), "section": _("Section"), "annotator": _("Person")}
+    captions = {"industry": _("Industry"), "section": _("Section"), "annotator": _("Labelled by")}
     return f"{captions[name]}: {value}"

@@ -5,6 +5,7 @@ import io
 import re
 
 import pytest
+from django.utils.html import strip_tags
 
 from annotator.services.results import search, timeline
 from tests import notes
@@ -83,8 +84,9 @@ def test_a_condition_that_came_with_a_link_is_shown_and_can_be_removed(results, 
     page = " ".join(
         owner.page("sentences/", extraction=extraction, document=results[0]["document_id"]).split()
     )
-    assert f'type="checkbox" name="extraction" value="{extraction}" checked> Results of: Extraction' in page
-    assert f"Only this document: {results[0]['document']}" in page
+    assert f'href="?document={results[0]["document_id"]}">Results of: Extraction' in page
+    assert f'href="?extraction={extraction}">Only this document: {results[0]["title"]}' in page
+    assert f'type="hidden" name="extraction" value="{extraction}" id=' in page
     assert "no longer kept" in owner.page("sentences/", extraction=extraction + 1)
 
 
@@ -110,6 +112,19 @@ def test_each_filter_narrows_a_search(results, owner):
         )
     ]
     assert counts == [24, 6, 120, 6, 21, 64, 2, 42, 16]
+
+
+def test_the_pages_label_is_the_tag_on_the_row_and_the_apis_is_what_people_decided(results, owner):
+    rows = owner.get("sentences/", page_size=1000)["results"]
+    for label in ("factor", "related", "wrong"):
+        tagged = [row for row in rows if row["label"] == label]
+        by_people = [row["text"] for row in tagged if row["label_source"] == "person"]
+        assert owner.texts(counts_as=label) == [row["text"] for row in tagged]
+        assert owner.texts(label=label) == by_people
+        page = owner.page("sentences/", label=label)
+        assert page.count('class="match"') == len(tagged) > len(by_people)
+        assert f"export.csv?counts_as={label}" in page
+        assert owner.page("sentences/", label=label, by_people="on").count('class="match"') == len(by_people)
 
 
 def test_a_filter_does_not_give_away_a_blind_label(project, owner, annotator):
@@ -171,7 +186,7 @@ def test_a_long_result_is_paged_to_its_end_and_counted_on_request(empty_project,
         "51+" in owner.page("sentences/", q="百万円"),
         "101+" in owner.page("sentences/", q="百万円", page=2),
     ] == [True, True]
-    assert owner.texts(q="百万円")[-1] in owner.page("sentences/", q="百万円", page=3)
+    assert owner.texts(q="百万円")[-1] in strip_tags(owner.page("sentences/", q="百万円", page=3))
     assert (
         owner.browser.get(
             owner.url("sentences/", root=""), {"q": "百万円"}, headers={"HX-Request": "true"}
