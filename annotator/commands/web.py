@@ -15,7 +15,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--port", type=int, default=8000)
     add("--certificate", type=Path, metavar="FILE", help="serve TLS with this PEM certificate and its chain")
     add("--key", type=Path, metavar="FILE", help="the certificate's private key")
-    add("--demo", action="store_true", help="add a project of fictional notes")
+    add("--demo", action="store_true", help="add a project of fictional notes, with its results")
     startup.add_data_dir(parser)
 
 

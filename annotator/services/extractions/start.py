@@ -14,7 +14,7 @@ from annotator.services.results import scores
 
 @transaction.atomic
 def start_extraction(
-    *, project: Project, user: User, model: TrainedModel | None = None, full_model: bool = False
+    *, project: Project, user: User | None, model: TrainedModel | None = None, full_model: bool = False
 ) -> Job:
     """Freeze the model, threshold and filters now; the job scores the text."""
     require_corpus(project)
