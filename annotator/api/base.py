@@ -18,14 +18,16 @@ from extractor.sentences import DOUBTFUL_BELOW
 
 class View(GenericAPIView):
     # `serializer_class` shapes the reply. A docstring here would describe every call in the schema.
-    read_role = write_role = Role.OWNER
+    read_role: Role | None = Role.OWNER
+    write_role = Role.OWNER
+    is_download = False  # If so, the role is not enough: it takes the right to download too.
 
     @property
     def user(self) -> Any:
         return self.request.user
 
     @property
-    def role(self) -> Role:
+    def role(self) -> Role | None:
         return self.read_role if self.request.method in SAFE_METHODS else self.write_role
 
     def checked(self, kind: type[serializers.Serializer]) -> dict[str, Any]:
@@ -41,6 +43,8 @@ class ProjectView(View):
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
         self.project = access.get_project(request.user, kwargs["pk"], self.role)
+        if self.is_download:
+            access.require_download_right(self.project)
 
 
 class RowView(View):
@@ -50,6 +54,8 @@ class RowView(View):
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
         self.row = access.get_in_project(self.table, request.user, kwargs["pk"], self.role)
+        if self.is_download:
+            access.require_download_right(self.row.project)
 
     def get_object(self) -> Any:
         return self.row

@@ -12,16 +12,17 @@ from annotator import inputs
 from annotator.api.base import ProjectView, RowView
 from annotator.models import Invitation, Membership
 from annotator.services.accounts import invitations
-from annotator.services.projects.members import change_role, remove_member
+from annotator.services.projects.members import change_member, remove_member
 from annotator.web import links
 
 
 class MemberSerializer(serializers.ModelSerializer):
     user = serializers.CharField(source="user.username")
+    can_download = serializers.BooleanField(source="allows_downloads")
 
     class Meta:
         model = Membership
-        fields = ["id", "user", "role"]
+        fields = ["id", "user", "role", "can_download"]
 
 
 class Members(ProjectView, generics.ListAPIView):
@@ -35,9 +36,10 @@ class Member(RowView, generics.DestroyAPIView):
     serializer_class = MemberSerializer
     table = Membership
 
-    @extend_schema(request=inputs.RoleChoice)
+    @extend_schema(request=inputs.MemberChange)
     def patch(self, request: Request, pk: int) -> Response:
-        change_role(membership=self.row, by=self.user, **self.checked(inputs.RoleChoice))
+        """Give `role`, `can_download` or both."""
+        change_member(membership=self.row, by=self.user, **self.checked(inputs.MemberChange))
         return self.reply(self.row)
 
     def perform_destroy(self, instance: Any) -> None:
@@ -46,10 +48,11 @@ class Member(RowView, generics.DestroyAPIView):
 
 class InvitationSerializer(serializers.ModelSerializer):
     url = serializers.URLField(required=False, help_text="Given only once, when the invitation is made.")
+    can_download = serializers.BooleanField(source="allows_downloads")
 
     class Meta:
         model = Invitation
-        fields = ["id", "role", "expires_at", "url"]
+        fields = ["id", "role", "can_download", "expires_at", "url"]
 
 
 class Invitations(ProjectView, generics.ListAPIView):

@@ -1,5 +1,7 @@
 """Projects, with their overview, guideline and log."""
 
+from typing import Any
+
 from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema, inline_serializer
 from rest_framework import generics, serializers
@@ -13,9 +15,14 @@ from annotator.services.erasure.project import delete_project
 from annotator.services.projects.overview import project_overview
 from annotator.services.projects.settings import ALL_SETTINGS, create_project, guideline_of, update_project
 
+VIEWERS_FIELDS = ["id", "name", "role", "can_download"]
+
 
 class ProjectSerializer(serializers.ModelSerializer):
+    """A viewer gets only `id`, `name`, `role` and `can_download`."""
+
     role = serializers.ChoiceField(Role.choices, read_only=True)
+    can_download = serializers.BooleanField(read_only=True)
     scope = inputs.ScopeField(required=False)
 
     class Meta:
@@ -28,7 +35,11 @@ class ProjectSerializer(serializers.ModelSerializer):
             "cause_model",
             "cause_model_pinned",
         ]
-        fields = ["id", "role", *ALL_SETTINGS, *read_only_fields]
+        fields = ["id", "role", "can_download", *ALL_SETTINGS, *read_only_fields]
+
+    def to_representation(self, project: Project) -> dict[str, Any]:
+        whole = super().to_representation(project)
+        return whole if project.allows(Role.ANNOTATOR) else {name: whole[name] for name in VIEWERS_FIELDS}
 
 
 class Projects(View, generics.ListAPIView):
@@ -46,7 +57,7 @@ class Projects(View, generics.ListAPIView):
 
 class ProjectDetail(ProjectView):
     serializer_class = ProjectSerializer
-    read_role = Role.ANNOTATOR
+    read_role = access.ANY_ROLE
 
     def get(self, request: Request, pk: int) -> Response:
         return self.reply(self.project)

@@ -6,7 +6,7 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from annotator.models.projects import Role
+from annotator.models.projects import Grant, Role
 
 USERNAME_RULE = _("A user name has up to 150 letters, digits, spaces and @ . + - _ ・")
 
@@ -72,7 +72,7 @@ class ApiToken(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
 
 
-class Invitation(models.Model):
+class Invitation(Grant):
     """A link that works once. With no project, it creates the first administrator."""
 
     project = models.ForeignKey("annotator.Project", models.CASCADE, null=True)

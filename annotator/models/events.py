@@ -30,6 +30,8 @@ class Event(models.Model):
         REVOKE_INVITATION = "revoke-invitation", _("Revoked an invitation")
         JOIN = "join", _("Joined the project")
         CHANGE_ROLE = "change-role", _("Changed a role")
+        ALLOW_DOWNLOADS = "allow-downloads", _("Granted the right to download")
+        FORBID_DOWNLOADS = "forbid-downloads", _("Took away the right to download")
         REMOVE_MEMBER = "remove-member", _("Removed a member")
         CREATE_ACCOUNT = "create-account", _("Created an account")
         GRANT_ADMINISTRATOR = "grant-administrator", _("Appointed an administrator")

@@ -1,6 +1,6 @@
 import uuid
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
@@ -25,6 +25,17 @@ class Role(models.TextChoices):
         if self == Role.ANNOTATOR:
             return self == other
         return Role.values.index(self) >= Role.values.index(other)
+
+    @property
+    def has_download_choice(self) -> bool:
+        """An owner can always download, and an annotator never."""
+        return self in (Role.VIEWER, Role.REVIEWER)
+
+    def can_download(self, choice: bool | None) -> bool:
+        """Given what an owner chose for the person, if anything."""
+        if choice is None or not self.has_download_choice:
+            return self.includes(Role.REVIEWER)
+        return choice
 
 
 class Strategy(models.TextChoices):
@@ -114,7 +125,7 @@ class Project(models.Model):
 
     # Of the user for whom `access` fetched this project.
     role: str
-    can_download: bool
+    download_choice: bool | None = None
 
     with_deleted = models.Manager()  # The first is Django's default, which must hide no row from a backup.
     objects = Undeleted()
@@ -134,12 +145,33 @@ class Project(models.Model):
     def allows(self, role: Role) -> bool:
         return Role(self.role).includes(role)
 
+    @property
+    def can_download(self) -> bool:
+        return Role(self.role).can_download(self.download_choice)
 
-class Membership(models.Model):
+
+class Grant(models.Model):
+    """What a member has, and an invitation offers."""
+
+    role: Any
+    can_download = models.BooleanField(null=True)  # An owner's choice. Null leaves it to the role.
+
+    class Meta:
+        abstract = True
+
+    @property
+    def allows_downloads(self) -> bool:
+        return Role(self.role).can_download(self.can_download)
+
+    @property
+    def has_download_choice(self) -> bool:
+        return Role(self.role).has_download_choice
+
+
+class Membership(Grant):
     project = models.ForeignKey(Project, models.CASCADE)
     user = models.ForeignKey("annotator.User", models.CASCADE)
     role = models.CharField(max_length=16, choices=Role)
-    can_download = models.BooleanField(default=False)  # An owner can, whatever this says.
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["project", "user"], name="one_role_per_project")]

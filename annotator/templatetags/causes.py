@@ -24,12 +24,12 @@ def mark_causes(text: str, rows: list[CauseRow] | None) -> SafeString:
     """With nothing between the pieces: in Japanese, a space would show."""
     pieces, reached = [], 0
     for cause in from_rows(rows or ()):
-        pieces += [text[reached : cause.start], _marked(cause, text[cause.start : cause.end])]
+        pieces += [text[reached : cause.start], marked_cause(cause, text[cause.start : cause.end])]
         reached = cause.end
     return format_html_join("", "{}", ((piece,) for piece in [*pieces, text[reached:]]))
 
 
-def _marked(cause: Cause, phrase: str) -> SafeString:
+def marked_cause(cause: Cause, phrase: str) -> SafeString:
     """The stylesheet writes the chip, so that the sentence can still be copied, or found in the page, whole."""
     driver = Driver(cause.driver).label
     chip, spoken = f"{ARROWS[cause.direction]} {driver}", f"{Direction(cause.direction).label} · {driver}"

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Any
 
 from django import template
 from django.conf import settings
-from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
@@ -14,6 +13,7 @@ from markdown_it import MarkdownIt
 from annotator import errors
 from annotator.models import Job, LabelValue, Project, Role, Strategy
 from annotator.services.results.sentence_details import ShownAnswer
+from annotator.web.navigation import Navigation, navigation_for
 from extractor.gold import SPLITS
 from extractor.rules.highlight import highlight
 
@@ -144,10 +144,8 @@ def erasures_under_way(project: Project) -> dict[str, object]:
 
 
 @register.simple_tag(takes_context=True)
-def nav_link(context: dict[str, Any], name: str, title: str) -> SafeString:
-    url = reverse(name, args=[context["project"].pk])
-    current = "page" if context["request"].path == url else "false"
-    return format_html('<a href="{}" aria-current="{}">{}</a>', url, current, title)
+def navigation(context: dict[str, Any]) -> Navigation:
+    return navigation_for(context["project"], context["request"].resolver_match.url_name)
 
 
 @register.simple_tag(takes_context=True)

@@ -43,7 +43,11 @@ def invitation(request: HttpRequest, secret: str) -> HttpResponse:
             login(request, user)
             if not is_used:
                 messages.info(
-                    request, _("You have this role or a higher one already, so the link is still unused.")
+                    request,
+                    _(
+                        "You are a member already, and keep your role. The link is still unused. "
+                        "If you need another role, ask an owner."
+                    ),
                 )
             home = redirect("project", found.project_id) if found.project_id else redirect("projects")
             return remember_browser(home, user)

@@ -33,7 +33,7 @@ class Request(HttpRequest):
 Decorator = Callable[[Callable[..., Any]], Callable[..., HttpResponseBase]]
 
 
-def page(role: Role, table: type[Model] = Project) -> Decorator:
+def page(role: Role | None, table: type[Model] = Project) -> Decorator:
     """The view gets the project, or the row of `table`, in place of its id."""
 
     def decorate(view: Callable[..., Any]) -> Callable[..., HttpResponseBase]:
@@ -91,7 +91,12 @@ def error_messages(detail: Any) -> list[str]:
 
 
 def show(request: Request, template: str, project: Project, **context: Any) -> HttpResponse:
-    roles = {"is_owner": project.allows(Role.OWNER), "is_reviewer": project.allows(Role.REVIEWER)}
+    roles = {
+        "is_owner": project.allows(Role.OWNER),
+        "is_reviewer": project.allows(Role.REVIEWER),
+        "can_label": project.allows(Role.ANNOTATOR),
+        "can_read_results": project.allows(Role.VIEWER),
+    }
     return render(request, template, {"project": project, **roles, **context})
 
 

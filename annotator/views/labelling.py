@@ -7,6 +7,7 @@ from django.http import HttpResponse
 from django.urls import reverse
 
 from annotator.models import AuditItem, Comment, LabelValue, Project, Role, Sentence
+from annotator.services.corpus import search_index
 from annotator.services.labelling import labels
 from annotator.services.projects.settings import guideline_of
 from annotator.services.results import sentence_details
@@ -59,7 +60,8 @@ def my_labels(request: Request, project: Project) -> HttpResponse:
     query = query_of(request)
     value = request.GET.get("label")
     if query:
-        mine = mine.filter(Exists(Sentence.objects.filter(pk=OuterRef("sentence")).containing(query)))
+        matching = Sentence.objects.filter(search_index.text_filter(query), pk=OuterRef("sentence"))
+        mine = mine.filter(Exists(matching))
     if value in LabelValue.values:
         mine = mine.filter(value=value)
     if only := answered_ids(request):

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from annotator import inputs
 from annotator.models import Invitation, Membership, Project, Role
 from annotator.services.accounts import invitations
-from annotator.services.projects.members import change_role, remove_member
+from annotator.services.projects.members import change_member, remove_member
 from annotator.views.base import Request, action, page, show
 from annotator.web import links
 
@@ -43,8 +43,16 @@ def revoke(request: Request, invitation: Invitation) -> str:
 
 @action(Role.OWNER, Membership)
 def set_role(request: Request, membership: Membership) -> HttpResponse | str:
-    change_role(membership=membership, by=request.user, **inputs.checked(inputs.RoleChoice, request.POST))
-    return redirect("projects") if membership.user == request.user else _("The role has been changed.")
+    change_member(membership=membership, by=request.user, **inputs.checked(inputs.MemberChange, request.POST))
+    if membership.user == request.user and not request.user.is_superuser and membership.role != Role.OWNER:
+        return redirect("projects")
+    if membership.user.is_superuser:
+        return _("Saved. As an administrator, they can still do everything in this project.")
+    if membership.allows_downloads:
+        message = _("%(name)s now has the role %(role)s, and can download.")
+    else:
+        message = _("%(name)s now has the role %(role)s, and cannot download.")
+    return message % {"name": membership.user.username, "role": membership.get_role_display()}
 
 
 @action(Role.OWNER, Membership)

@@ -63,7 +63,9 @@ function render() {
 function draw(card) {
   byId("card").dataset.sentence = card.id;
   for (const name of ["company", "date", "section"]) byId(name).textContent = card[name] ?? "";
-  byId("document").textContent = card.page ? `${card.document} p.${card.page}` : card.document;
+  // The date is shown already. A card that an earlier release built has no title.
+  const title = card.title?.replace(` ${card.date}`, "") || card.document;
+  byId("document").textContent = card.page ? `${title} p.${card.page}` : title;
   line.draw(card);
   byId("sentence").classList.toggle("long", card.text.length > LONG_SENTENCE_CHARS);
   // This list is laid out from the bottom, so that the nearest neighbour is always in view.

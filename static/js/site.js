@@ -1,6 +1,7 @@
 // On every page: say plainly what is not saved, and a few conveniences.
 
 import "./answers.js";
+import "./pickers.js";
 import "./uploads.js";
 import * as outbox from "./outbox.js";
 
@@ -49,6 +50,12 @@ for (const button of all("[data-copy]")) {
     // navigator.clipboard exists only on HTTPS and localhost.
     if (document.execCommand("copy")) button.textContent = button.dataset.copied;
   });
+}
+
+// On a phone the menu and the tabs scroll sideways: start with the current one in view.
+for (const link of all(':is(.side, .tabs) a:is([aria-current="page"], [aria-current="true"])')) {
+  const menu = link.closest("nav");
+  menu.scrollLeft = link.getBoundingClientRect().left - (menu.clientWidth - link.clientWidth) / 2;
 }
 
 // Back may bring a page from the browser's memory. Its forms would pass for ones that were sent already.

@@ -11,6 +11,7 @@ from tests.annotator.people import Person, run_jobs
 @pytest.fixture(autouse=True)
 def _throwaway_files(db, settings, tmp_path):
     settings.MEDIA_ROOT = tmp_path / "files"
+    settings.CACHE_DIR = tmp_path / "cache"
 
 
 @pytest.fixture
@@ -37,6 +38,11 @@ def reviewer(empty_project):
 @pytest.fixture
 def annotator(empty_project):
     return _member(empty_project, "annotator", Role.ANNOTATOR)
+
+
+@pytest.fixture
+def viewer(empty_project):
+    return _member(empty_project, "viewer", Role.VIEWER)
 
 
 @pytest.fixture

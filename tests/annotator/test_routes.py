@@ -1,10 +1,12 @@
 """Every route, as everyone."""
 
+import re
+
 import pytest
 from django.core.management import call_command
 from django.test import Client
 
-from annotator.models import Event
+from annotator.models import Event, Membership
 from annotator.services.accounts import users
 from tests.annotator import routes
 from tests.annotator.routes import ADMINISTRATORS, IN_PROJECT, PUBLIC, SIGNED_IN, rolled_back
@@ -20,6 +22,7 @@ ERASING = {
     "api/gold-sets/ID/",
 }
 NO_SUCH_VERB = {405, 303}  # The second sends a browser on from a form's address.
+FILE_LINK = re.compile(r'(href|action)="/api/[^"?]+\.\w+["?]')
 
 
 @pytest.fixture
@@ -47,14 +50,18 @@ def test_every_route_is_listed():
     assert sorted(routes.routes()) == sorted([*PUBLIC, *SIGNED_IN, *ADMINISTRATORS, *IN_PROJECT])
 
 
-def test_each_visitor_gets_just_as_far_as_they_should(addresses, owner, reviewer, annotator, outsider):
+def test_each_visitor_gets_just_as_far_as_they_should(
+    addresses, owner, reviewer, annotator, viewer, outsider
+):
     """An outsider is not even told that a thing exists. The API is tried by token too."""
+    Membership.objects.filter(user=viewer.user).update(can_download=True)
     visitors = [
         (None, "", 401),
         (outsider, "", 404),
-        (annotator, "a", 403),
-        (reviewer, "ar", 403),
-        (owner, "aro", 403),
+        (viewer, "mv", 403),
+        (annotator, "ma", 403),
+        (reviewer, "mvar", 403),
+        (owner, "mvaro", 403),
     ]
     wrong = []
     for place, verbs in enumerate([READS, WRITES]):
@@ -85,7 +92,10 @@ def test_only_an_administrator_manages_accounts(owner, reviewer, annotator, outs
     assert [route for route in ADMINISTRATORS if not is_let_in(tried(outsider, route))] == []
 
 
-def test_whatever_route_serves_a_file_logs_it_and_is_closed_to_annotators(addresses, owner):
+def test_whatever_route_serves_a_file_logs_it_and_takes_the_right_to_download(
+    addresses, owner, reviewer, viewer
+):
+    Membership.objects.update(can_download=False)  # Which means nothing for an owner.
     served = {}
     for route, address in addresses.items():
         before = Event.objects.latest("id").pk
@@ -93,12 +103,19 @@ def test_whatever_route_serves_a_file_logs_it_and_is_closed_to_annotators(addres
         logged = list(Event.objects.filter(id__gt=before).values_list("user_name", "project", "action"))
         if response.streaming or "Content-Disposition" in response:
             served[route] = logged
-            assert IN_PROJECT[route][0] != "a"
+            assert IN_PROJECT[route][0] not in "ma"
         else:
             assert logged == [], route
     assert len(served) >= 4
     for route, logged in served.items():
         assert logged == [("owner", owner.project.pk, "download-model" if "model" in route else "export")]
+    for person in (reviewer, viewer):
+        for route, address in addresses.items():
+            response = person.browser.get(address)
+            if route in served:
+                assert (response.status_code, person.api.get(address).status_code) == (403, 403), route
+            else:
+                assert not FILE_LINK.search(response.text), route
 
 
 def test_the_schema_is_valid(tmp_path):

@@ -28,6 +28,13 @@ def sign_in(page, name):
     expect(page.get_by_role("button", name="Sign out")).to_be_visible()
 
 
+def go_to(page, item, tab=None):
+    """By the menu."""
+    page.locator(".side").get_by_role("link", name=item, exact=True).click()
+    if tab:
+        page.locator(".pane > .tabs").get_by_role("link", name=tab, exact=True).click()
+
+
 def member(new_page, admin, project, role):
     page = new_page()
     return Screen(

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.screen import PASSWORD, member, sign_in
+from tests.browser.screen import PASSWORD, go_to, member, sign_in
 
 
 def click_twice(page, name):
@@ -31,7 +31,7 @@ def test_a_double_click_makes_one_account_and_one_project(new_page, admin, proje
 def test_a_post_on_an_expired_session_and_a_change_of_language_lead_to_a_page(new_page, admin, project):
     owner = member(new_page, admin, project, "owner")
     page = owner.page
-    page.get_by_role("link", name="Members").click()
+    go_to(page, "Project", "Members")
     page.context.clear_cookies(name="sessionid")
     page.get_by_role("button", name="Make a link").click()
     sign_in(page, owner.name)
@@ -45,7 +45,7 @@ def test_removing_a_member_asks_first(new_page, admin, project):
         member(new_page, admin, project, "owner").page,
         member(new_page, admin, project, "annotator").name,
     )
-    page.get_by_role("link", name="Members").click()
+    go_to(page, "Project", "Members")
     row = page.get_by_role("listitem").filter(has_text=name)
     questions = []
     page.once("dialog", lambda dialog: (questions.append(dialog.message), dialog.dismiss()))
@@ -59,7 +59,7 @@ def test_removing_a_member_asks_first(new_page, admin, project):
 
 def test_each_drop_adds_its_files_and_the_report_asks_for_their_companies(new_page, admin, project):
     page = member(new_page, admin, project, "owner").page
-    page.get_by_role("link", name="Imports").click()
+    go_to(page, "Project", "Imports")
     for name in ("一.txt", "二.txt", "三.txt"):
         make = "name => { const d = new DataTransfer(); d.items.add(new File([`${name}の受注が増えた。`], name)); return d; }"
         page.dispatch_event(".drop", "drop", {"dataTransfer": page.evaluate_handle(make, name)})

@@ -5,7 +5,7 @@ import json
 from playwright.sync_api import expect
 
 from tests import notes
-from tests.browser.screen import Screen, join
+from tests.browser.screen import Screen, go_to, join
 
 
 def test_the_whole_loop(server, admin, new_page):
@@ -25,14 +25,14 @@ def test_the_whole_loop(server, admin, new_page):
     owner.get_by_role("button", name="Import files").click()
     expect(owner.locator(".figures")).to_contain_text("360")
 
-    owner.get_by_role("link", name="Members").click()
+    go_to(owner, "Project", "Members")
     owner.get_by_role("button", name="Make a link").click()
     colleague = new_page()
     join(colleague, owner.locator("#link").input_value())
     screen = Screen(colleague, admin, project).open()
     labelled = screen.label(40)
 
-    owner.get_by_role("link", name="Models and jobs").click()
+    go_to(owner, "Models")
     retrained = owner.get_by_role("row").filter(has_text="ensemble").filter(has_text="In use")
     expect(retrained.first).to_be_visible(timeout=300_000)
     suggested = colleague.locator(".is-suggested")
@@ -43,7 +43,7 @@ def test_the_whole_loop(server, admin, new_page):
     labelled[screen.press("Enter")] = suggestion
     assert screen.stored() == labelled
 
-    owner.get_by_role("link", name="Gold sets").click()
+    go_to(owner, "Quality", "Gold sets")
     owner.get_by_role("link", name="New gold set").click()
     owner.get_by_role("button", name="Freeze the labels").click()
     with owner.expect_download() as download:

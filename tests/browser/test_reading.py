@@ -1,13 +1,14 @@
 from playwright.sync_api import expect
 
-from tests.browser.screen import Screen, join
+from tests.browser.screen import Screen, go_to, join
 
 
 def test_from_a_company_to_labelling_in_its_document(new_page, admin, project):
     page = new_page()
     join(page, admin.post(f"projects/{project}/invitations/", role="reviewer")["url"])
     page.get_by_role("button", name="Extract").click()
-    page.get_by_role("link", name="Read by company").click()
+    expect(page.get_by_role("heading", level=1)).to_contain_text("Drivers")
+    go_to(page, "Companies")
     page.get_by_role("link", name="架空0号株式会社").click()
     factor = page.locator(".timeline .text").first
     text = factor.inner_text()

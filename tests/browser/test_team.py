@@ -5,14 +5,14 @@ import json
 from playwright.sync_api import expect
 
 from tests import notes
-from tests.browser.screen import member
+from tests.browser.screen import go_to, member
 
 
 def test_from_overlap_through_a_ruling_to_an_export(new_page, admin, project):
     owner, first, second, reviewer = (
         member(new_page, admin, project, role) for role in ("owner", "annotator", "annotator", "reviewer")
     )
-    owner.page.get_by_role("link", name="Queue").click()
+    go_to(owner.page, "Labels and team", "Queue")
     owner.page.get_by_label("Share that gets a second label").fill("100")
     owner.page.get_by_role("button", name="Save").click()
     expect(owner.page.get_by_text("have been saved")).to_be_visible()
@@ -26,7 +26,7 @@ def test_from_overlap_through_a_ruling_to_an_export(new_page, admin, project):
     second.sentences()
 
     page = reviewer.page
-    page.get_by_role("link", name="Team and agreement").click()
+    go_to(page, "Labels and team", "Team and agreement")
     expect(page.locator(".figures")).to_contain_text("75.0%")
     page.get_by_role("link", name="Give rulings").click()
     expect(page.locator("#answers .tag")).to_have_count(2)
@@ -47,11 +47,11 @@ def test_from_overlap_through_a_ruling_to_an_export(new_page, admin, project):
 def test_an_audit_from_extraction_to_report(new_page, admin, project):
     reviewer = member(new_page, admin, project, "reviewer")
     page = reviewer.page
-    page.get_by_role("link", name="Extractions").click()
+    go_to(page, "Models", "Extractions")
     page.get_by_role("button", name="Extract").click()
     expect(page.get_by_role("link", name="JSONL")).to_be_visible()
 
-    page.get_by_role("link", name="Audits").click()
+    go_to(page, "Quality")
     form = page.get_by_role("form", name="Precision sample")
     form.get_by_label("Sentences").fill("5")
     expect(form).to_contain_text("Sentences to judge: 5")

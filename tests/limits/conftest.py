@@ -7,5 +7,6 @@ from tests.limits.calls import Caller
 @pytest.fixture
 def caller(db, settings, tmp_path, request):
     settings.MEDIA_ROOT = tmp_path / "files"
+    settings.CACHE_DIR = tmp_path / "cache"
     *_, person = map(request.getfixturevalue, ("trained", "annotator", "owner"))
     return Caller(person)

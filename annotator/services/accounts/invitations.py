@@ -2,6 +2,7 @@
 
 import secrets
 from datetime import timedelta
+from typing import Any
 
 from django.conf import settings
 from django.db import transaction
@@ -14,17 +15,22 @@ from annotator.models import Event, Invitation, Membership, Project, Role, User
 from annotator.services import events
 from annotator.services.accounts import users
 from annotator.services.accounts.hashing import hash_secret
+from extractor.errors import InputError
 
 INVITATION_DAYS = 7
 
 
 @transaction.atomic
-def invite(*, project: Project | None, role: str, by: User | None) -> tuple[Invitation, str]:
+def invite(
+    *, project: Project | None, role: str, by: User | None, can_download: bool | None = None
+) -> tuple[Invitation, str]:
     """A new invitation and the path of its link, which cannot be shown again."""
+    check_download_choice(role, can_download)
     secret = secrets.token_urlsafe(32)
     invitation = Invitation.objects.create(
         project=project,
         role=role,
+        can_download=can_download,
         invited_by=by,
         secret_hash=hash_secret(secret),
         expires_at=timezone.now() + timedelta(days=INVITATION_DAYS),
@@ -34,8 +40,15 @@ def invite(*, project: Project | None, role: str, by: User | None) -> tuple[Invi
     return invitation, reverse("invitation", args=[secret])
 
 
-def _log_invitation(action: Event.Action, invitation: Invitation, by: User | None, **details: str) -> None:
+def check_download_choice(role: str, can_download: bool | None) -> None:
+    if can_download is not None and Role(role).can_download(can_download) != can_download:
+        raise InputError("An owner can always download, and an annotator never can.")
+
+
+def _log_invitation(action: Event.Action, invitation: Invitation, by: User | None, **details: Any) -> None:
     subject = f"#{invitation.pk}"
+    if invitation.has_download_choice and invitation.can_download is not None:
+        details["can_download"] = invitation.can_download
     events.record(
         project=invitation.project, user=by, action=action, subject=subject, role=invitation.role, **details
     )
@@ -69,9 +82,9 @@ def revoke(*, invitation: Invitation, by: User) -> None:
 
 @transaction.atomic
 def accept(*, invitation: Invitation, user: User) -> bool:
-    """For a new (unsaved) or an existing user. Returns whether it was used up: it never lowers a role."""
+    """For a new (unsaved) or an existing user. Returns whether it was used up: it only ever raises a role."""
     membership = Membership.objects.filter(project=invitation.project, user=user.pk).first()
-    if membership and Role(membership.role).includes(invitation.role):
+    if membership and not _is_promotion(membership.role, invitation.role):
         return False
     if not open_invitations().filter(pk=invitation.pk).delete()[0]:
         raise Conflict("This link has expired or has been used.")
@@ -82,8 +95,15 @@ def accept(*, invitation: Invitation, user: User) -> bool:
         users.change_rights(user=user, by=None, is_superuser=True)
         return True
     Membership.objects.update_or_create(
-        project=invitation.project, user=user, defaults={"role": invitation.role}
+        project=invitation.project,
+        user=user,
+        defaults={"role": invitation.role, "can_download": invitation.can_download},
     )
     former = {"former_role": membership.role} if membership else {}
     _log_invitation(Event.Action.JOIN, invitation, user, **former)
     return True
+
+
+def _is_promotion(held: str, offered: str) -> bool:
+    """Between a viewer and an annotator, neither way is: each would lose what they do now."""
+    return offered != held and Role(offered).includes(held)

@@ -187,8 +187,8 @@ def _fair_share(project: Project, user: User, line: str, wanted: int, held: list
     free, left = _counts.first(project.pk, line, user.pk, timezone.now()) or (0, 0)
     if free >= wanted + LOW_WATER:
         return wanted
-    roles = [role for (role,) in _roles(project.pk)]
-    people = len(roles) if line in (LABEL_LINE, CAUSE_LINE) else len(roles) - roles.count(Role.ANNOTATOR)
+    needed = Role.ANNOTATOR if line in (LABEL_LINE, CAUSE_LINE) else Role.REVIEWER
+    people = sum(Role(role).includes(needed) for (role,) in _roles(project.pk))
     share = math.ceil(left / max(1, people)) - sum(not item.is_stale for item in held)
     return min(wanted, max(0, share))
 

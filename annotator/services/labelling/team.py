@@ -8,7 +8,7 @@ from typing import TypedDict
 from django.db.models import Count, QuerySet
 from django.utils import timezone
 
-from annotator.models import Label, Project, User
+from annotator.models import Label, Project, Role, User
 from annotator.services.results import blindness, outcomes
 from extractor.agreement import Agreement, OverallAgreement, PersonAgreement, agreement
 from extractor.sentences import LABELS
@@ -61,7 +61,7 @@ def report(project: Project, viewer: User) -> TeamReport:
     blind_counts = dict(blind.values_list("user__username").annotate(total=Count("*")))
     recent = labels.filter(created_at__gte=timezone.now() - RECENT)
     recent_counts = dict(recent.values_list("user__username").annotate(total=Count("*")))
-    members = project.membership_set.values_list("user__username", flat=True)
+    members = project.membership_set.exclude(role=Role.VIEWER).values_list("user__username", flat=True)
     found = agreement_of(project, viewer)
     people = [
         PersonReport(

@@ -113,7 +113,8 @@ def _threshold_changes(project: Project, given: Mapping[str, Any]) -> dict[str, 
 
 
 def can_be_queued(scope: search.Scope) -> bool:
-    return "annotator" not in scope and scope.get("label", search.UNLABELLED) == search.UNLABELLED
+    needs_answers = scope.keys() & {"annotator", "counts_as"}
+    return not needs_answers and scope.get("label", search.UNLABELLED) == search.UNLABELLED
 
 
 def _check_scope(scope: search.Scope) -> None:

@@ -5,7 +5,7 @@ from tests import notes
 
 def test_the_home_page_gives_the_next_step(empty_project, owner, annotator):
     def steps():
-        assert owner.page("")
+        assert owner.page("overview/")
         return owner.get("overview/")["step"], annotator.get("overview/")["step"]
 
     assert steps() == ("import", "wait")
