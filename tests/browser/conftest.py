@@ -19,10 +19,9 @@ def new_page(chromium, server):
     """Each page is another person's browser. A script error, or a request to another host, fails the test."""
     contexts, faults = [], []
 
-    def open_page():
-        contexts.append(
-            chromium.new_context(base_url=server.url, locale="en-GB", viewport={"width": 1366, "height": 768})
-        )
+    def open_page(**options):
+        laptop = {"width": 1366, "height": 768}
+        contexts.append(chromium.new_context(base_url=server.url, locale="en-GB", viewport=laptop, **options))
         page = contexts[-1].new_page()
         page.set_default_timeout(60_000)
         page.on("pageerror", lambda error: faults.append(error))
