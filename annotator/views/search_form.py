@@ -78,7 +78,7 @@ class ScopeForm(forms.Form):
     def clean_company(self) -> int | None:
         if not (typed := self.cleaned_data["company"]):
             return None
-        found = list(find_companies(self.project, typed)[:MAX_CANDIDATES])
+        found = list(find_companies(self.project, typed)[: MAX_CANDIDATES + 1])
         if not found:
             raise forms.ValidationError(_("No company has that name or code."))
         exact = [
@@ -90,6 +90,10 @@ class ScopeForm(forms.Form):
             self.candidates = exact or found
             raise forms.ValidationError(_("This must match exactly one company."))
         return (exact or found)[0].pk
+
+    @property
+    def has_more_candidates(self) -> bool:
+        return len(self.candidates) > MAX_CANDIDATES
 
     def clean_extraction(self) -> int | None:
         pk = self.cleaned_data["extraction"]

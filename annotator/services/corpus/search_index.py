@@ -6,6 +6,7 @@ from functools import reduce
 from operator import and_, or_
 from typing import TypedDict
 
+import numpy as np
 from django.db.models import Q
 from django.db.models.functions import Coalesce
 
@@ -37,13 +38,13 @@ def text_filter(typed: str) -> Q:
     return reduce(and_, (reduce(or_, map(meets, clause)) for clause in query.parse(typed)), Q())
 
 
-def candidate_filter(imports: Sequence[Import], window: range, typed: str) -> Q:
-    """A condition that every sentence of the window which matches the query meets, and few others do."""
+def candidate_ids(imports: Sequence[Import], window: range, typed: str) -> np.ndarray | None:
+    """Those of every sentence of the window that matches the query, and few others. None where a scan is better."""
     clauses = _telling_clauses(typed)
     bits = {bit for clause in clauses for word in clause for bit in word}
     indexed = [source for source in imports if source.is_indexed]
     if not bits or not indexed:
-        return Q()
+        return None
     slices = SearchSlice.objects.filter(
         imported_in__in=indexed, bit__in=bits, first_id__gt=window.start - SHARD_IDS, first_id__lt=window.stop
     )
@@ -55,9 +56,15 @@ def candidate_filter(imports: Sequence[Import], window: range, typed: str) -> Q:
     ]
     covered = min(len(by_shard) * SHARD_IDS, sum(source.sentence_count for source in indexed))
     if sum(len(ids) for ids in candidates) > MAX_CANDIDATE_SHARE * covered:
-        return Q()
-    unindexed = [source.pk for source in imports if not source.is_indexed]
-    return Q(id__among=[pk for ids in candidates for pk in ids.tolist()]) | Q(imported_in__in=unindexed)
+        return None
+    unindexed = [
+        np.arange(max(source.first_sentence_id, window.start), min(source.last_sentence_id + 1, window.stop))
+        for source in imports
+        if source.sentence_count and not source.is_indexed
+    ]
+    if 2 * sum(len(ids) for ids in unindexed) >= covered:
+        return None
+    return np.concatenate([*candidates, *unindexed])
 
 
 def _telling_clauses(typed: str) -> list[list[list[int]]]:

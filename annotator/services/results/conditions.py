@@ -19,6 +19,7 @@ from extractor.text.identity import fold
 UNLABELLED = "none"
 FOR_REVIEWERS = ("annotator", "extracted", "extraction", "score_from", "score_to")
 """The conditions that tell who labelled, or how a model scored."""
+FEW_DOCUMENTS, FEW_SENTENCES = 1000, 20_000
 
 _DOCUMENT_LOOKUPS = {
     "company": "company",
@@ -70,6 +71,7 @@ class Conditions:
         self.viewer = viewer
         self.scope = scope
         self.imports = list(Import.objects.filter(project=project).corpus())
+        self.are_all_on_documents = scope.keys() <= {*_DOCUMENT_LOOKUPS, "industry", "attribute"}
         self.needs_check = (
             bool(scope.keys() & {"factors", "counts_as"}) or scope.get("label", UNLABELLED) != UNLABELLED
         )
@@ -84,28 +86,34 @@ class Conditions:
 
     def in_window(self, window: range) -> QuerySet[Sentence]:
         """In order of id."""
-        found = self._exact(window, None)
+        known = [self._in_few_documents]
         if "q" in self.scope:
-            found = found.filter(search_index.candidate_filter(self.imports, window, self.scope["q"]))
+            known.append(search_index.candidate_ids(self.imports, window, self.scope["q"]))
+        listed = self._listed(window, known)
+        found = self._exact(window, listed)
+        place = _place("sentence", window, listed if listed and len(listed) < FEW_SENTENCES else None)
         label, counts_as = self.scope.get("label"), self.scope.get("counts_as")
         if label == outcomes.CONFLICT:
             found = found.filter(pk__in=outcomes.labelled_twice(self.project))
         elif label in LABELS:
-            found = found.filter(pk__in=outcomes.candidates(self.project, str(label)))
+            found = found.filter(pk__in=outcomes.candidates(self.project, str(label), place=place))
         if "factors" in self.scope or counts_as == FACTOR:
-            found = found.filter(pk__in=outcomes.candidates(self.project, FACTOR, self._extracted(window)))
+            found = found.filter(
+                pk__in=outcomes.candidates(self.project, FACTOR, self._extracted, place=place)
+            )
         elif counts_as and self.extraction is None:
-            found = found.filter(pk__in=outcomes.candidates(self.project, counts_as))
+            found = found.filter(pk__in=outcomes.candidates(self.project, counts_as, place=place))
         return found
 
     def among(self, ids: list[int]) -> list[int]:
-        """Those of these sentences that match, checked, and in the order given."""
-        if not self.scope:
+        """Those of these sentences that match, checked, and in the order given. They must be from `documents`."""
+        if self.are_all_on_documents:
             return ids
         given, found = np.array(ids, np.int64), set()
         for window in id_windows.covering(self.imports):
             if len(inside := _inside(given, window)):
-                matching = self._exact(range(inside.min(), inside.max() + 1), inside)
+                span = range(inside.min(), inside.max() + 1)
+                matching = self._exact(span, self._listed(span, [inside]))
                 found.update(self.checked(list(matching.values_list("id", flat=True))))
         return [pk for pk in ids if pk in found]
 
@@ -125,14 +133,10 @@ class Conditions:
             return outcome.label_source == outcomes.CONFLICT
         return label not in LABELS or (outcome.label_source == "person" and outcome.label == label)
 
-    def _exact(self, window: range, among: np.ndarray | None) -> QuerySet[Sentence]:
+    def _exact(self, window: range, listed: list[int] | None) -> QuerySet[Sentence]:
         """Every condition that needs no check."""
         scope = self.scope
-        found = Sentence.objects.filter(imported_in__in=self.imports).order_by("id")
-        if window != id_windows.EVERYTHING and among is None:
-            found = found.filter(id__gte=window.start, id__lt=window.stop)
-        if (listed := self._listed(window, among)) is not None:
-            found = found.filter(id__among=listed)
+        found = Sentence.objects.filter(_place("id", window, listed), imported_in__in=self.imports)
         found = found.filter(**{f"document__{lookup}": value for lookup, value in self._of_documents.items()})
         if "section" in scope:
             found = found.filter(_section_filter(found, fold(scope["section"])))
@@ -145,8 +149,9 @@ class Conditions:
         if scope.get("label") == UNLABELLED:
             found = found.filter(~outcomes.is_answered(self.project))
         if "extracted" in scope:
-            found = found.filter(pk__in=self._extracted(window).values("sentence"))
-        return found
+            extracted = self._extracted.filter(_place("sentence", window, listed))
+            found = found.filter(pk__in=extracted.values("sentence"))
+        return found.order_by("id")
 
     @cached_property
     def _of_documents(self) -> Mapping[str, Any]:
@@ -157,15 +162,27 @@ class Conditions:
             lookups["company__in"] = companies.values("pk")
         return lookups
 
-    def _listed(self, window: range, among: np.ndarray | None) -> list[int] | None:
-        """The ids that pass the conditions which are tested outside the database. None if there are no such."""
-        lists = [] if among is None else [among]
+    @cached_property
+    def _in_few_documents(self) -> np.ndarray | None:
+        """Their sentences. A scan would go a long way to meet a page of these."""
+        if not self._of_documents:
+            return None
+        documents = list(self.documents().values_list("id", flat=True)[:FEW_DOCUMENTS])
+        if len(documents) == FEW_DOCUMENTS:
+            return None
+        theirs = Sentence.objects.filter(document__among=documents).values_list("id", flat=True)
+        ids = np.fromiter(theirs[:FEW_SENTENCES], np.int64)
+        return ids if len(ids) < FEW_SENTENCES else None
+
+    def _listed(self, window: range, known: list[np.ndarray | None]) -> list[int] | None:
+        """The window's ids that are in each known list, and pass what is tested outside the database."""
+        lists = [ids for ids in known if ids is not None]
         if self.scope.keys() & {"driver", "direction"}:
-            lists.append(_inside(self._with_cause, window))
+            lists.append(self._with_cause)
         if self.scope.keys() & {"score_from", "score_to"}:
             low, high = self.scope.get("score_from", 0), self.scope.get("score_to", 1)
             lists.append(np.array(scores.ids_between(self.extraction, window, low, high), np.int64))
-        return reduce(np.intersect1d, lists).tolist() if lists else None
+        return reduce(np.intersect1d, (_inside(ids, window) for ids in lists)).tolist() if lists else None
 
     @cached_property
     def _with_cause(self) -> np.ndarray:
@@ -173,10 +190,18 @@ class Conditions:
         wanted = causes.where(driver=self.scope.get("driver"), direction=self.scope.get("direction"))
         return np.unique(wanted["sentence"])
 
-    def _extracted(self, window: range) -> QuerySet[ExtractedSentence]:
-        return ExtractedSentence.objects.filter(
-            extraction=self.extraction, sentence__gte=window.start, sentence__lt=window.stop
-        )
+    @property
+    def _extracted(self) -> QuerySet[ExtractedSentence]:
+        return ExtractedSentence.objects.filter(extraction=self.extraction)
+
+
+def _place(field: str, window: range, listed: list[int] | None) -> Q:
+    """Never both: SQLite would scan the window rather than look the list up."""
+    if listed is not None:
+        return Q((f"{field}__among", listed))
+    if window == id_windows.EVERYTHING:
+        return Q()
+    return Q((f"{field}__gte", window.start), (f"{field}__lt", window.stop))
 
 
 def _inside(ids: np.ndarray, window: range) -> np.ndarray:

@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import islice
-from typing import Any
+from datetime import date
+from itertools import chain, islice
 
 import numpy as np
 from django.db.models import F, QuerySet
@@ -16,21 +16,19 @@ FIRST_BATCH = 2000
 MAX_BATCH = 50_000
 
 
-def _order(sort: str, prefix: str = "") -> list[Any]:
-    date, pk = F(f"{prefix}date"), F(f"{prefix}id")
-    if sort == NEWEST:
-        return [date.desc(nulls_last=True), pk.desc()]
-    return [date.asc(nulls_last=True), pk] if sort == OLDEST else [pk]
-
-
 def in_order(ids: list[int], sort: str) -> list[int]:
-    found = Sentence.objects.filter(id__among=ids).order_by(*_order(sort, "document__"), "id")
-    return list(found.values_list("id", flat=True))
+    day, document = F("document__date"), F("document")
+    order = (
+        [day.desc(nulls_last=True), document.desc()]
+        if sort == NEWEST
+        else [day.asc(nulls_last=True), document]
+    )
+    return list(Sentence.objects.filter(id__among=ids).order_by(*order, "id").values_list("id", flat=True))
 
 
 def walk(documents: QuerySet[Document], sort: str) -> Iterator[list[int]]:
     """The ids of all their sentences, in growing batches. With no sort, in the order of import."""
-    waiting = _document_ids(documents.order_by(*_order(sort)))
+    waiting = chain.from_iterable(map(_ids_of, _sorted(documents, sort)))
     count, wanted = 8, FIRST_BATCH
     while batch := list(islice(waiting, count)):
         by_document = defaultdict(list)
@@ -43,7 +41,17 @@ def walk(documents: QuerySet[Document], sort: str) -> Iterator[list[int]]:
         count, wanted = 1 + wanted * len(batch) // max(len(ids), len(batch)), min(3 * wanted, MAX_BATCH)
 
 
-def _document_ids(ordered: QuerySet[Document]) -> Iterator[int]:
+def _sorted(documents: QuerySet[Document], sort: str) -> list[QuerySet[Document]]:
+    """The undated ones come apart, so that both databases can read the index of dates in either direction."""
+    if not sort:
+        return [documents.order_by("id")]
+    order = ["-date", "-id"] if sort == NEWEST else ["date", "id"]
+    return [
+        part.order_by(*order) for part in (documents.filter(date__gte=date.min), documents.filter(date=None))
+    ]
+
+
+def _ids_of(ordered: QuerySet[Document]) -> Iterator[int]:
     ids = ordered.values_list("id", flat=True)
     first = list(ids[:FIRST_DOCUMENTS])
     yield from first

@@ -10,6 +10,7 @@ from annotator.services.results import blindness, consensus, scores
 from extractor.sentences import FACTOR, RELATED, WRONG
 
 CONFLICT = "conflict"
+ANYWHERE = Q()
 
 
 class Outcome(NamedTuple):
@@ -63,13 +64,16 @@ def without_scores(row: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def candidates(
-    project: Project, value: str, extracted: QuerySet[ExtractedSentence] | None = None
+    project: Project, value: str, extracted: QuerySet[ExtractedSentence] | None = None, *, place: Q = ANYWHERE
 ) -> QuerySet[Any, Any]:
-    """A subquery of the few sentences that could count as `value`, so that the rest are never looked at."""
-    labelled = Label.objects.filter(project=project, is_current=True, value=value).values("sentence")
-    others: list[QuerySet[Any, Any]] = [_rulings(project).filter(value=value).values("sentence")]
+    """A subquery of the few sentences that could count as `value`, so that the rest are never looked at.
+
+    `place` is a condition on `sentence` that only keeps the subquery small.
+    """
+    labelled = Label.objects.filter(place, project=project, is_current=True, value=value).values("sentence")
+    others: list[QuerySet[Any, Any]] = [_rulings(project).filter(place, value=value).values("sentence")]
     if extracted is not None:
-        others.append(extracted.values("sentence"))
+        others.append(extracted.filter(place).values("sentence"))
     return labelled.union(*others, all=True)
 
 

@@ -61,7 +61,7 @@ class Results(Sequence):
 
     @cached_property
     def _few(self) -> list[int] | None:
-        if not self.scope:
+        if self.conditions.are_all_on_documents:
             return None
         found = list(islice(self._by_id(FEW), FEW))
         return ordering.in_order(found, self.sort) if len(found) < FEW else None
@@ -78,14 +78,14 @@ class Results(Sequence):
 
     def _matches(self, shortlist: Any, size: int) -> Iterator[int]:
         """Read in growing steps, so that the first page costs little."""
-        last = 0
+        rest = shortlist
         while True:
-            ids = list(shortlist.filter(id__gt=last)[:size])
+            ids = list(rest[:size])
             for some in chunks(ids, CHECKED_AT_ONCE):
                 yield from self.conditions.checked(some)
             if len(ids) < size:
                 return
-            last, size = ids[-1], min(20 * size, MAX_BATCH)
+            rest, size = shortlist.filter(id__gt=ids[-1]), min(20 * size, MAX_BATCH)
 
     @cached_property
     def _first_ids(self) -> list[int]:

@@ -72,5 +72,4 @@ def test_a_query_finds_what_a_naive_scan_finds_with_the_index_and_without(empty_
     run_jobs("index")
     check_queries()
     for typed in ("冷凍食品", "の 冷凍食品 OR ガス代 -高騰"):
-        narrowed = search_index.candidate_filter(list(Import.objects.all()), range(2**40), typed)
-        assert Sentence.objects.filter(narrowed).count() < 30
+        assert len(search_index.candidate_ids(list(Import.objects.all()), range(2**40), typed)) < 30

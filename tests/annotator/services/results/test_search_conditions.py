@@ -47,9 +47,7 @@ def clients(empty_project, owner):
 
 
 def shown(page):
-    return [
-        html.unescape(strip_tags(text)) for text in re.findall(r'class="match-text[^>]*>(.*)', page)
-    ]
+    return [html.unescape(strip_tags(text)) for text in re.findall(r'class="match-text[^>]*>(.*)', page)]
 
 
 def chips_of(page):
@@ -57,7 +55,9 @@ def chips_of(page):
     return {html.unescape(title): "sentences/" + html.unescape(query) for query, title in found}
 
 
-def test_the_page_the_api_and_a_download_find_the_same(clients, owner):
+@pytest.mark.parametrize("few", [1, 1000])
+def test_the_page_the_api_and_a_download_find_the_same(clients, owner, monkeypatch, few):
+    monkeypatch.setattr("annotator.services.results.conditions.FEW_DOCUMENTS", few)
     cases = [
         ({"q": "高騰　原材料"}, [MIXED]),
         ({"q": "-円安"}, [PLAIN, UNDATED]),
