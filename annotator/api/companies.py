@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db import transaction
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import generics, serializers
@@ -15,6 +15,7 @@ from annotator.api.erasure import Erasable
 from annotator.api.search import SentenceSerializer
 from annotator.models import Company, Document, Role
 from annotator.services.companies import keywords
+from annotator.services.companies.attributes import edit_attributes
 from annotator.services.companies.edit import (
     Spelling,
     edit_company,
@@ -22,40 +23,77 @@ from annotator.services.companies.edit import (
     other_spellings,
     split_company,
 )
-from annotator.services.companies.lookup import count_documents, find_companies
+from annotator.services.companies.listing import CompanyList, attach_attributes
+from annotator.services.companies.lookup import find_companies
+from annotator.services.corpus.attributes import INDUSTRY, values_by_name
 from annotator.services.results import timeline
 
 
 class CompanySerializer(serializers.ModelSerializer):
-    documents = serializers.IntegerField(required=False)
-
-    class Meta:
-        model = Company
-        fields = ["id", "name", "code", "documents"]
-
-
-@extend_schema(parameters=[inputs.Search])
-class Companies(ProjectView, generics.ListAPIView):
-    serializer_class = CompanySerializer
-    read_role = Role.REVIEWER
-
-    def get_queryset(self) -> QuerySet[Company]:
-        return find_companies(self.project, inputs.checked(inputs.Search, self.request.query_params)["q"])
-
-    def paginate_queryset(self, queryset: Any) -> Any:
-        listed = super().paginate_queryset(queryset) or []
-        count_documents(self.project, listed)
-        return listed
-
-
-class CompanyDetailSerializer(serializers.ModelSerializer):
-    spellings = serializers.SerializerMethodField(
-        help_text="Its other names and codes. Each can be split off."
+    number = serializers.CharField(source="shown_number", help_text="Its customer number.")
+    industry = serializers.CharField()
+    attributes = serializers.DictField(
+        child=serializers.CharField(), help_text="All but the industry, by name."
     )
 
     class Meta:
         model = Company
-        fields = ["id", "name", "code", "keywords", "spellings"]
+        fields = ["id", "name", "code", "number", "industry", "attributes"]
+
+    def to_representation(self, company: Company) -> dict[str, Any]:
+        if not hasattr(company, "attributes"):  # A list fetches those of its whole page at once.
+            attach_attributes([company])
+        return super().to_representation(company)
+
+
+class ListedCompanySerializer(CompanySerializer):
+    documents = serializers.IntegerField()
+    latest = serializers.DateField(allow_null=True, help_text="The date of its latest document.")
+    up = serializers.IntegerField(help_text="How many causes helped it.")
+    down = serializers.IntegerField(help_text="How many causes hurt it.")
+
+    class Meta(CompanySerializer.Meta):
+        fields = [*CompanySerializer.Meta.fields, "documents", "latest", "up", "down"]
+
+
+@extend_schema(parameters=[inputs.CompanySearch])
+class Companies(ProjectView, generics.ListAPIView):
+    serializer_class = ListedCompanySerializer
+    read_role = Role.VIEWER
+    queryset = Company.objects.none()
+
+    def paginate_queryset(self, queryset: Any) -> Any:
+        companies = CompanyList(self.project, self.user)
+        ids: Any = companies.ids(inputs.checked(inputs.CompanySearch, self.request.query_params))
+        return companies.rows(super().paginate_queryset(ids) or [])
+
+
+class AttributeSerializer(serializers.Serializer):
+    name = serializers.CharField()
+    values = serializers.ListField(child=serializers.CharField())
+
+
+class Attributes(ProjectView):
+    """The attributes that the project's companies have, with the values that conditions can ask for."""
+
+    serializer_class = AttributeSerializer
+    read_role = Role.VIEWER
+    pagination_class = None
+
+    @extend_schema(responses=AttributeSerializer(many=True))
+    def get(self, request: Request, pk: int) -> Response:
+        return Response(
+            [{"name": name, "values": values} for name, values in values_by_name(self.project).items()]
+        )
+
+
+class CompanyDetailSerializer(CompanySerializer):
+    spellings = serializers.SerializerMethodField(
+        help_text="Its other names and codes. Each can be split off."
+    )
+
+    class Meta(CompanySerializer.Meta):
+        fields = [*CompanySerializer.Meta.fields, "keywords", "spellings"]
 
     def get_spellings(self, company: Company) -> list[Spelling]:
         return other_spellings(company)
@@ -64,16 +102,23 @@ class CompanyDetailSerializer(serializers.ModelSerializer):
 class CompanyDetail(Erasable):
     serializer_class = CompanyDetailSerializer
     table = Company
-    read_role = Role.REVIEWER
+    read_role = Role.VIEWER
 
     def get(self, request: Request, pk: int) -> Response:
         """`keywords` is null at first: asking starts the job that finds them."""
         keywords.request_for(self.row)
         return self.reply(self.row)
 
-    @extend_schema(request=inputs.CompanyName)
+    @extend_schema(request=inputs.CompanyChange)
+    @transaction.atomic
     def patch(self, request: Request, pk: int) -> Response:
-        edit_company(company=self.row, **self.checked(inputs.CompanyName))
+        given = self.checked(inputs.CompanyChange)
+        values = given.pop("attributes", {})
+        if INDUSTRY in given:
+            values[INDUSTRY] = given.pop(INDUSTRY)
+        edit_company(company=self.row, **given)
+        if values:
+            edit_attributes(company=self.row, values=values)
         return self.reply(self.row)
 
 
@@ -104,7 +149,7 @@ class TimelineSerializer(serializers.ModelSerializer):
 
     class Meta:
         model = Document
-        fields = ["id", "name", "date", "factors"]
+        fields = ["id", "name", "title", "kind", "period", "date", "factors"]
 
 
 class Timeline(RowView, generics.ListAPIView):
@@ -112,7 +157,13 @@ class Timeline(RowView, generics.ListAPIView):
 
     serializer_class = TimelineSerializer
     table = Company
-    read_role = Role.REVIEWER
+    read_role = Role.VIEWER
+
+    def get_serializer_context(self) -> Any:
+        is_viewer = hasattr(self, "row") and not self.row.project.allows(
+            Role.REVIEWER
+        )  # The schema has no row.
+        return {**super().get_serializer_context(), "hides_scores": is_viewer}
 
     def get_queryset(self) -> Any:
         return timeline.documents_of(self.row)

@@ -10,7 +10,9 @@ from annotator import inputs
 from annotator.api.base import ErrorField, JobSerializer, ProjectView, RowView, accepted
 from annotator.api.erasure import Erasable
 from annotator.models import Import, ImportedFile
+from annotator.services.companies.lists import ListReport, list_report
 from annotator.services.companies.mentions import Joined, joined_by_code
+from annotator.services.companies.namesakes import Unnumbered, unnumbered_documents
 from annotator.services.imports import uploads
 
 
@@ -36,6 +38,9 @@ class ImportedFileSerializer(serializers.ModelSerializer):
             "confirmations",
             "duplicates",
             "copies",
+            "listed",
+            "kept_columns",
+            "dropped_columns",
             "skipped_count",
             "skipped",
             "error",
@@ -55,12 +60,24 @@ class ImportSerializer(serializers.ModelSerializer):
 class ReportSerializer(ImportSerializer):
     files = ImportedFileSerializer(many=True)
     joined = serializers.SerializerMethodField(help_text="Unlike names that a code has made one company.")
+    companies = serializers.SerializerMethodField(
+        help_text="How the rows of its lists of companies stand now."
+    )
+    unnumbered = serializers.SerializerMethodField(
+        help_text="Documents with no customer number, under a name that several clients share."
+    )
 
     class Meta(ImportSerializer.Meta):
-        fields = [*ImportSerializer.Meta.fields, "files", "joined"]
+        fields = [*ImportSerializer.Meta.fields, "files", "joined", "companies", "unnumbered"]
 
     def get_joined(self, source: Import) -> list[Joined]:
         return joined_by_code(source)
+
+    def get_companies(self, source: Import) -> ListReport | None:
+        return list_report(source)
+
+    def get_unnumbered(self, source: Import) -> list[Unnumbered]:
+        return unnumbered_documents(source)
 
 
 class Imports(ProjectView, generics.ListAPIView):

@@ -21,8 +21,21 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--create", action="store_true", help="create the project if no project has that name"
     )
-    parser.add_argument(
+    purpose = parser.add_mutually_exclusive_group()
+    purpose.add_argument(
         "--reference", action="store_true", help="for training only, such as the Watchers survey"
+    )
+    purpose.add_argument(
+        "--companies",
+        action="store_true",
+        help="the files are lists of companies, even if they have a column of remarks",
+    )
+    parser.add_argument(
+        "--attribute",
+        action="append",
+        default=[],
+        metavar="HEADER",
+        help="keep this column too, as an attribute of each row's company; can be repeated",
     )
     startup.add_data_dir(parser)
 
@@ -35,10 +48,17 @@ def run(args: argparse.Namespace) -> int:
     from annotator.services.jobs import runner
 
     purpose = Import.Purpose.REFERENCE if args.reference else Import.Purpose.CORPUS
+    if args.companies:
+        purpose = Import.Purpose.COMPANIES
     draft = uploads.draft_from_paths(
         project=_find_project(args.project, args.create), paths=paths, purpose=purpose
     )
-    job = uploads.start_import(draft=draft, user=None, send=False)
+    try:
+        columns = uploads.keeping(draft=draft, headers=args.attribute) if args.attribute else []
+        job = uploads.start_import(draft=draft, user=None, columns=columns, send=False)
+    except InputError:
+        draft.delete()
+        raise
     try:
         _run_here(job)
     finally:
@@ -101,6 +121,10 @@ def _report(finished: "Import", job: "Job") -> int:
                     ),
                     file=sys.stderr,
                 )
+            if file.kept_columns:
+                print(f"{file.name}: attributes kept: {', '.join(file.kept_columns)}", file=sys.stderr)
+            if file.dropped_columns:
+                print(f"{file.name}: columns dropped: {', '.join(file.dropped_columns)}", file=sys.stderr)
             if file.error:
                 print(f"{file.name}: {translate(file.error)}", file=sys.stderr)
         if job.error and not all(file.error for file in files):
@@ -120,10 +144,31 @@ def _report(finished: "Import", job: "Job") -> int:
 
 def _report_companies(finished: "Import") -> None:
     from annotator.services.companies.documents import find_documents
+    from annotator.services.companies.lists import list_report
     from annotator.services.companies.mentions import joined_by_code
+    from annotator.services.companies.namesakes import unnumbered_documents
 
+    finished.refresh_from_db()
+    if listing := list_report(finished):
+        for row in listing["ambiguous_rows"]:
+            print(f"{row['name']}: not used, since the name fits several companies or rows.", file=sys.stderr)
+        print(
+            "Listed companies: {matched} matched, {new} new to the project, {ambiguous} ambiguous.".format(
+                **listing
+            )
+        )
+    for group in unnumbered_documents(finished):
+        print(
+            "{name}: several clients have this name, and {documents} documents have no customer number.".format(
+                **group
+            ),
+            file=sys.stderr,
+        )
     for joined in joined_by_code(finished):
         others = ", ".join(joined["others"])
-        print(f"{others}: taken for {joined['name']}, by the code {joined['code']}.", file=sys.stderr)
+        print(
+            f"{others}: taken for {joined['name']}, by the code {joined['code'] or joined['number']}.",
+            file=sys.stderr,
+        )
     if nameless := find_documents(finished.project, source=finished.pk, lacking="company").count():
         print(f"Documents with no company: {nameless}. Give them one on the import's page.", file=sys.stderr)

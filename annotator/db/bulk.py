@@ -29,6 +29,16 @@ def insert(table: type[models.Model], fields: Sequence[str], rows: Iterable[Sequ
                 connection.connection.execute(sql, list(itertools.chain.from_iterable(group)))
 
 
+def update(table: type[models.Model], fields: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
+    """Each row gives the values of `fields`, and then an id."""
+    quote = connection.ops.quote_name
+    column_of = {field.name: field.column for field in table._meta.fields}
+    changes = ", ".join(f"{quote(str(column_of[name]))} = %s" for name in fields)
+    if rows:
+        with connection.cursor() as cursor:
+            cursor.executemany(f"UPDATE {quote(table._meta.db_table)} SET {changes} WHERE id = %s", rows)
+
+
 def newest_id(table: type[models.Model]) -> int:
     return table._default_manager.aggregate(newest=models.Max("id", default=0))["newest"]
 

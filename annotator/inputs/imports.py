@@ -4,6 +4,7 @@ from rest_framework import serializers
 
 from annotator.inputs.base import Id
 from annotator.models import Import
+from extractor.readers.attribute_columns import MAX_ATTRIBUTES
 
 
 class Upload(serializers.Serializer):
@@ -25,7 +26,22 @@ class TableColumns(serializers.Serializer):
         columns = {
             name: serializers.IntegerField(min_value=0, allow_null=True, default=None) for name in self.FIELDS
         }
-        return {**place, **columns}
+        as_proposed = "As proposed, if left out."
+        optional: dict[str, serializers.Field] = {
+            "number": serializers.IntegerField(
+                min_value=0, allow_null=True, required=False, help_text=f"Customer numbers. {as_proposed}"
+            ),
+            "attributes": serializers.ListField(
+                child=serializers.IntegerField(min_value=0),
+                max_length=MAX_ATTRIBUTES,
+                required=False,
+                help_text=f"The columns to keep as attributes of the companies. {as_proposed}",
+            ),
+            "is_list": serializers.BooleanField(
+                required=False, help_text=f"Whether it is a list of companies, with no text. {as_proposed}"
+            ),
+        }
+        return {**place, **columns, **optional}
 
 
 class Columns(serializers.Serializer):

@@ -4,12 +4,12 @@ import service sets go unchecked by the database: on PostgreSQL each check costs
 from typing import Self
 
 from django.db import models
-from django.db.models.functions import Coalesce
 from django.utils.translation import gettext_lazy as _
 
 from annotator.models.imports import Import
 from annotator.models.projects import Project
-from extractor.text.identity import digest, fold
+from extractor.text import attributes
+from extractor.text.identity import digest
 
 
 class Company(models.Model):
@@ -19,18 +19,29 @@ class Company(models.Model):
     # Files give it these, and an owner has said that they are wrong.
     former_codes = models.JSONField(default=list)
     keywords = models.JSONField(null=True)  # Null until they are worked out.
+    number = models.CharField(max_length=200, blank=True, default="", db_default="")  # A customer number.
+    own_attributes = models.JSONField(
+        null=True
+    )  # What an owner has typed, by name. A blank hides the files'.
 
 
 class CompanyAttribute(models.Model):
-    """Something known of a company, such as its industry or the branch that serves it."""
+    """Something known of a company, such as its industry or the branch that serves it.
 
-    INDUSTRY = "industry"  # Any other name is the heading of the column that gave it.
+    These rows are only a summary: `companies.attributes` works them out from mentions, lists and owners' edits.
+    """
+
+    INDUSTRY, NUMBER = attributes.INDUSTRY, attributes.NUMBER
 
     project = models.ForeignKey(Project, models.CASCADE, db_index=False)
     company = models.ForeignKey(Company, models.CASCADE, db_index=False)
     name = models.CharField(max_length=100)
     value = models.CharField(max_length=200)
     folded = models.TextField()  # The value without differences of width and case.
+    # The import that gave it. Null for an owner's.
+    source = models.ForeignKey(
+        Import, models.DO_NOTHING, null=True, db_constraint=False, db_index=False, related_name="+"
+    )
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["company", "name"], name="one_value_per_attribute")]
@@ -40,7 +51,7 @@ class CompanyAttribute(models.Model):
 
 
 class CompanyKey(models.Model):
-    """A securities code or a spelling of a name that leads to a company, also after a merge or a rename."""
+    """A code, a customer number or a spelling of a name that leads to a company, also after a merge or a rename."""
 
     class Source(models.TextChoices):
         IMPORT = "import"  # It goes when no import gives it any longer.
@@ -62,6 +73,30 @@ class Mention(models.Model):
     company = models.ForeignKey(Company, models.CASCADE, db_constraint=False)
     name = models.CharField(max_length=200)
     code = models.CharField(max_length=200)
+    number = models.CharField(max_length=200, default="", db_default="")
+    attributes = models.JSONField(
+        null=True
+    )  # Name -> [the date of the latest document to give it, its value].
+
+
+class ListEntry(models.Model):
+    """A row of a list of companies. It makes no company, but waits for documents to bring one."""
+
+    class Match(models.TextChoices):
+        NUMBER = "number"
+        CODE = "code"
+        NAME = "name"
+        AMBIGUOUS = "ambiguous"
+        NEW = "new"
+
+    imported_in = models.ForeignKey(Import, models.CASCADE, db_constraint=False)
+    name = models.CharField(max_length=200)
+    code = models.CharField(max_length=200)
+    number = models.CharField(max_length=200)
+    attributes = models.JSONField()
+    is_published = models.BooleanField()  # By JPX or EDINET.
+    company = models.ForeignKey(Company, models.SET_NULL, null=True, db_constraint=False)
+    match = models.CharField(max_length=16, choices=Match)
 
 
 def _mention() -> models.ForeignKey:
@@ -77,6 +112,10 @@ class Document(models.Model):
     name = models.TextField()
     date = models.DateField(null=True)
     details = models.JSONField(null=True)
+    # As in `extractor.text.titles`.
+    kind = models.TextField(default="", db_default="")
+    period = models.TextField(default="", db_default="")
+    title = models.TextField(default="", db_default="")
     fingerprint = models.BigIntegerField(unique=True)  # Equal for the same document in the same project.
     # `digest_of` its sentences, once an owner has edited it: a file may then bring it as it was, or as it is.
     edited_digest = models.BigIntegerField(null=True)
@@ -87,7 +126,8 @@ class Document(models.Model):
                 fields=["imported_in"],
                 condition=models.Q(edited_digest__isnull=False),
                 name="edited_documents",
-            )
+            ),
+            models.Index(fields=["date", "id"], name="documents_by_date"),
         ]
 
     @staticmethod
@@ -113,10 +153,6 @@ class SentenceQuerySet(models.QuerySet["Sentence"]):
             imported_in__status=Import.Status.READY,
             imported_in__purpose=Import.Purpose.CORPUS,
         )
-
-    def containing(self, words: str) -> Self:
-        """Blind to width and case."""
-        return self.alias(searched=Coalesce("folded", "text")).filter(searched__has_text=fold(words))
 
 
 class Sentence(models.Model):

@@ -1,6 +1,6 @@
 from datetime import timedelta
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from django.db import models
 from django.db.models import Q
@@ -56,6 +56,11 @@ class Import(Record):
     class Purpose(models.TextChoices):
         CORPUS = "corpus", _("Text to label and extract from")
         REFERENCE = "reference", _("Reference text, for training only")
+        COMPANIES = "companies", _("A list of companies and their attributes")
+
+        @classmethod
+        def of_text(cls) -> list[tuple[str, Any]]:
+            return [(value, title) for value, title in cls.choices if value != cls.COMPANIES]
 
     name = models.CharField(max_length=255)
     purpose = models.CharField(max_length=16, choices=Purpose, default=Purpose.CORPUS)
@@ -102,6 +107,9 @@ class ImportedFile(models.Model):
     labels = models.BigIntegerField(default=0)
     confirmations = models.BigIntegerField(default=0)  # Sentences whose causes it gave.
     duplicates = models.BigIntegerField(default=0)
+    listed = models.BigIntegerField(default=0, db_default=0)  # Rows of lists of companies.
+    kept_columns = models.JSONField(null=True)  # The names of the attributes that it gave.
+    dropped_columns = models.JSONField(null=True)  # The headers of the columns that were not read.
     skipped_count = models.BigIntegerField(default=0)
     skipped = models.JSONField(default=list)  # [{source, error, rows}], one entry for each reason.
     copies = models.JSONField(default=list)  # Duplicates that differ a little, as in `filings.Copy`.
@@ -122,5 +130,5 @@ class ImportedFile(models.Model):
 
     @property
     def documents_seen(self) -> int:
-        """Written or left out as duplicates, so an import that is run again goes on after them."""
-        return self.documents + self.duplicates
+        """Written, listed or left out as duplicates, so an import that is run again goes on after them."""
+        return self.documents + self.duplicates + self.listed

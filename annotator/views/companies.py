@@ -1,32 +1,42 @@
-"""The list of companies, a company's page, and correcting one."""
+"""The list of companies, and correcting one."""
 
 from django.contrib import messages
-from django.http import HttpResponse
+from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
 
 from annotator import inputs
 from annotator.models import Company, Project, Role
-from annotator.services.companies import edit, keywords
+from annotator.services.companies import edit
+from annotator.services.companies.attributes import edit_attributes, editable_attributes
 from annotator.services.companies.documents import find_documents
-from annotator.services.companies.lookup import count_documents, find_companies
-from annotator.services.results import scores, timeline
+from annotator.services.companies.listing import CompanyList, attach_attributes
+from annotator.services.companies.lookup import find_companies
+from annotator.services.corpus import attributes
 from annotator.views.base import Request, action, page, paged, query_of, show
 
 MERGE_CANDIDATES = 10
 
 
-@page(Role.REVIEWER)
+@page(Role.VIEWER)
 def company_list(request: Request, project: Project) -> HttpResponse:
-    query = query_of(request)
-    found = paged(request, find_companies(project, query))
-    count_documents(project, list(found))
+    asked = request.GET.copy()
+    asked["q"] = query_of(request)
+    search = inputs.CompanySearch(data=asked)
+    if not search.is_valid():
+        raise Http404
+    given, companies = search.validated_data, CompanyList(project, request.user)
+    found = paged(request, companies.ids(given))
     return show(
         request,
         "companies/list.html",
         project,
         page=found,
-        query=query,
+        companies=companies.rows(list(found)),
+        query=given["q"],
+        sort=given["sort"],
+        is_narrowed=bool(given["q"] or attributes.conditions_in(given)),
+        attribute_choices=attributes.menus(project, given),
         without_company=find_documents(project, lacking="company").count(),
     )
 
@@ -34,7 +44,12 @@ def company_list(request: Request, project: Project) -> HttpResponse:
 @page(Role.OWNER, Company)
 def edit_company(request: Request, company: Company) -> HttpResponse:
     query = query_of(request)
-    others = find_companies(company.project, query).exclude(pk=company.pk)[:MERGE_CANDIDATES] if query else []
+    others = (
+        list(find_companies(company.project, query).exclude(pk=company.pk)[:MERGE_CANDIDATES])
+        if query
+        else []
+    )
+    attach_attributes([company, *others])
     return show(
         request,
         "companies/edit.html",
@@ -43,13 +58,25 @@ def edit_company(request: Request, company: Company) -> HttpResponse:
         query=query,
         others=others,
         spellings=edit.other_spellings(company),
+        attributes=editable_attributes(company),
     )
 
 
 @action(Role.OWNER, Company)
 def rename(request: Request, company: Company) -> str:
     edit.edit_company(company=company, **inputs.checked(inputs.CompanyName, request.POST))
-    return _("The name and the code have been saved.")
+    return _("The name, the code and the number have been saved.")
+
+
+@action(Role.OWNER, Company)
+def save_attributes(request: Request, company: Company) -> str:
+    """Only what was typed over is saved, so an old tab undoes nothing."""
+    rows = zip(*map(request.POST.getlist, ("name", "value", "shown")), strict=False)
+    changed = {name: value for name, value, shown in rows if value != shown}
+    edit_attributes(
+        company=company, values=inputs.checked(inputs.CompanyChange, {"attributes": changed})["attributes"]
+    )
+    return _("Attributes changed: %(count)s.") % {"count": len(changed)}
 
 
 @action(Role.OWNER, Company)
@@ -71,28 +98,3 @@ def merge(request: Request, company: Company) -> HttpResponse:
         request, _("%(name)s is now part of %(other)s.") % {"name": company.name, "other": into.name}
     )
     return redirect("companies", into.project_id)
-
-
-TIMELINE_PAGE = 12
-SHOWN_KEYWORDS = 20
-
-
-@page(Role.REVIEWER, Company)
-def company(request: Request, shown: Company) -> HttpResponse:
-    documents = paged(request, timeline.documents_of(shown), TIMELINE_PAGE)
-    timeline.attach_factors(shown.project, request.user, list(documents))
-    return show(
-        request,
-        "companies/detail.html",
-        shown.project,
-        company=shown,
-        page=documents,
-        keywords=_longest(shown.keywords or [])[:SHOWN_KEYWORDS],
-        is_waiting=keywords.request_for(shown),
-        extraction=scores.finished_extractions(shown.project).first(),
-    )
-
-
-def _longest(words: list[str]) -> list[str]:
-    """Without those that are part of another."""
-    return [word for word in words if not any(word in other for other in words if other != word)]

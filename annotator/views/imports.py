@@ -1,5 +1,7 @@
 """Uploading, checking columns, and reading an import's report."""
 
+from typing import Any
+
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect
@@ -8,10 +10,13 @@ from django.utils.translation import gettext_lazy
 
 from annotator import inputs
 from annotator.models import Import, Job, Project, Role
+from annotator.services.companies.lists import list_report
 from annotator.services.companies.mentions import joined_by_code
+from annotator.services.companies.namesakes import unnumbered_documents
+from annotator.services.corpus.attributes import title_of
 from annotator.services.erasure.start import discard_draft
 from annotator.services.imports import uploads
-from annotator.services.imports.columns import earlier_copies
+from annotator.services.imports.columns import READ, earlier_copies
 from annotator.services.results import scores
 from annotator.views.base import Request, action, page, paged, show
 from annotator.views.document_list import document_table
@@ -21,6 +26,7 @@ COLUMN_NAMES = {
     "text": gettext_lazy("Text"),
     "company": gettext_lazy("Company"),
     "code": gettext_lazy("Securities code"),
+    "number": gettext_lazy("Customer number"),
     "date": gettext_lazy("Date"),
     "label": gettext_lazy("Label"),
     "document": gettext_lazy("Document id"),
@@ -58,8 +64,11 @@ def upload(request: Request, project: Project) -> HttpResponse:
 
 @page(Role.OWNER, Import)
 def report(request: Request, shown: Import) -> HttpResponse:
-    files = sorted(shown.files.all(), key=lambda file: (not file.error, not file.skipped))
+    files: list[Any] = sorted(shown.files.all(), key=lambda file: (not file.error, not file.skipped))
     if shown.status != Import.Status.DRAFT:
+        is_ready = shown.shown_status == Import.Status.READY
+        for file in files:
+            file.kept_titles = [title_of(name) for name in file.kept_columns or ()]
         extracting = shown.project.job_set.newest(Job.Kind.EXTRACT)
         return show(
             request,
@@ -69,7 +78,10 @@ def report(request: Request, shown: Import) -> HttpResponse:
             files=files,
             job=shown.job,
             extracting=extracting,
-            joined=joined_by_code(shown) if shown.shown_status == Import.Status.READY else [],
+            joined=joined_by_code(shown) if is_ready else [],
+            unnumbered=unnumbered_documents(shown) if is_ready else [],
+            listing=list_report(shown),
+            has_text=any(file.documents or file.duplicates for file in files),
             **(document_table(request, shown.project, source=shown.pk) if _has_documents(shown) else {}),
             has_results=scores.finished_extractions(shown.project).exists(),
         )
@@ -78,13 +90,26 @@ def report(request: Request, shown: Import) -> HttpResponse:
             "file": file,
             "earlier": earlier_copies(file).select_related("imported_in").last(),
             **table,
-            "pickers": [(name, title, table["columns"][name]) for name, title in COLUMN_NAMES.items()],
+            **_ticks(table),
+            "pickers": [(name, title, table["columns"].get(name)) for name, title in COLUMN_NAMES.items()],
         }
         for file in files
         for table in file.previews
     ]
     others = [file for file in files if not file.previews]
     return show(request, "imports/preview.html", shown.project, shown=shown, tables=tables, others=others)
+
+
+def _ticks(preview: Any) -> dict[str, Any]:
+    """`others` has each column's place and header, whether it is ticked, and whether a picker has it."""
+    chosen = preview["columns"]
+    picked = [chosen.get(name) for name in COLUMN_NAMES]
+    others = [
+        (index, header, index in (chosen.get("attributes") or ()), index in picked)
+        for index, header in enumerate(preview["headers"])
+    ]
+    dropped = [header or index + 1 for index, header, *is_used in others if not any(is_used)]
+    return {"others": others, "dropped": dropped}
 
 
 def _has_documents(shown: Import) -> bool:
@@ -100,11 +125,15 @@ def discard(request: Request, draft: Import) -> HttpResponse:
 
 @action(Role.OWNER, Import)
 def start(request: Request, draft: Import) -> HttpResponse:
-    fields = ("file", "table", *COLUMN_NAMES)
-    tables = [
+    """A page drawn by an earlier release says nothing of numbers and attributes, which are then as proposed."""
+    fields = ("file", "table", *READ)
+    tables: list[dict[str, Any]] = [
         {name: value for name, value in zip(fields, row, strict=True) if value}
         for row in zip(*map(request.POST.getlist, fields), strict=False)
     ]
+    for place, (table, number) in enumerate(zip(tables, request.POST.getlist("number"), strict=False)):
+        kept, is_list = request.POST.getlist(f"attributes-{place}"), f"is_list-{place}" in request.POST
+        table |= {"number": number or None, "attributes": kept, "is_list": is_list}
     uploads.start_import(
         draft=draft, user=request.user, **inputs.checked(inputs.Columns, {"columns": tables})
     )

@@ -10,6 +10,7 @@ from typing import IO, Any
 import orjson
 
 from extractor.gold.versions import SPLITS, Row
+from extractor.text import attributes
 
 _TYPES = {str: "string", int: "int64", float: "float64", bool: "bool"}
 _CAUSE_TYPES = {"start": "int64", "end": "int64", "direction": "string", "driver": "string"}
@@ -25,6 +26,8 @@ def write_dataset(rows: Iterable[Row], card: str, file: IO[bytes] | Path) -> Non
         lines[row["split"]].append(line)
         checksum.update(line)
         examples.update((name, row[name]) for name in row if examples.get(name) is None)
+        if attributes.KEY in row:  # Each row may have others.
+            examples[attributes.KEY] = examples[attributes.KEY] | row[attributes.KEY]
     paths = {split: f"data/{split}.jsonl" for split in SPLITS if lines[split]}
     with zipfile.ZipFile(file, "w") as archive:
         _add(archive, "README.md", _with_layout(card, paths, examples, checksum.hexdigest()).encode())
@@ -47,6 +50,8 @@ def _with_layout(card: str, paths: dict[str, str], examples: Row, sha256: str) -
 def _feature(name: str, example: Any) -> dict[str, Any]:
     if name == "causes":  # As a "sequence", they would be loaded as one object of four lists.
         return {"name": name, "list": [{"name": key, "dtype": dtype} for key, dtype in _CAUSE_TYPES.items()]}
+    if isinstance(example, dict):
+        return {"name": name, "struct": [{"name": key, "dtype": "string"} for key in example]}
     if isinstance(example, list):
         return {"name": name, "sequence": "string"}
     # Declared as a string, a date would come back with a time of day.

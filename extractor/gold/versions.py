@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping
 from typing import Any, TypedDict, TypeVar
 
+from extractor.text import attributes
+
 Row = dict[str, Any]
 Group = TypeVar("Group", bound=Hashable)
 Key = TypeVar("Key", bound=Hashable)
@@ -18,7 +20,7 @@ class Difference(TypedDict):
     added: list[Row]
     removed: list[Row]
     changed: list[tuple[Row, Row]]
-    """The old row and the new one, where any field differs."""
+    """The old row and the new one, where any field differs but the attributes of its company."""
     same: int
 
 
@@ -48,12 +50,16 @@ def leaks(splits: Mapping[Key, str], texts: Mapping[Key, Hashable]) -> list[Key]
     return [key for key, split in splits.items() if split != "train" and texts[key] in seen]
 
 
+def _own(row: Row) -> Row:
+    return {key: value for key, value in row.items() if key not in (attributes.INDUSTRY, attributes.KEY)}
+
+
 def difference(old_rows: Iterable[Row], new_rows: Iterable[Row]) -> Difference:
     """Rows are matched by their ids."""
     old = {row["id"]: row for row in old_rows}
     new = {row["id"]: row for row in new_rows}
     both = [(old[key], row) for key, row in new.items() if key in old]
-    changed = [(before, after) for before, after in both if before != after]
+    changed = [(before, after) for before, after in both if _own(before) != _own(after)]
     return {
         "added": [row for key, row in new.items() if key not in old],
         "removed": [row for key, row in old.items() if key not in new],

@@ -13,7 +13,7 @@ from extractor.base import limits
 from extractor.errors import InputError
 from extractor.progress import Progress, nth_portion, portion
 from extractor.readers import edinet, fields, formats, packages, tdnet, zips
-from extractor.readers.documents import Document, Skipped, Source, with_unique_names
+from extractor.readers.documents import Document, Lists, Skipped, Source, with_unique_names
 
 _Items = Iterator[Document | Skipped]
 _HELD_SENTENCES = 100_000
@@ -62,9 +62,8 @@ def _read(source: Source, budget: _Budget, depth: int) -> _Items:
             progress = nth_portion(source.progress, index, len(entries))
             progress(0)
             try:
-                yield from _read_entry(
-                    archive, entry, progress, partial(_read, budget=budget, depth=depth + 1)
-                )
+                read_inner = partial(_read, budget=budget, depth=depth + 1)
+                yield from _read_entry(archive, entry, progress, source.lists, read_inner)
             except InputError as error:
                 if len(entries) == 1 and (entry.publisher or "XBRL_TO_CSV/" in entry.name):
                     raise
@@ -90,7 +89,11 @@ def _entries(archive: zipfile.ZipFile, archive_name: str) -> list[_Entry]:
 
 
 def _read_entry(
-    archive: zipfile.ZipFile, entry: _Entry, progress: Progress, read_inner: Callable[[Source], _Items]
+    archive: zipfile.ZipFile,
+    entry: _Entry,
+    progress: Progress,
+    lists: Lists,
+    read_inner: Callable[[Source], _Items],
 ) -> _Items:
     if not entry.publisher:
         formats.check_suffix(entry.name)
@@ -106,7 +109,7 @@ def _read_entry(
         elif entry.publisher == "edinet":
             yield from edinet.read_instances(files.values(), entry.name)
         else:
-            source = Source(Path(folder, "0"), entry.name, progress=progress)
+            source = Source(Path(folder, "0"), entry.name, progress=progress, lists=lists)
             yield from read_inner(source) if formats.detect(source) == "archive" else _all_or_nothing(source)
 
 

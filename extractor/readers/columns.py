@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 
 from extractor.errors import InputError
 from extractor.readers import fields
+from extractor.text.attributes import COLUMN_PREFIX
 from extractor.text.dates import is_ambiguous, parse_date
 from extractor.text.normalise import normalise
 from extractor.text.split import JAPANESE, has_japanese
@@ -20,6 +21,7 @@ _HEADERS = {
     "section": ("section", "セクション|見出し"),
     "label_source": ("labelsource", ""),
     "p_factor": ("pfactor", ""),
+    "causes_source": ("causessource", ""),
     "causes": ("causes", ""),
     "label": ("labels?|ラベル|正解ラベル", "分類|判定|区分|class|category|cats"),
     "code": ("証券コード|銘柄コード|securit(?:y|ies)code|stockcode|seccode|ticker", "code|コード番号"),
@@ -77,6 +79,10 @@ def header_rank(field: str, header: str) -> int:
     return POSSIBLE if any(map(possible.fullmatch, names)) else 0
 
 
+def undecorated(header: str) -> str:
+    return _DECORATION.sub("", normalise(header).casefold())
+
+
 def date_kind(header: str) -> int:
     name = normalise(header).casefold()
     if _ENTRY_DATES.search(name):
@@ -85,7 +91,7 @@ def date_kind(header: str) -> int:
 
 
 def is_month(header: str) -> bool:
-    return _DECORATION.sub("", normalise(header).casefold()).endswith(("月", "月度", "month"))
+    return undecorated(header).endswith(("月", "月度", "month"))
 
 
 def is_header(cell: str) -> bool:
@@ -110,7 +116,8 @@ def names_company(cell: str) -> bool:
 
 def propose(headers: Cells, rows: Sequence[Cells]) -> dict[str, int]:
     """The column of each field that the table seems to have."""
-    free = {index: filled_cells(rows, index) for index in range(len(headers))}
+    own = (index for index, header in enumerate(headers) if not header.startswith(COLUMN_PREFIX))
+    free = {index: filled_cells(rows, index) for index in own}
     if any("銘柄" in header for header in headers):  # Elsewhere a bare コード is a customer's or a product's.
         headers = ["証券コード" if header == "コード" else header for header in headers]
     chosen: dict[str, int] = {}

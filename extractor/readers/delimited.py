@@ -27,16 +27,17 @@ def read(source: Source) -> Iterator[Document | Skipped]:
     if edinet.recognises(table):
         return edinet.read_table(table, source)
     chosen = source.columns.get("")
-    if table.is_empty or (chosen and chosen.text is None):
+    if table.is_empty or (chosen and chosen.is_left_out):
         return iter(())
-    return grids.read(table, source.name, chosen, source.progress)
+    return grids.read(table, source.name, chosen, source.progress, source.lists)
 
 
 def preview(source: Source) -> list[TablePreview]:
     table = _open(TextFile(source.path), source.name)
-    if table.is_empty or watchers.recognises(table) or edinet.recognises(table) or grids.is_form(table):
+    if table.is_empty or watchers.recognises(table) or edinet.recognises(table):
         return []
-    return [table.preview()]
+    shown = grids.preview(table, source.lists)
+    return [shown] if shown else []
 
 
 def has_header(head: str) -> bool:

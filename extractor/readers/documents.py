@@ -4,6 +4,7 @@ import datetime
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Literal
 
 from extractor.base import limits
 from extractor.errors import InputError
@@ -11,6 +12,9 @@ from extractor.progress import Progress, silent
 from extractor.readers import fields
 from extractor.sentences import Sentence
 from extractor.text import garbled
+
+Lists = Literal["none", "recognised", "all"]
+"""Which tables are read as lists of companies."""
 
 
 @dataclass(slots=True)
@@ -29,6 +33,18 @@ class Document:
     details: dict[str, str] = field(default_factory=dict)
     survey: bool = False
     """Whether it is an Economy Watchers comment from the Cabinet Office's files."""
+    attributes: dict[str, str] = field(default_factory=dict)
+    """Of its company, by name. The industry is under "industry", and a customer number under "顧客番号"."""
+    dropped_columns: tuple[str, ...] = ()
+    """The headers of its table's columns that were not read."""
+
+
+@dataclass(slots=True)
+class ListedCompany(Document):
+    """A row of a list of companies. It has no sentences, and comes only to a caller that asks for lists."""
+
+    is_published: bool = False
+    """Whether the list is JPX's or EDINET's."""
 
 
 @dataclass(slots=True)
@@ -60,6 +76,16 @@ class Columns:
     date: int | None = None
     label: int | None = None
     document: int | None = None
+    number: int | None = None
+    """Customer numbers."""
+    attributes: list[int] | None = None
+    """The other columns to keep. None takes the proposed ones, and the proposed `number` unless one is given."""
+    is_list: bool = False
+    """Whether the table is a list of companies, which needs no text column."""
+
+    @property
+    def is_left_out(self) -> bool:
+        return self.text is None and not self.is_list
 
 
 @dataclass
@@ -80,6 +106,7 @@ class Source:
     name: str
     columns: Mapping[str, Columns] = field(default_factory=dict)
     progress: Progress = silent
+    lists: Lists = "none"
 
 
 @dataclass

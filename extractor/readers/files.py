@@ -9,7 +9,7 @@ from pathlib import Path
 from extractor.errors import InputError
 from extractor.progress import Progress, silent
 from extractor.readers import fields, formats, packages
-from extractor.readers.documents import Columns, Document, Skipped, Source, TablePreview
+from extractor.readers.documents import Columns, Document, Lists, Skipped, Source, TablePreview
 from extractor.sentences import Sentence
 from extractor.text.normalise import clean
 
@@ -20,13 +20,15 @@ def read(
     name: str | None = None,
     columns: Mapping[str, Columns] | None = None,
     progress: Progress = silent,
+    lists: Lists = "none",
 ) -> Iterator[Document | Skipped]:
     """Stream a file's documents, with a Skipped for each row, sheet or member that cannot be used.
 
     `name` is the user's name for the file, and `columns` corrects the proposals of `preview`, by table.
+    With `lists`, the rows of lists of companies come too, each as a `ListedCompany`.
     Raises InputError, possibly midway, when the file as a whole cannot be used.
     """
-    for item in formats.read(Source(Path(path), _name(path, name), columns or {}, _rising(progress))):
+    for item in formats.read(Source(Path(path), _name(path, name), columns or {}, _rising(progress), lists)):
         if isinstance(item, Skipped):
             item.source = fields.short(item.source)
         yield item
@@ -45,9 +47,9 @@ def _rising(progress: Progress) -> Progress:
     return report
 
 
-def preview(path: str | Path, *, name: str | None = None) -> list[TablePreview]:
+def preview(path: str | Path, *, name: str | None = None, lists: Lists = "none") -> list[TablePreview]:
     """The top of each table in a file, or nothing where there are no columns to choose."""
-    source = Source(Path(path), _name(path, name))
+    source = Source(Path(path), _name(path, name), lists=lists)
     return (
         formats.reader_for(source).preview(source)
         if formats.detect(source) in ("delimited", "workbook")

@@ -4,22 +4,29 @@ from collections.abc import Iterable, Iterator
 
 from extractor.errors import InputError
 from extractor.progress import Progress, silent
-from extractor.readers import captions, columns, forms, header, notes
+from extractor.readers import captions, columns, company_lists, forms, header, notes
 from extractor.readers.caption_names import field_of
 from extractor.readers.captions import Caption
-from extractor.readers.documents import Columns, Cover, Document, Skipped
+from extractor.readers.documents import Columns, Cover, Document, Lists, Skipped, TablePreview
 from extractor.readers.table import Table
 from extractor.text.normalise import clean
 from extractor.text.prose import text_lines
 
 
 def read(
-    table: Table, source: str, chosen: Columns | None, progress: Progress
+    table: Table, source: str, chosen: Columns | None, progress: Progress, lists: Lists
 ) -> Iterator[Document | Skipped]:
     """Raises InputError at once for a table with no column of text."""
+    if (listing := chosen or company_lists.propose(table, lists)) and listing.is_list:
+        return company_lists.read(table, source, listing, lists, progress)
     if not chosen and is_form(table):
         return _read_form(table, source, progress)
     return table.read(source, chosen, progress, _cover(_captions(table.above_header)))
+
+
+def preview(table: Table, lists: Lists) -> TablePreview | None:
+    """None for a form, which has no columns to choose."""
+    return company_lists.preview(table, lists) or (None if is_form(table) else table.preview())
 
 
 def is_form(table: Table) -> bool:

@@ -12,10 +12,11 @@ import orjson
 from extractor.base import limits
 from extractor.errors import InputError
 from extractor.progress import Progress
-from extractor.readers import objects
+from extractor.readers import grids, objects
 from extractor.readers.documents import Document, Skipped, Source
 from extractor.readers.labels import label_studio
 from extractor.readers.labels.tally import Object
+from extractor.readers.table import Table
 from extractor.text.decoding import TextFile
 
 # An array, an object laid out over several lines, or one object around an array.
@@ -26,9 +27,12 @@ _LENIENT = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
 
 def read(source: Source) -> Iterator[Document | Skipped]:
     file = TextFile(source.path)
-    if _ONE_VALUE.match(file.head):
-        return objects.documents(source.name, partial(_items, _array(file)), source.progress)
-    return objects.documents(source.name, partial(_lines, file), source.progress)
+    rows = partial(_items, _array(file)) if _ONE_VALUE.match(file.head) else partial(_lines, file)
+    if source.lists != "all":
+        return objects.documents(source.name, rows, source.progress)
+    limits.check_size(file.path.stat().st_size, limits.MAX_WHOLE_BYTES)
+    records = objects.as_records(rows(source.progress))
+    return grids.read(Table("", lambda progress: records), source.name, None, source.progress, source.lists)
 
 
 def _lines(file: TextFile, progress: Progress) -> Iterator[Object]:

@@ -6,10 +6,11 @@ from typing import Any
 
 from extractor.errors import InputError
 from extractor.progress import Progress, silent
-from extractor.readers import columns, fields, other_columns, rows
+from extractor.readers import attribute_columns, columns, fields, other_columns, rows
 from extractor.readers.documents import Document, Skipped
 from extractor.readers.labels import label_studio
 from extractor.readers.labels.tally import Object, Tally
+from extractor.text import attributes
 
 _SAMPLE_ROWS = 200
 _MAX_KEYS = 100
@@ -19,9 +20,10 @@ def documents(
     source: str,
     objects: Callable[[Progress], Iterable[Object]],
     progress: Progress,
-    chosen: Mapping[str, str] | None = None,
+    choices: tuple[Mapping[str, str], Mapping[str, str]] | None = None,
 ) -> Iterator[Document | Skipped]:
-    """`chosen` gives the key of each field, where the user has said which they are."""
+    """Where the user has said which they are, `choices` gives the key of each field, and the attribute of each key."""
+    chosen, described = choices or (None, None)
     top = list(islice(filter(None, objects(silent)), _SAMPLE_ROWS))
     if top and not any(isinstance(row, dict) for row in top):
         raise InputError('The file is not JSON Lines. Each line must be an object such as {"text": "…"}.')
@@ -39,16 +41,26 @@ def documents(
     notices = [] if chosen else _notices(names, cells, keys, tally.marks_causes)
     if tally.is_flat:  # The tally takes the labels from that column, and gives them under our own key.
         tally.column, keys["label"] = keys["label"], "label"
+    taken = [index for index, name in enumerate(names) if name in (*keys.values(), tally.column)]
+    kept = attribute_columns.choose(names, taken, *attribute_columns.propose(names, taken))
+    if described is None:  # Our own key counts even if the first rows lack it.
+        described = {names[index]: name for index, name in kept.names.items()}
+        described.setdefault(attributes.INDUSTRY, attributes.INDUSTRY)
+    dropped = tuple(fields.short(name) for name in kept.dropped if name not in described)
 
     def numbered(progress: Progress) -> Iterator[rows.Row]:
-        return _rows(tally.labelled(objects(progress)), [keys.get(field, field) for field in rows.FIELDS])
+        return _rows(
+            tally.labelled(objects(progress)), [keys.get(field, field) for field in rows.FIELDS], described
+        )
 
     def identifiers() -> Iterator[object]:
         key = keys.get("document", "document")
         unwrapped = tally.unlabelled(objects(silent)) if is_export else objects(silent)
         return (row.get(key) if type(row) is dict else None for row in unwrapped)
 
-    found = rows.documents(source, numbered, identifiers, progress, tally.unread, keys.get("date", ""))
+    found = rows.documents(
+        source, numbered, identifiers, progress, tally.unread, keys.get("date", ""), dropped
+    )
     return chain((Skipped(source, notice, is_notice=True) for notice in notices), found)
 
 
@@ -73,7 +85,9 @@ def annotators_column(names: list[str], cells: list[list[str]]) -> str | None:
 
 def _as_table(objects: Iterable[Object]) -> tuple[list[str], list[list[str]]]:
     sound = [row for row in objects if isinstance(row, dict)]
-    names = list(dict.fromkeys(key for row in sound for key in row if key != "causes"))[:_MAX_KEYS]
+    names = list(dict.fromkeys(key for row in sound for key in row if key not in ("causes", attributes.KEY)))[
+        :_MAX_KEYS
+    ]
     return names, [[fields.as_text(row.get(name)) for name in names] for row in sound]
 
 
@@ -87,19 +101,39 @@ def _keys(names: list[str], cells: list[list[str]]) -> dict[str, str]:
     return keys
 
 
-def _rows(objects: Iterable[Object], keys: list[str]) -> Iterator[rows.Row]:
+def _rows(objects: Iterable[Object], keys: list[str], described: Mapping[str, str]) -> Iterator[rows.Row]:
     text, causes = keys[rows.TEXT], keys[rows.CAUSES]
     places = {key: index for index, key in enumerate(keys) if key}
     blanks: list[Any] = [""] * len(keys)
+    describing = {*described, attributes.KEY}
     for number, row in enumerate(objects, 1):
         if isinstance(row, InputError):
-            yield number, row
+            yield number, row, None
         elif text in row and type(row[text]) is not dict:
             values = blanks.copy()
             for key, value in row.items():
                 if key in places:
                     is_kept = type(value) is str or (key == causes and value is not None)
                     values[places[key]] = value if is_kept else fields.as_text(value)
-            yield number, values
+            yield number, values, None if describing.isdisjoint(row) else _attributes(row, described)
         elif row:
-            yield number, InputError("The row has no text under “%(key)s”.", key=fields.short(text))
+            yield number, InputError("The row has no text under “%(key)s”.", key=fields.short(text)), None
+
+
+def _attributes(row: Mapping[str, Any], described: Mapping[str, str]) -> dict[str, str]:
+    nested = row.get(attributes.KEY)
+    given = {name: row[key] for key, name in described.items() if row.get(key) is not None}
+    return attribute_columns.from_object(nested | given if isinstance(nested, dict) else given)
+
+
+def as_records(objects: Iterable[Object]) -> list[list[str] | InputError]:
+    """As the rows of a table, under a header of their keys."""
+    flat = [attributes.flattened(row) if isinstance(row, dict) else row for row in objects]
+    names, _ = _as_table(flat[:_SAMPLE_ROWS])
+    return [
+        names,
+        *(
+            [fields.as_text(row.get(name)) for name in names] if isinstance(row, dict) else row
+            for row in flat
+        ),
+    ]

@@ -26,11 +26,11 @@ from extractor.text.normalise import clean, normalise
 from extractor.text.prose import text_sentences
 
 _OF_SENTENCE = ("text", "document", "position", "company", "code", "date", "label", "section", "page")
-FIELDS = (*_OF_SENTENCE, "label_source", "p_factor", "causes")
+FIELDS = (*_OF_SENTENCE, "label_source", "p_factor", "causes_source", "causes")
 TEXT, DOCUMENT, DATE, CAUSES = map(FIELDS.index, ("text", "document", "date", "causes"))
 
-Row = tuple[int, Sequence[Any] | InputError]
-"""A row's number, and either its values in the order of FIELDS or what is wrong with it.
+Row = tuple[int, Sequence[Any] | InputError, dict[str, str] | None]
+"""A row's number, either its values in the order of FIELDS or what is wrong with it, and its company's attributes.
 
 The values are text, but for the causes, which may also be a JSON value or a tool's spans.
 """
@@ -47,6 +47,7 @@ def documents(
     progress: Progress,
     unread: Unread,
     date_header: str,
+    dropped_columns: tuple[str, ...],
 ) -> Iterator[Document | Skipped]:
     """`identifiers` is a cheaper pass to look ahead with: the document value of row 1, of row 2 and so on.
 
@@ -55,8 +56,9 @@ def documents(
     read_date = fields.read_month if columns.is_month(date_header) else fields.read_date
     lookahead: _Lookahead | None = None
     pending: dict[str, list[_Numbered]] = {}
+    described: dict[int, dict[str, str]] = {}  # The attributes in the pending rows, by their numbers.
     as_written = identifier = ""
-    for number, values in rows(progress):
+    for number, values, attributes in rows(progress):
         if isinstance(values, InputError):
             yield Skipped(source, values, number)
             continue
@@ -75,6 +77,8 @@ def documents(
             document = None
             if placed:
                 pending.setdefault(identifier, []).append((number, sentence))
+                if attributes:
+                    described[number] = attributes
             elif identifier and lookahead and lookahead.is_only[number - 1]:
                 document = _split_row(sentence, identifier)
             else:
@@ -82,14 +86,15 @@ def documents(
             if values[CAUSES] != "" and (fault := _add_causes(values, sentence, document, unread)):
                 yield Skipped(source, fault, number, is_notice=True)
             if document:
+                document.attributes, document.dropped_columns = attributes or {}, dropped_columns
                 yield document
         except InputError as error:
             if any(map(str.strip, values[:CAUSES])):
                 yield Skipped(source, error, number)
         if lookahead and lookahead.is_last[number - 1] and identifier in pending:
-            yield from _placed_documents(source, pending.pop(identifier))
+            yield from _placed_documents(source, pending.pop(identifier), described, dropped_columns)
     for unfinished in pending.values():  # Left only where the last row was unusable, or two hashes met.
-        yield from _placed_documents(source, unfinished)
+        yield from _placed_documents(source, unfinished, described, dropped_columns)
     for reason, count in unread.items():
         yield Skipped(source, reason(count), is_notice=True)
 
@@ -115,7 +120,7 @@ class _Lookahead:
 
 def _sentence(values: Sequence[str], identifier: str, unread: Unread) -> tuple[Sentence, bool]:
     """A row as one sentence, still without its date, and whether it has a place in a document."""
-    text, _, position, company, code, _, label, section, page, label_source, p_factor, _ = values
+    text, _, position, company, code, _, label, section, page, label_source, p_factor, _, _ = values
     text = clean(text)
     place = fields.read_number(position) if position and identifier else None
     # A "-" or "N/A" stands for no text, unless someone has placed and labelled it as a sentence.
@@ -145,7 +150,9 @@ def _add_causes(
     values: Sequence[Any], row: Sentence, document: Document | None, unread: Unread
 ) -> InputError | None:
     """Give the causes to a sentence row, or to the sentences cut from a row. After a fault, all stay unknown."""
-    text, *_, label_source, p_factor, value = values
+    text, *_, label_source, p_factor, causes_source, value = values
+    if not fields.is_blank(causes_source):  # A person may confirm the causes of a model's factor.
+        label_source, p_factor = causes_source, ""
     is_from_model, has_score = _is_from_model(label_source, p_factor), not fields.is_blank(p_factor)
     try:
         causes = read_causes(value, text, row.label, unread, is_from_model=is_from_model, has_score=has_score)
@@ -190,7 +197,9 @@ def _split_row(row: Sentence, name: str) -> Document:
     return Document(name, sentences, row.company, row.code, row.date, identifier)
 
 
-def _placed_documents(source: str, rows: list[_Numbered]) -> Iterator[Document | Skipped]:
+def _placed_documents(
+    source: str, rows: list[_Numbered], described: dict[int, dict[str, str]], dropped_columns: tuple[str, ...]
+) -> Iterator[Document | Skipped]:
     """The document of some sentence rows, or the several where companies or days share an identifier."""
     _, first = rows[0]
     identifier = first.document
@@ -208,7 +217,11 @@ def _placed_documents(source: str, rows: list[_Numbered]) -> Iterator[Document |
                 yield Skipped(source, error, number)
         _, first = group[0]
         sentences = [by_position[position] for position in sorted(by_position)]
-        yield Document(first.document, sentences, first.company, first.code, first.date, identifier)
+        document = Document(first.document, sentences, first.company, first.code, first.date, identifier)
+        document.dropped_columns = dropped_columns
+        for number, _ in group if described else ():
+            document.attributes |= described.pop(number, {})
+        yield document
 
 
 def _by_company_and_date(rows: list[_Numbered]) -> list[list[_Numbered]]:

@@ -1,15 +1,24 @@
 """A sheet, a CSV file or a table in Word: find its header and its columns, then read its rows."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import asdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import partial
 from itertools import chain, islice
 from operator import itemgetter
 
 from extractor.errors import InputError
 from extractor.progress import Progress, silent
-from extractor.readers import broken_rows, columns, fields, header, objects, other_columns, rows
+from extractor.readers import (
+    attribute_columns,
+    broken_rows,
+    columns,
+    fields,
+    header,
+    objects,
+    other_columns,
+    rows,
+)
+from extractor.readers.attribute_columns import AttributeColumns
 from extractor.readers.broken_rows import Record
 from extractor.readers.documents import Columns, Cover, Document, Skipped, TablePreview
 from extractor.readers.labels import tally
@@ -19,6 +28,7 @@ from extractor.text.headings import reports_something
 
 _SAMPLE_ROWS = 200
 _PREVIEW_ROWS = 5
+_CHOOSABLE = ("text", "company", "code", "date", "label", "document")
 
 
 class Table:
@@ -60,7 +70,9 @@ class Table:
 
     def preview(self) -> TablePreview:
         shown = [(row + [""] * len(self.headers))[: len(self.headers)] for row in self.sample[:_PREVIEW_ROWS]]
-        proposed = Columns(**{field: self.proposal.get(field) for field in asdict(Columns(None))})
+        text, company, code, date, label, document = map(self.proposal.get, _CHOOSABLE)
+        number, kept = attribute_columns.propose(self.headers, self.proposal.values())
+        proposed = Columns(text, company, code, date, label, document, number, kept or None)
         return TablePreview(
             self.name, self.headers, [list(map(fields.short, row)) for row in shown], proposed
         )
@@ -70,19 +82,32 @@ class Table:
     ) -> Iterator[Document | Skipped]:
         """`cover` gives the company, code and date where the table has no column for them."""
         layout = self._layout(chosen)
+        kept = self.attribute_columns(layout.values(), chosen)
         if tally.is_export(self.headers):
             keys = {field: self.headers[index] for field, index in layout.items()}
-            return objects.documents(source, self._objects, progress, keys if chosen else None)
+            described = {self.headers[index]: name for index, name in kept.names.items()}
+            return objects.documents(source, self._objects, progress, (keys, described) if chosen else None)
         documents = rows.documents(
             source,
-            partial(self._rows, layout, cover),
+            partial(self._rows, layout, kept, cover),
             partial(self._identifiers, layout),
             progress,
             Unread(),
             self.headers[layout["date"]] if layout.get("date", header.WIDEST) < header.WIDEST else "",
+            kept.dropped,
         )
         notices = chain(self._unread_above(), () if chosen else self._unread_columns())
         return chain((Skipped(source, notice, is_notice=True) for notice in notices), documents)
+
+    def attribute_columns(self, taken: Collection[int], chosen: Columns | None) -> AttributeColumns:
+        number, kept = attribute_columns.propose(self.headers, taken)
+        if chosen and chosen.attributes is not None:
+            number, kept = chosen.number, chosen.attributes
+        elif chosen and chosen.number is not None:
+            number = chosen.number
+        self._require_columns(taken, self.width)
+        self._require_columns(kept if number is None else [*kept, number], len(self.headers))
+        return attribute_columns.choose(self.headers, taken, number, kept)
 
     def _unread_above(self) -> Iterator[InputError]:
         if above := [cell.strip() for row in self.above_header for cell in row if reports_something(cell)]:
@@ -108,7 +133,7 @@ class Table:
     def _layout(self, chosen: Columns | None) -> dict[str, int]:
         layout = self.proposal
         if chosen:
-            choices = asdict(chosen)
+            choices = {field: getattr(chosen, field) for field in _CHOOSABLE}
             kept = {f: i for f, i in layout.items() if f not in choices and i not in choices.values()}
             layout = kept | {field: index for field, index in choices.items() if index is not None}
         if "text" not in layout:
@@ -116,12 +141,16 @@ class Table:
                 "No column seems to hold Japanese text. "
                 "Name the right one “text” or “本文”, or choose it in the preview."
             )
-        for index in layout.values():
-            if not 0 <= index < self.width:
+        self._require_columns(layout.values(), self.width)
+        return layout
+
+    @staticmethod
+    def _require_columns(indexes: Iterable[int], width: int) -> None:
+        for index in indexes:
+            if not 0 <= index < width:
                 raise InputError(
                     "The table has no column %(number)s. Choose the columns again.", number=index + 1
                 )
-        return layout
 
     def _identifiers(self, layout: dict[str, int]) -> Iterator[str]:
         index = layout["document"]
@@ -139,6 +168,26 @@ class Table:
         """The rows under the header, with their numbers."""
         return islice(enumerate(self.records(progress), 1), self.header_ends, None)
 
+    def whole_rows(self, progress: Progress, repeatable: Iterable[int]) -> Iterator[tuple[int, Record]]:
+        """Those of a table with no text. The `repeatable` columns may be merged down, or say 同上."""
+        merged = [(index, self._merged_rows(index)) for index in repeatable]
+        above = [""] * self.width
+        for number, cells in self._body(progress):
+            if isinstance(cells, InputError):
+                yield number, cells
+            elif any(map(str.strip, cells[self.width :])):
+                yield (
+                    number,
+                    InputError("The row has more cells than the table. Put its text in double quotes."),
+                )
+            elif any(map(str.strip, cells)) and cells not in self.header_rows:
+                cells = cells + [""] * (self.width - len(cells))
+                for index, numbers in merged:
+                    if cells[index] in fields.DITTO or number in numbers:
+                        cells[index] = above[index]
+                above = cells
+                yield number, cells
+
     def _objects(self, progress: Progress) -> Iterator[tally.Object]:
         yield from [{}] * self.header_ends
         for _, cells in self._body(progress):
@@ -147,7 +196,9 @@ class Table:
             else:
                 yield dict(zip(self.headers, cells, strict=False)) if any(cells) else {}
 
-    def _rows(self, layout: dict[str, int], cover: Cover, progress: Progress) -> Iterator[rows.Row]:
+    def _rows(
+        self, layout: dict[str, int], kept: AttributeColumns, cover: Cover, progress: Progress
+    ) -> Iterator[rows.Row]:
         width, header_rows = self.width, self.header_rows
         # These go after each row's cells, and stand in for the columns that are missing.
         defaults = [cover.company, cover.code, str(cover.date or ""), ""]
@@ -158,14 +209,15 @@ class Table:
             for field, index in layout.items()
             if field in ("document", "company", "code", "date")
         ]
+        repeatable += [(index, self._merged_rows(index), fields.DITTO) for index in kept.names]
         above = [""] * width
         for number, cells in broken_rows.mend(self._body(progress), layout, width):
             if isinstance(cells, InputError):
-                yield number, cells
+                yield number, cells, None
             elif cells not in header_rows:  # Printed reports repeat the header.
                 cells = cells + defaults
                 for index, merged, ditto in repeatable:
                     if cells[index] in ditto or number in merged:
                         cells[index] = above[index]
                 above = cells
-                yield number, pick(cells)
+                yield number, pick(cells), kept.of(cells) if kept.names else None

@@ -9,6 +9,7 @@ from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum, Shee
 
 from extractor.base import limits
 from extractor.errors import InputError
+from extractor.exports.workbook import refuse_report
 from extractor.progress import nth_portion
 from extractor.readers import fields, grids, xlsx, zips
 from extractor.readers.documents import Document, Skipped, Source, TablePreview, with_unique_names
@@ -29,7 +30,7 @@ def _sheets(source: Source) -> Iterator[Document | Skipped]:
     has_text = False
     for index, name in enumerate(workbook.visible):
         chosen = source.columns.get(name)
-        if chosen and chosen.text is None:
+        if chosen and chosen.is_left_out:
             continue
         place = f"{source.name}/{name}"
         progress = nth_portion(source.progress, index, len(workbook.visible))
@@ -38,7 +39,7 @@ def _sheets(source: Source) -> Iterator[Document | Skipped]:
         if _is_dataset_card(table):
             continue
         try:
-            items = () if table.is_empty else grids.read(table, place, chosen, progress)
+            items = () if table.is_empty else grids.read(table, place, chosen, progress, source.lists)
         except InputError as error:
             unread.append(Skipped(place, error))
         else:
@@ -74,11 +75,8 @@ def _out_of_sight(workbook: "_Workbook", source: str) -> Iterator[Skipped]:
 def preview(source: Source) -> list[TablePreview]:
     workbook = _Workbook(source, whole=False)
     tables = (workbook.sheet(name).table() for name in workbook.visible)
-    return [
-        table.preview()
-        for table in tables
-        if not (table.is_empty or _is_dataset_card(table) or grids.is_form(table))
-    ]
+    filled = (table for table in tables if not (table.is_empty or _is_dataset_card(table)))
+    return [shown for table in filled if (shown := grids.preview(table, source.lists))]
 
 
 class _Workbook:
@@ -90,6 +88,7 @@ class _Workbook:
         self.floating: list[str] = []
         if zipfile.is_zipfile(source.path) and data.startswith(b"PK"):
             with zips.open_zip(source.path) as archive:
+                refuse_report(archive)
                 size = sum(member.file_size for member in archive.infolist())
                 limits.check_size(size, limits.MAX_WORKBOOK_BYTES)
                 copy, self.layouts = xlsx.prepare(archive, whole=whole)

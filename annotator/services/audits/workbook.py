@@ -8,16 +8,18 @@ from zoneinfo import ZoneInfo
 
 from django.utils import translation
 
-from annotator.models import Audit
+from annotator.models import Audit, Sentence
 from annotator.runtime.offload import pools
 from annotator.services.audits.cause_report import CAUSE_MEASURES, CauseFigures
 from annotator.services.audits.design import AuditDesign, DrawnCompany, StratumCounts, audit_design
-from annotator.services.audits.report import AuditReport, audit_report, judged_sentences
+from annotator.services.audits.report import AuditReport, JudgedSentence, audit_report, judged_sentences
+from annotator.services.corpus import attributes
 from extractor import exports
 from extractor.audits import Report, StrictAndLenient
 from extractor.audits.plans import MEASURES
 from extractor.metrics import CRITERIA
 from extractor.sentences import LABELS
+from extractor.text.attributes import column_name
 
 FIGURE_COLUMNS = ["sentences", "model", "reading", "measure", "estimate", "low", "high"]
 STRATUM_COLUMNS = [
@@ -48,20 +50,36 @@ def audit_workbook(audit: Audit, time_zone: str) -> bytes:
     if design["strata"]:
         sheets["strata"] = ([*STRATUM_COLUMNS, *LABELS, *extracted_by], map(_stratum_row, design["strata"]))
     if design["companies"]:
-        sheets["companies"] = ([*COMPANY_COLUMNS, *LABELS], map(_company_row, design["companies"]))
+        headers, cells = _attribute_columns(audit, [company["id"] for company in design["companies"]])
+        rows = (
+            [*_company_row(company), *own] for company, own in zip(design["companies"], cells, strict=True)
+        )
+        sheets["companies"] = ([*COMPANY_COLUMNS, *LABELS, *headers], rows)
     if report["causes"]:
         sheets["causes"] = (CAUSE_COLUMNS, _cause_rows(report["causes"], names))
     if not (audit.is_open or audit.is_withdrawn):
+        judged = judged_sentences(audit)
+        sentences = Sentence.objects.filter(id__among=[row["id"] for row in judged])
+        company_of = dict(sentences.values_list("id", "document__company"))
+        headers, cells = _attribute_columns(audit, [company_of.get(row["id"]) for row in judged])
         columns = [
             *SENTENCE_COLUMNS,
             *_group_columns(design),
             *extracted_by,
             *(f"in the sample of {name}" for name in names),
+            *headers,
         ]
-        sheets["sentences"] = (columns, _sentence_rows(audit, design))
+        rows = ([*row, *own] for row, own in zip(_sentence_rows(judged, design), cells, strict=True))
+        sheets["sentences"] = (columns, rows)
     file = io.BytesIO()
     exports.write_xlsx(sheets, file)
     return file.getvalue()
+
+
+def _attribute_columns(audit: Audit, companies: list[int | None]) -> tuple[list[str], list[list[str | None]]]:
+    """Their headers, and each company's cells, as they are now."""
+    names, values = attributes.names_in(audit.project), attributes.of_companies(set(filter(None, companies)))
+    return list(map(column_name, names)), [list(map(values.get(pk or 0, {}).get, names)) for pk in companies]
 
 
 def _figure_rows(report: AuditReport, names: list[str]) -> Iterator[list[object]]:
@@ -151,8 +169,8 @@ def _group_columns(design: AuditDesign) -> list[str]:
     return ["company id"] if design["companies"] else []
 
 
-def _sentence_rows(audit: Audit, design: AuditDesign) -> Iterator[list[object]]:
-    for row in judged_sentences(audit):
+def _sentence_rows(judged: list[JudgedSentence], design: AuditDesign) -> Iterator[list[object]]:
+    for row in judged:
         group: list[object] = [row["group"]] if design["companies"] else []
         if design["strata"]:
             stratum = design["strata"][row["group"]]

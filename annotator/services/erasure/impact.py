@@ -20,7 +20,7 @@ from annotator.models import (
 )
 from annotator.services.erasure import backups
 from annotator.services.erasure.selection import Selection
-from annotator.services.gold_sets.files import folders_holding
+from annotator.services.gold_sets.files import folders_described_by, folders_holding
 from annotator.services.learning import model_store
 from annotator.services.results import blindness
 
@@ -37,6 +37,7 @@ class Impact(TypedDict):
     kept_documents: int  # Another import holds them too.
     labels: list[LabelCount]
     confirmations: int
+    attributes: int  # Values that companies have now, and will lose.
     gold_sets: list[int]  # Their numbers.
     models: list[int]  # Their numbers.
     audits: list[int]
@@ -45,6 +46,12 @@ class Impact(TypedDict):
 
 def gold_sets_in(project: Project, folders: list[Path]) -> QuerySet[GoldSet]:
     return project.goldset_set.filter(is_withdrawn=False, folder_name__in=[folder.name for folder in folders])
+
+
+def gold_folders(selection: Selection) -> list[Path]:
+    """Of the gold sets that hold some of its text, or attributes that its import gave."""
+    holding = folders_holding(selection.project, selection.sentences())
+    return sorted({*holding, *folders_described_by(selection.project, selection.source_id)})
 
 
 def is_about(sentences: QuerySet[Sentence]) -> Q:
@@ -74,7 +81,7 @@ def erasure_impact(target: Import | Company, viewer: User) -> Impact:
         F("user__username"), shown if project.second_percent else F("value")
     ).annotate(count=Count("*"))
     counts = [LabelCount(person=person, value=value, count=count) for person, value, count in groups]
-    gold_sets = gold_sets_in(project, folders_holding(project, sentences))
+    gold_sets = gold_sets_in(project, gold_folders(selection))
     documents = selection.documents().count()
     return {
         "documents": documents,
@@ -82,10 +89,15 @@ def erasure_impact(target: Import | Company, viewer: User) -> Impact:
         "kept_documents": _kept_count(target, selection) if isinstance(target, Import) else 0,
         "labels": sorted(counts, key=lambda group: (group["person"] or "", group["value"])),
         "confirmations": Confirmation.objects.filter(going, project=project, is_current=True).count(),
+        "attributes": project.companyattribute_set.filter(
+            Q(source=target) if isinstance(target, Import) else Q(company=target)
+        ).count(),
         "gold_sets": [gold.number for gold in gold_sets.order_by("number")],
         "models": [model.number for model in models_holding(project, sentences)],
         "audits": [audit.pk for audit in audits_holding(project, sentences)],
-        "backups": [path.name for path in backups.made_since(selection.since())] if documents else [],
+        "backups": [path.name for path in backups.made_since(selection.since())]
+        if documents or selection.describing()
+        else [],
     }
 
 

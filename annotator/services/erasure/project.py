@@ -9,6 +9,7 @@ from django.db.models.functions import Now
 
 from annotator.db.bulk import empty_write_ahead_log
 from annotator.models import Event, Invitation, Job, Project, ScoreShard, Shard, User
+from annotator.runtime import array_cache
 from annotator.services import events
 from annotator.services.erasure import backups
 from annotator.services.erasure.batches import delete_import_rows, delete_in_batches
@@ -34,6 +35,7 @@ def run_deletion(run: runner.Run) -> None:
     project = run.project
     Shard.objects.filter(job__project=project).delete()  # Waits for any that is just committing.
     shutil.rmtree(project.folder, ignore_errors=True)  # `remove_late_files` keeps trying.
+    array_cache.forget(project.pk)
     backups.remove_since(project.created_at)
     for source in project.import_set.all():
         delete_import_rows(run, source)

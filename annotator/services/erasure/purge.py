@@ -15,10 +15,12 @@ from annotator.models import (
     Event,
     Import,
     Label,
+    ListEntry,
     Project,
     Shard,
 )
 from annotator.services import events
+from annotator.services.companies.attributes import refresh_attributes
 from annotator.services.erasure.batches import (
     BATCH_ROWS,
     delete_import_rows,
@@ -65,6 +67,8 @@ def purge_leftovers(run: Run) -> None:
             recount(extraction)
         remove_erased_models(project)
         _widen_queue(project)
+        with run.writing():
+            refresh_attributes(project)
         for erasure in erasures:
             _finish(run, erasure)
         transaction.on_commit(empty_write_ahead_log)
@@ -100,14 +104,17 @@ def _delete_text(run: Run, erasure: Erasure) -> None:
     delete_in_batches(run, selection.sentences())
     delete_in_batches(run, selection.documents())
     if erasure.company_id:
-        Company.objects.filter(pk=erasure.company_id).delete()
+        with run.writing():
+            ListEntry.objects.filter(company=erasure.company_id).delete()
+            Company.objects.filter(pk=erasure.company_id).delete()
     if source := erasure.source:
         delete_in_batches(run, Label.objects.filter(imported_in=source))
         delete_in_batches(run, Confirmation.objects.filter(imported_in=source))
         _hand_over(run, source, selection)
         delete_in_batches(run, source.duplicate_set.all())
+        delete_in_batches(run, source.listentry_set.all())
         unlearn_companies(run, source)
-        source.files.update(layouts=None, copies=[])
+        source.files.update(layouts=None, copies=[], kept_columns=None, dropped_columns=None)
 
 
 def _hand_over(run: Run, source: Import, selection: Selection) -> None:
@@ -138,7 +145,7 @@ def _delete_import(run: Run, source: Import) -> None:
     delete_in_batches(run, source.searchslice_set.all())
     shutil.rmtree(source.upload_folder, ignore_errors=True)
     source.files.update(
-        previews=[], copies=[], documents=0, sentences=0, labels=0, confirmations=0, duplicates=0
+        previews=[], copies=[], documents=0, sentences=0, labels=0, confirmations=0, duplicates=0, listed=0
     )
     Import.objects.filter(pk=source.pk).update(needs_purge=False)
 

@@ -6,7 +6,17 @@ from typing import Self
 
 from django.db.models import Exists, Min, OuterRef, Q, QuerySet
 
-from annotator.models import Company, Document, Duplicate, Erasure, Import, Project, Sentence
+from annotator.models import (
+    Company,
+    Document,
+    Duplicate,
+    Erasure,
+    Import,
+    ListEntry,
+    Mention,
+    Project,
+    Sentence,
+)
 
 
 @dataclass(frozen=True)
@@ -62,7 +72,23 @@ class Selection:
         is_held = Exists(self.holdings().filter(document=OuterRef("pk")))
         return Document.objects.filter(is_held, imported_in__in=self.import_ids if self.source_id else [])
 
+    def describing(self) -> list[int]:
+        """The imports that it takes companies' attributes from."""
+        if self.company_id:
+            own = Q(company=self.company_id)
+        elif self.source_id:
+            own = Q(imported_in=self.source_id)
+        else:
+            return []
+        mentions = Mention.objects.filter(own).filter(Q(attributes__isnull=False) | ~Q(number=""))
+        return sorted(
+            mentions.values_list("imported_in", flat=True).union(
+                ListEntry.objects.filter(own).values_list("imported_in", flat=True)
+            )
+        )
+
     def since(self) -> datetime:
         """When the oldest of it arrived."""
-        first = Import.objects.filter(pk__in=self.import_ids).aggregate(first=Min("created_at"))["first"]
+        sources = Import.objects.filter(pk__in=[*self.import_ids, *self.describing()])
+        first = sources.aggregate(first=Min("created_at"))["first"]
         return first or self.project.created_at

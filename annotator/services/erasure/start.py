@@ -6,6 +6,7 @@ from annotator.db.locks import lock_project
 from annotator.errors import Conflict
 from annotator.models import Company, Erasure, Event, Import, Job, Project, User
 from annotator.services import events
+from annotator.services.companies.attributes import companies_described_by, refresh_attributes
 from annotator.services.erasure.impact import erasure_impact
 from annotator.services.erasure.selection import Selection
 from annotator.services.erasure.withdraw import hide_some, withdraw
@@ -38,6 +39,8 @@ def erase(*, target: Import | Company, user: User, keep_models: bool = False) ->
                 subject=target.name,
                 **erasure.impact,
             )
+            described = companies_described_by(target) if isinstance(target, Import) else [target.pk]
+            refresh_attributes(project, described, rematch=False)
             if not is_importing:
                 hide_some(erasure)
         job = _submit(project, target, user)

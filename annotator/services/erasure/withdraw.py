@@ -27,9 +27,14 @@ from annotator.models import (
 from annotator.services.companies.keywords import forget_keywords
 from annotator.services.corpus.versions import documents_changed
 from annotator.services.erasure import backups
-from annotator.services.erasure.impact import audits_holding, gold_sets_in, is_about, models_holding
+from annotator.services.erasure.impact import (
+    audits_holding,
+    gold_folders,
+    gold_sets_in,
+    is_about,
+    models_holding,
+)
 from annotator.services.erasure.selection import Selection
-from annotator.services.gold_sets.files import folders_holding
 from annotator.services.jobs import runner
 from annotator.services.labelling import queue
 from annotator.services.learning import cause_models, current_model, model_store
@@ -65,8 +70,10 @@ def withdraw(erasure: Erasure) -> None:
     project, selection = erasure.project, Selection.under_way(erasure)
     sentences = selection.sentences()
     if not sentences.exists():
+        if selection.describing():
+            _withdraw_attributes(erasure, selection)
         return
-    folders = folders_holding(project, sentences)
+    folders = gold_folders(selection)
     audits = list(audits_holding(project, sentences))
     with transaction.atomic():
         # They may have read the text. Jobs are locked before their project, in the order that workers take them.
@@ -82,7 +89,9 @@ def withdraw(erasure: Erasure) -> None:
         project.extraction_set.filter(pk__in=touched).update(has_erasures=True)
         Clue.objects.filter(project=project).update(examples=[])
         # Reasons may quote the text.
-        ImportedFile.objects.filter(imported_in__in=erasure.import_ids).update(skipped=[])
+        ImportedFile.objects.filter(imported_in__in=[*erasure.import_ids, *selection.describing()]).update(
+            skipped=[]
+        )
         forget_keywords(project)
         if not erasure.keeps_models:
             _erase_models(erasure, models_holding(project, sentences))
@@ -90,6 +99,16 @@ def withdraw(erasure: Erasure) -> None:
     for folder in [*folders, *(gold.folder for gold in project.goldset_set.filter(is_withdrawn=True))]:
         shutil.rmtree(folder, ignore_errors=True)
     remove_erased_models(project)
+    backups.remove_since(erasure.bin.created_at)
+
+
+def _withdraw_attributes(erasure: Erasure, selection: Selection) -> None:
+    """For an import that has no text of its own to lose, such as a list of companies."""
+    folders = gold_folders(selection)
+    gold_sets_in(erasure.project, folders).update(is_withdrawn=True)
+    ImportedFile.objects.filter(imported_in__in=selection.describing()).update(skipped=[])
+    for folder in folders:
+        shutil.rmtree(folder, ignore_errors=True)
     backups.remove_since(erasure.bin.created_at)
 
 

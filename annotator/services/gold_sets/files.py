@@ -18,8 +18,10 @@ from annotator.runtime.offload import pools
 from extractor import gold
 from extractor.base.disk import replace_file
 from extractor.exports import tables
+from extractor.text import attributes
 
 ROWS, PEOPLE, IDS, CARD = "rows.jsonl", "people.json", "ids.npy", "README.md"
+DESCRIBED_BY = "attribute-imports.json"  # The ids of the imports that gave its attributes, if any did.
 COLUMNS = [
     "document",
     "position",
@@ -43,13 +45,15 @@ BLOCK_BYTES = 2**20
 
 @contextmanager
 def saving_files(
-    record: GoldSet, rows: Sequence[dict[str, Any]], people: Sequence[list[str]]
+    record: GoldSet, rows: Sequence[dict[str, Any]], people: Sequence[list[str]], described_by: Sequence[int]
 ) -> Iterator[None]:
     """The files are on disk before any row names them, and are removed if none does."""
     with storage.new_folder(record):
         ids = io.BytesIO()
         np.save(ids, np.array([row["id"] for row in rows], "<i8"))
         replace_file(record.folder / IDS, ids.getvalue())  # First, so that an erasure can find any text.
+        if described_by:
+            replace_file(record.folder / DESCRIBED_BY, orjson.dumps(described_by))
         content = b"".join(tables.write("jsonl", rows, COLUMNS))
         replace_file(record.folder / ROWS, content)
         replace_file(record.folder / PEOPLE, orjson.dumps(people))
@@ -70,6 +74,12 @@ def folders_holding(project: Project, sentences: QuerySet[Sentence]) -> list[Pat
     """Also those that no row names, as when the server died while making one."""
     listed = project.folder.glob(f"gold-sets/*/{IDS}")
     return [ids.parent for ids in listed if sentences.filter(id__among=np.load(ids).tolist()).exists()]
+
+
+def folders_described_by(project: Project, source: int | None) -> list[Path]:
+    """Those that hold attributes which this import gave."""
+    listed = project.folder.glob(f"gold-sets/*/{DESCRIBED_BY}")
+    return [ids.parent for ids in listed if source in orjson.loads(ids.read_bytes())]
 
 
 def read_gold_lines(record: GoldSet) -> list[bytes]:
@@ -116,6 +126,9 @@ def _converted(record: GoldSet, extension: str, card: str, with_names: bool) -> 
         gold.write_dataset(rows, card, file)
         return file.getvalue()
     columns = gold.table_columns([*COLUMNS, "annotators"] if with_names else COLUMNS, rows)
+    columns += attributes.table_columns(name for row in rows for name in attributes.names_in(row))
+    if extension != "jsonl":
+        rows = [attributes.flattened(row) for row in rows]
     card_sheet = ([CARD], [[line] for line in card.splitlines()])
     return b"".join(tables.write(extension, rows, columns, card=card_sheet))
 

@@ -2,18 +2,31 @@
 
 import shutil
 import uuid
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from typing import Any, TypedDict
 
 from django.db import transaction
-from django.db.models import BigIntegerField, F, Max
+from django.db.models import BigIntegerField, Exists, F, Max, OuterRef
 from django.db.models.functions import Coalesce
 from django.utils import translation
 
 from annotator.db.locks import lock_project
 from annotator.errors import Conflict
-from annotator.models import Confirmation, Event, GoldSet, Job, Project, Sentence, SplitAssignment, User
+from annotator.models import (
+    CompanyAttribute,
+    Confirmation,
+    Event,
+    GoldSet,
+    Import,
+    Job,
+    ListEntry,
+    Mention,
+    Project,
+    Sentence,
+    SplitAssignment,
+    User,
+)
 from annotator.services import events
 from annotator.services.corpus import rows
 from annotator.services.gold_sets.files import save_card, saving_files
@@ -24,6 +37,7 @@ from annotator.services.results.causes import CauseRow
 from extractor import gold
 from extractor.errors import InputError
 from extractor.sentences import FACTOR, LABELS
+from extractor.text import attributes
 
 COMPANY_OR_DOCUMENT = Coalesce(
     "sentence__document__company", -F("sentence__document"), output_field=BigIntegerField()
@@ -106,6 +120,23 @@ def _gold_rows(draft: Draft) -> list[dict[str, Any]]:
     return gold_rows
 
 
+def _add_attributes(gold_rows: list[dict[str, Any]]) -> list[int]:
+    """Returns the imports that gave them, but for JPX's and EDINET's lists, whose erasure need withdraw nothing."""
+    sentences = Sentence.objects.filter(id__among=[row["id"] for row in gold_rows])
+    company_of = dict(sentences.exclude(document__company=None).values_list("id", "document__company"))
+    stored = CompanyAttribute.objects.filter(company__among=set(company_of.values())).order_by("name")
+    values, sources = defaultdict[int | None, dict[str, str]](dict), set()
+    for company, name, value, source in stored.values_list("company", "name", "value", "source"):
+        values[company][name] = value
+        sources.add(source)
+    for row in gold_rows:
+        row.update(attributes.as_keys(values[company_of.get(row["id"])]))
+    with_text = Mention.objects.filter(imported_in=OuterRef("pk"))
+    own_rows = ListEntry.objects.filter(imported_in=OuterRef("pk"), is_published=False)
+    confidential = Import.objects.filter(Exists(with_text) | Exists(own_rows), id__among=sources - {None})
+    return sorted(confidential.values_list("id", flat=True))
+
+
 def freeze_gold_set(*, project: Project, user: User, name: str = "") -> GoldSet:
     draft = draft_gold_set(project)
     if not draft.splits:
@@ -121,15 +152,19 @@ def freeze_gold_set(*, project: Project, user: User, name: str = "") -> GoldSet:
         **draft.summary(),
     )
     gold_rows = _gold_rows(draft)
+    described_by = _add_attributes(gold_rows)
     usernames = dict(User.objects.values_list("id", "username"))
     labelled_by = draft.labels.people()
     people = [sorted(usernames[pk] for pk in labelled_by.get(row["id"], ())) for row in gold_rows]
-    with saving_files(record, gold_rows, people):
+    with saving_files(record, gold_rows, people, described_by):
         save_card(record, _card(record, draft, gold_rows, people))
         with transaction.atomic():
             lock_project(project)
             present = Sentence.objects.corpus(project).filter(id__among=draft.splits).count()
-            is_erasing = project.erasure_set.exists()
+            is_erasing = (
+                project.erasure_set.exists()
+                or project.import_set.filter(pk__in=described_by, is_erased=True).exists()
+            )
             if is_erasing or present != len(draft.splits) or _newest_number(project) != newest:
                 raise Conflict("An erasure or another gold set got in the way. Try again in a moment.")
             record.save()

@@ -14,9 +14,10 @@ from extractor.errors import InputError
 from extractor.text.dates import parse_date
 from extractor.text.identity import digest, fold
 
-Chosen = dict[str, int | None]
+Chosen = dict[str, Any]
 """The fields of `readers.Columns`."""
 
+READ = ("text", "company", "code", "date", "label", "document")
 IDENTIFYING = ("company", "date", "document")
 OPENING = 20  # Characters by which a row of a preview is known again.
 
@@ -54,7 +55,7 @@ def _layout_of(headers: list[str]) -> str:
 def previews(file: ImportedFile) -> list[Preview]:
     tables = []
     with suppress(InputError, offload.Failed):  # The import's report will give the reason.
-        tables = parse.preview(file.location, file.name)
+        tables = parse.preview(file.location, file.name, str(file.imported_in.purpose))
     if not tables:
         return []
     copy, layouts = earlier_copies(file).last(), _layouts(file)
@@ -67,10 +68,19 @@ def previews(file: ImportedFile) -> list[Preview]:
             known = layouts[layout]
         else:
             known = _as_first_read(file, table)
-        found.append(
-            cast(Preview, table | {"columns": known or table["columns"], "guessed": table["columns"]})
-        )
+        guessed = table["columns"] | {"attributes": table["columns"]["attributes"] or []}
+        found.append(cast(Preview, table | {"columns": completed(known or {}, guessed), "guessed": guessed}))
     return found
+
+
+def completed(chosen: Chosen, proposed: Chosen) -> Chosen:
+    """What a choice leaves unsaid is as proposed, as far as those columns are free. Earlier releases said less."""
+    taken = {chosen.get(name, proposed[name]) for name in READ}
+    number = chosen.get("number", None if proposed.get("number") in taken else proposed.get("number"))
+    kept = chosen.get("attributes") if chosen.get("attributes") is not None else proposed.get("attributes")
+    is_list = chosen.get("is_list", proposed.get("is_list", False) and chosen.get("text") is None)
+    attributes = None if kept is None else sorted(set(kept) - taken - {number})
+    return proposed | chosen | {"number": number, "attributes": attributes, "is_list": is_list}
 
 
 def _first_release_files(file: ImportedFile) -> QuerySet[ImportedFile]:
@@ -131,7 +141,7 @@ def _choose(file: ImportedFile, tables: list[Preview], choices: Mapping[str, Cho
         if is_corrected:  # Left to itself, the reader also reports prose that it leaves unread.
             file.columns[preview["table"]] = chosen
         # Leaving one sheet out says nothing about the next with that header.
-        says_something = chosen["text"] is not None and any(preview["headers"])
+        says_something = (chosen["text"] is not None or chosen.get("is_list")) and any(preview["headers"])
         if says_something and (is_corrected or chosen != preview["columns"]):
             layouts[_layout_of(preview["headers"])] = chosen if is_corrected else None
     file.layouts = layouts or None

@@ -9,6 +9,8 @@ from annotator.services.companies import names
 from extractor import readers
 from extractor.sentences import FACTOR
 from extractor.sentences import Sentence as Row
+from extractor.text import titles
+from extractor.text.attributes import NUMBER
 from extractor.text.identity import digest, fold
 
 TEXT, DIGEST = 1, -1  # Their places among a sentence's values.
@@ -41,6 +43,16 @@ class PreparedDocument(NamedTuple):
     labels: list[str | None] | None
     identifier: str = ""
     causes: list[Any] | None = None  # For each sentence, a list of `Cause.as_row`, or None.
+    kind: str = ""
+    period: str = ""
+    title: str = ""
+    number: str = ""
+    attributes: dict[str, str] | None = None  # Its company's, but for the number.
+    is_published: bool = False  # For a row of a list of companies, which has no sentences.
+
+    @property
+    def written(self) -> names.Written:
+        return names.Written(self.company, self.code, self.number)
 
     @property
     def digests(self) -> list[int]:
@@ -50,6 +62,12 @@ class PreparedDocument(NamedTuple):
 class Destination(NamedTuple):
     project_id: int
     purpose: str  # An `Import.Purpose`.
+
+
+def lists_for(purpose: str) -> readers.Lists:
+    if purpose == "companies":
+        return "all"
+    return "recognised" if purpose == "corpus" else "none"
 
 
 def prepare_document(incoming: Destination, document: readers.Document) -> PreparedDocument:
@@ -62,8 +80,13 @@ def prepare_document(incoming: Destination, document: readers.Document) -> Prepa
         for sentence in document.sentences
     ]
     has_causes = any(own is not None for own in causes)
-    company = document.code or names.name_key(document.company)
+    number, attributes = document.attributes.get(NUMBER, ""), document.attributes
+    if number:
+        attributes = {name: value for name, value in attributes.items() if name != NUMBER}
+    company = spelling_of(document.company, document.code, number)
     date = document.date.isoformat() if document.date else None
+    texts = [(sentence.section, sentence.text) for sentence in document.sentences]
+    description = titles.describe(document.name, company, document.date, document.details, texts)
     return PreparedDocument(
         fingerprint=fingerprint(incoming, document.identifier, company, date, digests),
         company=document.company,
@@ -75,7 +98,18 @@ def prepare_document(incoming: Destination, document: readers.Document) -> Prepa
         labels=labels if any(labels) and incoming.purpose == "corpus" else None,
         identifier=document.identifier,
         causes=causes if has_causes and incoming.purpose == "corpus" else None,
+        kind=description.kind,
+        period=description.period,
+        title=description.title(document.name, document.date),
+        number=number,
+        attributes=attributes if attributes and incoming.purpose != "reference" else None,
+        is_published=isinstance(document, readers.ListedCompany) and document.is_published,
     )
+
+
+def spelling_of(name: str, code: str, number: str) -> str:
+    """What stands for the company in a fingerprint."""
+    return code or names.number_key(number) or names.name_key(name)
 
 
 def fingerprint(
@@ -83,7 +117,7 @@ def fingerprint(
 ) -> int:
     """Blind to the file's name and encoding. It holds the project, so one index serves every project.
 
-    `company` is a code, or else a name's key.
+    `company` is a `spelling_of` it.
     """
     return digest(f"{incoming.project_id} {incoming.purpose}\n{identifier}\n{company}\n{date}\n{digests}")
 

@@ -27,8 +27,11 @@ from annotator.models import (
     Shard,
 )
 from annotator.services import events
+from annotator.services.companies.attributes import companies_described_by, refresh_attributes
 from annotator.services.companies.moves import unwanted
+from annotator.services.companies.namesakes import tell_apart
 from annotator.services.corpus import search_index
+from annotator.services.corpus.versions import documents_changed
 from annotator.services.erasure.batches import (
     Watermark,
     delete_import_rows,
@@ -38,7 +41,7 @@ from annotator.services.erasure.batches import (
 from annotator.services.erasure.purge import purge_leftovers
 from annotator.services.extractions.start import extract_new_imports
 from annotator.services.imports.documents import PreparedDocument
-from annotator.services.imports.read import FileReader, Part, ReadShard, documents_in, stored_parts
+from annotator.services.imports.read import REPORTED, FileReader, Part, ReadShard, documents_in, stored_parts
 from annotator.services.imports.write import BatchWriter
 from annotator.services.jobs import runner, shards
 from annotator.services.jobs.payloads import ImportParams, ImportResult
@@ -101,6 +104,7 @@ def _start_reading(run: Run, files: list[ImportedFile]) -> None:
 
 def _import_file(run: Run, writer: BatchWriter, file: ImportedFile, progress: Progress) -> None:
     """All of the file, or none of it. Its counts commit with each batch, and tell a later attempt where to go on."""
+    writer.mentions.start_file()
     if file.mark is None:
         file.mark = Watermark.now()
         with run.writing():
@@ -140,7 +144,7 @@ def _take_back(run: Run, writer: BatchWriter, file: ImportedFile) -> None:
     unlearn_companies(run, file.imported_in, after=mark)
     writer.forget_companies()
     file.copies = []
-    file.documents = file.sentences = file.labels = file.confirmations = file.duplicates = 0
+    file.documents = file.sentences = file.labels = file.confirmations = file.duplicates = file.listed = 0
 
 
 def _write_parts(run: Run, writer: BatchWriter, file: ImportedFile, progress: Progress) -> None:
@@ -151,12 +155,12 @@ def _write_parts(run: Run, writer: BatchWriter, file: ImportedFile, progress: Pr
         for part, documents in parts:
             batch += documents
             batched_parts.append(part)
-            sentences += sum(len(document.sentences) for document in documents)
+            sentences += sum(len(document.sentences) or 1 for document in documents)
             if sentences >= BATCH_SENTENCES or _blocks_labelling():
                 writer.write(batch, file)
                 _delete(batched_parts)
                 batch, batched_parts, sentences = [], [], 0
-    file.refresh_from_db(fields=["columns", "layouts", "skipped", "skipped_count", "error"])
+    file.refresh_from_db(fields=["columns", "layouts", *REPORTED])
     if batch and not file.error:
         writer.write(batch, file)
     _delete(batched_parts)
@@ -217,6 +221,8 @@ def _publish(run: Run[ImportParams, ImportResult], incoming: Import, files: list
     if totals["sentences"] > bulk.LARGE_TABLE:
         bulk.refresh_statistics(Company, Document, Sentence, Label)
     if totals["duplicates"]:  # Their files may name a company that an owner has corrected.
+        with run.writing():
+            tell_apart(incoming)
         delete_in_batches(run, unwanted(run.project).filter(pk__in=incoming.mention_set.values("company")))
     stored = Sentence.objects.filter(imported_in=incoming).aggregate(
         sentence_count=Count("*"),
@@ -225,6 +231,8 @@ def _publish(run: Run[ImportParams, ImportResult], incoming: Import, files: list
     )
     with run.writing():
         Import.objects.filter(pk=incoming.pk).update(status=Import.Status.READY, **stored)
+        refresh_attributes(run.project, companies_described_by(incoming))
+        documents_changed(run.project)
         _log(run, incoming, files, totals)
         if incoming.purpose == Import.Purpose.CORPUS:
             _start_follow_ups(run, incoming, totals)

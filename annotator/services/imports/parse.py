@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import orjson
 
 from annotator.runtime.offload import pools
-from annotator.services.imports.documents import Destination, prepare_document
+from annotator.services.imports.documents import Destination, lists_for, prepare_document
 from annotator.services.imports.shared_codes import SharedCodes
 from extractor import readers
 from extractor.errors import InputError
@@ -19,6 +19,7 @@ from extractor.progress import Progress
 PART_SENTENCES = 3000  # About 40 ms of writing, which is how long a label may have to wait on SQLite.
 MAX_REPORTED_REASONS = 1000
 MAX_REPORTED_ROWS = 1000
+MAX_NAMES = 200  # Of attributes, in one file.
 
 
 class Parsed(NamedTuple):
@@ -55,11 +56,13 @@ class Ending(NamedTuple):
     skips: Skips
     error: InputError | None
     shared_codes: list[str]
+    kept_columns: list[str]
+    dropped_columns: list[str]
 
 
 @pools.readers.runs
-def preview(path: Path, name: str) -> list[dict[str, Any]]:
-    return [dataclasses.asdict(table) for table in readers.preview(path, name=name)]
+def preview(path: Path, name: str, purpose: str) -> list[dict[str, Any]]:
+    return [dataclasses.asdict(table) for table in readers.preview(path, name=name, lists=lists_for(purpose))]
 
 
 @pools.readers.runs
@@ -76,13 +79,25 @@ def parse(
     """A format's reader cannot seek, so it passes over the first `start` documents again."""
     skips, shared_codes = Skips(), SharedCodes(ignored_codes)
     chosen = {sheet: readers.Columns(**fields) for sheet, fields in columns.items()}
+    lists = lists_for(destination.purpose)
+    kept: dict[str, str] = {}
+    dropped: dict[tuple[str, ...], None] = {}
 
     def documents() -> Iterator[readers.Document]:
-        for found in readers.read(path, name=name, columns=chosen, progress=progress):
+        for found in readers.read(path, name=name, columns=chosen, progress=progress, lists=lists):
             if isinstance(found, readers.Skipped):
                 skips.add(found)
                 continue
-            if notice := shared_codes.note(found):
+            if lists == "all" and found.sentences:
+                raise InputError("The file holds text, and no list of companies. Import it as text.")
+            dropped[found.dropped_columns] = None
+            if found.attributes:
+                kept.update(found.attributes)
+                if len(kept) > MAX_NAMES:
+                    raise InputError(
+                        "The file gives more than %(limit)s different attributes.", limit=MAX_NAMES
+                    )
+            for notice in shared_codes.note(found):
                 skips.add(readers.Skipped(name, notice, is_notice=True))
             yield found
 
@@ -91,9 +106,11 @@ def parse(
             prepared = [tuple(prepare_document(destination, shared_codes.remove_from(each))) for each in run]
             yield Parsed(len(run), orjson.dumps(prepared))
     except InputError as error:
-        yield Ending(skips, error, [])
+        yield Ending(skips, error, [], [], [])
     else:
-        yield Ending(skips, None, shared_codes.newly_found())
+        headers = list(dict.fromkeys(header for table in dropped for header in table))[:MAX_NAMES]
+        is_reference = destination.purpose == "reference"
+        yield Ending(skips, None, shared_codes.newly_found(), [] if is_reference else list(kept), headers)
 
 
 def _runs(documents: Iterator[readers.Document]) -> Iterator[list[readers.Document]]:
@@ -101,7 +118,7 @@ def _runs(documents: Iterator[readers.Document]) -> Iterator[list[readers.Docume
     sentences = 0
     for document in documents:
         run.append(document)
-        sentences += len(document.sentences)
+        sentences += len(document.sentences) or 1
         if sentences >= PART_SENTENCES:
             yield run
             run, sentences = [], 0

@@ -16,6 +16,13 @@ from annotator.services.imports.documents import Destination, PreparedDocument
 from annotator.services.jobs.shards import ShardRun
 
 TRIES = 2  # The first child may have died of something else, such as a neighbour's use of memory.
+REPORTED = (
+    "skipped",
+    "skipped_count",
+    "error",
+    "kept_columns",
+    "dropped_columns",
+)  # Of a file, by its reader.
 
 
 def documents_in(content: bytes) -> list[PreparedDocument]:
@@ -86,7 +93,7 @@ class FileReader:
                 raise
             yield part, parsed.content
         with self.attempt.writing():
-            self.file.save(update_fields=["skipped", "skipped_count", "error"])
+            self.file.save(update_fields=list(REPORTED))
             self.attempt.finish({"parts": parts, "shared_codes": self._shared_codes})
 
     def _recall_columns(self) -> None:
@@ -125,6 +132,7 @@ class FileReader:
     def _report(self, ending: parse.Ending) -> None:
         self.file.error = errors.serialise(ending.error) if ending.error else None
         self._shared_codes = ending.shared_codes
+        self.file.kept_columns, self.file.dropped_columns = ending.kept_columns, ending.dropped_columns
         self.file.skipped_count = ending.skips.total
         self.file.skipped = [
             {"source": reason.source, "error": errors.serialise(reason.error), "rows": reason.rows}

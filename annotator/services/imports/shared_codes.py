@@ -1,11 +1,15 @@
-"""A column that gives one code to several firms holds no securities codes: it is a branch's or a product's."""
+"""A column that gives one code to several firms holds no securities codes: it is a branch's or a product's.
+
+The same goes for customer numbers.
+"""
 
 from collections import defaultdict
 
-from annotator.services.companies.names import are_alike
+from annotator.services.companies.names import are_alike, number_key
 from annotator.services.imports.documents import is_filing
 from extractor import readers
 from extractor.errors import InputError
+from extractor.text.attributes import NUMBER
 
 MAX_NAMES = 2  # A company may have been renamed.
 
@@ -15,32 +19,38 @@ class SharedCodes:
 
     def __init__(self, ignored: list[str]) -> None:
         self._ignored = set(ignored)
-        self._names: defaultdict[str, list[str]] = defaultdict(list)
+        self._names: defaultdict[str, list[str]] = defaultdict(list)  # By code, or by a number's key.
 
-    def note(self, document: readers.Document) -> InputError | None:
-        """Returns the notice for the report, once for each such code. A filing's own cover is always believed."""
-        if not (document.code and document.company) or is_filing(document.details):
-            return None
-        names = self._names[document.code]
-        if (
-            len(names) > MAX_NAMES
-            or document.company in names
-            or any(are_alike(document.company, name) for name in names)
-        ):
-            return None
-        names.append(document.company)
-        if len(names) <= MAX_NAMES:
-            return None
-        return InputError(
-            "The code %(code)s was not used, because several companies have it: %(names)s. They are told apart by name.",
-            code=document.code,
-            names=", ".join(names),
-        )
+    def note(self, document: readers.Document) -> list[InputError]:
+        """Returns the notices for the report, once for each such code. A filing's own cover is always believed."""
+        number = document.attributes.get(NUMBER, "")
+        if not (document.company and (document.code or number)) or is_filing(document.details):
+            return []
+        return [
+            InputError(
+                "The code %(code)s was not used, because several companies have it: %(names)s. They are told apart by name.",
+                code=code,
+                names=", ".join(self._names[key]),
+            )
+            for code, key in ((document.code, document.code), (number, number_key(number)))
+            if key and self._becomes_shared(key, document.company)
+        ]
+
+    def _becomes_shared(self, key: str, company: str) -> bool:
+        names = self._names[key]
+        if len(names) > MAX_NAMES or company in names or any(are_alike(company, name) for name in names):
+            return False
+        names.append(company)
+        return len(names) > MAX_NAMES
 
     def newly_found(self) -> list[str]:
         return sorted({code for code, names in self._names.items() if len(names) > MAX_NAMES} - self._ignored)
 
     def remove_from(self, document: readers.Document) -> readers.Document:
-        if document.code in self._ignored and not is_filing(document.details):
+        if not self._ignored or is_filing(document.details):
+            return document
+        if document.code in self._ignored:
             document.code = ""
+        if number_key(document.attributes.get(NUMBER, "")) in self._ignored:
+            del document.attributes[NUMBER]
         return document

@@ -15,11 +15,12 @@ from annotator.errors import Conflict
 from annotator.models import Event, Import, ImportedFile, Job, Project, User
 from annotator.runtime import storage
 from annotator.services import events
-from annotator.services.imports.columns import Chosen, previews, settle
+from annotator.services.imports.columns import READ, Chosen, completed, previews, settle
 from annotator.services.jobs import runner
 from annotator.services.jobs.payloads import ImportParams
 from extractor.errors import InputError
 from extractor.readers import fields
+from extractor.text.identity import fold
 
 
 def draft_from_uploads(
@@ -72,6 +73,25 @@ def propose_columns(*, draft: Import) -> bool:
     return found
 
 
+def keeping(*, draft: Import, headers: Sequence[str]) -> list[Chosen]:
+    """The proposed columns of each table, for `start_import`, with those under these headers kept as attributes."""
+    propose_columns(draft=draft)
+    wanted, found, tables = {fold(header): header for header in headers}, set(), []
+    for file in draft.files.all():
+        for preview in file.previews:
+            places = {
+                index: fold(each) for index, each in enumerate(preview["headers"]) if fold(each) in wanted
+            }
+            found.update(places.values())
+            kept = [*preview["columns"]["attributes"], *places]
+            tables.append(
+                preview["columns"] | {"file": file.pk, "table": preview["table"], "attributes": kept}
+            )
+    if missing := [header for key, header in wanted.items() if key not in found]:
+        raise InputError("No CSV file or workbook has a column named %(names)s.", names=", ".join(missing))
+    return tables
+
+
 @transaction.atomic
 def start_import(
     *, draft: Import, user: User | None, columns: Sequence[Mapping[str, Any]] = (), send: bool = True
@@ -114,7 +134,8 @@ def _choices_by_file(
         pk, table = chosen.pop("file"), chosen.pop("table")
         shown = files[pk].previews if pk in files else []
         preview = next((found for found in shown if found["table"] == table), None)
-        if preview is None or any((index or 0) >= len(preview["headers"]) for index in chosen.values()):
+        indexes = [*map(chosen.get, (*READ, "number")), *(chosen.get("attributes") or ())]
+        if preview is None or any((index or 0) >= len(preview["headers"]) for index in indexes):
             raise InputError("The columns name a file, sheet or column that the preview does not have.")
-        choices[pk][table] = chosen
+        choices[pk][table] = completed(chosen, preview["columns"])
     return choices

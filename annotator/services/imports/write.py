@@ -2,27 +2,22 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import orjson
 
 from annotator.db import bulk
-from annotator.models import Company, CompanyKey, Document, Duplicate, Import, ImportedFile, Mention, Sentence
+from annotator.models import Company, CompanyKey, Document, Duplicate, Import, ImportedFile, Sentence
 from annotator.services.companies import names
-from annotator.services.companies.resolver import MAX_CACHED, CompanyResolver
-from annotator.services.imports.documents import Destination, PreparedDocument, fingerprint
+from annotator.services.imports.documents import Destination, PreparedDocument, fingerprint, spelling_of
 from annotator.services.imports.filings import MAX_REPORTED_COPIES, FilingMatcher
+from annotator.services.imports.mentions import MentionWriter, Naming
 from annotator.services.jobs.runner import Run
 from annotator.services.labelling import imported
 
 SENTENCE_FIELDS = ("imported_in", "document", "position", "text", "section", "page", "folded", "digest")
 DOCUMENT_FIELDS = ("imported_in", "company", "mention", "name", "date", "details", "fingerprint")
+TITLE_FIELDS = ("kind", "period", "title")
 DUPLICATE_FIELDS = ("imported_in", "document", "mention", "labels", "causes")
-
-
-class Naming(NamedTuple):
-    company: int | None = None
-    mention: int | None = None
 
 
 def _as_json(answers: Sequence[object] | None) -> str | None:
@@ -36,12 +31,15 @@ class BatchWriter:
         self.forget_companies()
 
     def forget_companies(self) -> None:
-        self._resolver = CompanyResolver(self.run.project)
-        self._namings: dict[tuple[str, str], Naming] = {}
+        self.mentions = MentionWriter(self.incoming)
 
     def write(self, batch: Sequence[PreparedDocument], report: ImportedFile) -> None:
+        listed = [each for each in batch if not each.sentences]
+        batch = [each for each in batch if each.sentences]
         with self.run.writing():
-            namings = self._name_companies(batch)
+            self.mentions.add_entries(listed)
+            report.listed += len(listed)
+            namings = self.mentions.name_companies(batch)
             ids, new, originals = self._sort_out(batch, namings, report)
             older = set(
                 Document.objects.filter(id__among=ids.values())
@@ -78,26 +76,16 @@ class BatchWriter:
             report.sentences += len(sentences)
             report.duplicates += len(batch) - len(new)
             report.save(
-                update_fields=["labels", "confirmations", "documents", "sentences", "duplicates", "copies"]
+                update_fields=[
+                    "labels",
+                    "confirmations",
+                    "documents",
+                    "sentences",
+                    "duplicates",
+                    "copies",
+                    "listed",
+                ]
             )
-
-    def _name_companies(self, batch: Sequence[PreparedDocument]) -> list[Naming]:
-        if len(self._namings) > MAX_CACHED:
-            self.forget_companies()
-        written = [(each.company, each.code) for each in batch]
-        unseen = [pair for pair in dict.fromkeys(written) if pair not in self._namings]
-        found = {pair: pk for pair, pk in zip(unseen, self._resolver.resolve(unseen), strict=True) if pk}
-        before = bulk.newest_id(Mention)
-        bulk.insert(
-            Mention,
-            ("imported_in", "company", "name", "code"),
-            ((self.incoming.pk, pk, *pair) for pair, pk in found.items()),
-        )
-        added = Mention.objects.filter(id__gt=before, imported_in=self.incoming)
-        self._namings |= dict.fromkeys(unseen, Naming())
-        for pk, company, name, code in added.values_list("id", "company", "name", "code"):
-            self._namings[name, code] = Naming(company, pk)
-        return [self._namings[pair] for pair in written]
 
     def _sort_out(
         self, batch: Sequence[PreparedDocument], namings: list[Naming], report: ImportedFile
@@ -134,10 +122,12 @@ class BatchWriter:
         destination = Destination(self.incoming.project_id, self.incoming.purpose)
         possible = []
         for each, naming in zip(batch, namings, strict=True):
-            own = each.code or names.name_key(each.company)
+            own, known = spelling_of(*each.written), spellings[naming.company]
+            if each.number and each.company and (unnumbered := names.name_key(each.company)) not in known:
+                known = [*known, unnumbered]  # The file may have been imported without its numbers.
             others = [
                 fingerprint(destination, each.identifier, spelling, each.date, each.digests)
-                for spelling in spellings[naming.company]
+                for spelling in known
                 if spelling != own
             ]
             if edited and (
@@ -151,7 +141,8 @@ class BatchWriter:
     def _spellings(companies: set[int]) -> defaultdict[int | None, list[str]]:
         spellings: defaultdict[int | None, list[str]] = defaultdict(list)
         for company, key in CompanyKey.objects.filter(company__among=companies).values_list("company", "key"):
-            spellings[company].append(key.removeprefix("code:"))
+            if not names.is_namesake_key(key):
+                spellings[company].append(key.removeprefix("code:"))
         corrected = Company.objects.filter(id__among=companies).exclude(former_codes=[])
         for company, codes in corrected.values_list("id", "former_codes"):
             spellings[company] += codes
@@ -175,9 +166,19 @@ class BatchWriter:
         source = self.incoming.pk
         before = bulk.newest_id(Document)
         rows = (
-            (source, *naming, each.name, each.date, each.details, each.fingerprint)
+            (
+                source,
+                *naming,
+                each.name,
+                each.date,
+                each.details,
+                each.fingerprint,
+                each.kind,
+                each.period,
+                each.title or each.name,
+            )
             for each, naming in documents
         )
-        bulk.insert(Document, DOCUMENT_FIELDS, rows)
+        bulk.insert(Document, DOCUMENT_FIELDS + TITLE_FIELDS, rows)
         added = Document.objects.filter(id__gt=before, id__lte=bulk.newest_id(Document))
         return dict(added.values_list("fingerprint", "id"))

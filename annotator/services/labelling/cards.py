@@ -33,6 +33,7 @@ class Card(TypedDict):
     section: NotRequired[str]
     page: NotRequired[int]
     id: int
+    title: str  # The document's.
     pieces: Sequence[tuple[str, str]]  # The text in runs, each with its kind of highlight.
     before: list[str]
     after: list[str]
@@ -56,6 +57,7 @@ _sources = compiled(
         "section",
         "page",
         "document__company__keywords",
+        "document__title",
     )
 )
 _own_comments = compiled(
@@ -80,11 +82,12 @@ def build(project: Project, user: User, ids: list[int], line: str) -> dict[int, 
     clues = tuple(analysis.clues(project))
     neighbours = sentence_details.neighbours(ids, NEIGHBOURS)
     cards: dict[int, Card] = {}
-    for pk, text, document, position, company, code, date, section, page, keywords in _sources(ids):
+    for pk, text, document, position, company, code, date, section, page, keywords, title in _sources(ids):
         row = Row(text, document, position, company or "", code or "", date, section, page)
         cards[pk] = {
             **cast(Card, row.as_row()),
             "id": pk,
+            "title": title,
             "pieces": [(text, "")] if is_plain else highlight(text, clues, keywords or ()),
             "before": neighbours[pk].before,
             "after": neighbours[pk].after,

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypedDict
 from django.db.models import F, OuterRef, QuerySet, Subquery, Value
 
 from annotator.db.queries import compiled
-from annotator.models import Comment, Extraction, Label, Project, Ruling, Sentence, User
+from annotator.models import Comment, Extraction, Label, Project, Role, Ruling, Sentence, User
 from annotator.services.results import blindness, causes, consensus, outcomes, scores
 from annotator.services.results.causes import CauseRow
 
@@ -24,6 +24,7 @@ class SentenceSource(TypedDict):
     page: int | None
     document_id: int
     document: str
+    title: str  # The document's, for people to read.
     date: datetime.date | None
     details: dict[str, Any] | None
     company_id: int | None
@@ -65,6 +66,7 @@ _SOURCE_LOOKUPS = {
     "page": "page",
     "document_id": "document_id",
     "document": "document__name",
+    "title": "document__title",
     "date": "document__date",
     "details": "document__details",
     "company_id": "document__company",
@@ -120,6 +122,7 @@ def with_answers(
     combined = {pk: outcomes.combine(decided.get(pk), bool(labels[pk]), scored.get(pk)) for pk in ids}
     known_causes = causes.for_sentences(project, viewer, extraction, combined)
 
+    reads_only = getattr(project, "role", None) == Role.VIEWER  # A job's project has no role.
     details: list[SentenceDetails] = []
     for pk, source in sources(ids).items():
         outcome, known = combined[pk], known_causes.get(pk)
@@ -137,7 +140,12 @@ def with_answers(
                 "causes_source": known["causes_source"] if known else None,
             }
         )
-    return details
+    return [_without_workings(each) for each in details] if reads_only else details
+
+
+def _without_workings(sentence: SentenceDetails) -> SentenceDetails:
+    """For a viewer, who sees neither who said what, nor any score."""
+    return {**sentence, "labels": [], "rulings": [], "comments": [], "p_factor": None, "p_related": None}
 
 
 def _by_sentence(answers: QuerySet[Any]) -> defaultdict[int, list[ShownAnswer]]:

@@ -66,7 +66,7 @@ def test_the_preview_proposes_columns_and_the_user_overrules_it(tmp_path):
     path = save(tmp_path, "upload", HEADER + BODY)
     (table,) = preview(path, name="記録.csv")
     assert (table.table, table.headers) == ("", ["取引先名", "訪問日", "担当者", "面談内容"])
-    assert table.columns == Columns(text=3, company=0, date=1)
+    assert table.columns == Columns(text=3, company=0, date=1, attributes=[2])
     assert table.rows[1] == ["有限会社みなと", "R6.4.2", "佐藤", "受注好調"]
     found = documents(path, name="記録.csv", columns={"": Columns(text=3, company=2)})
     assert [(document.name, document.company, document.date) for document in found] == [

@@ -1,0 +1,74 @@
+import json
+
+import pytest
+
+from extractor.errors import InputError
+from extractor.readers import Columns, Document, ListedCompany, preview, read
+from extractor.text.attributes import number_key
+from tests.extractor.readers.lists import edinet_code_list, jpx_list
+
+TABLE = (
+    "CIF,取引先,業種名,取引店,設立,本文\n007,甲社,製造業,本店,1970,増収。\n1.2E+11,乙社,同上,-,1980,減収。\n"
+)
+
+
+def documents(tmp_path, name, content, **options):
+    path = tmp_path / name
+    path.write_bytes(content.encode() if isinstance(content, str) else content)
+    return [item for item in read(path, **options) if isinstance(item, Document)]
+
+
+def test_well_known_columns_are_read_unless_others_are_chosen(tmp_path):
+    first, second = documents(tmp_path, "a.csv", TABLE)
+    assert first.attributes == {"顧客番号": "007", "industry": "製造業", "取引店": "本店"}
+    assert (second.attributes, second.dropped_columns) == ({"industry": "製造業"}, ("設立",))
+    assert preview(tmp_path / "a.csv")[0].columns == Columns(5, company=1, number=0, attributes=[2, 3])
+    chosen = {"": Columns(5, company=1, attributes=[1, 4])}
+    assert documents(tmp_path, "a.csv", TABLE, columns=chosen)[0].attributes == {"設立": "1970"}
+    with pytest.raises(InputError, match="no column 10"):
+        documents(tmp_path, "a.csv", TABLE, columns={"": Columns(5, attributes=[9])})
+
+
+def test_an_exported_attribute_is_never_taken_for_a_field(tmp_path):
+    table = "company,text,attributes.設立日,attributes.label\n甲社,増収。,1970-01-01,factor\n"
+    (found,) = documents(tmp_path, "a.csv", table)
+    assert (found.date, found.sentences[0].label) == (None, None)
+    assert found.attributes == {"設立日": "1970-01-01", "label": "factor"}
+
+
+def test_json_rows_give_them_however_late(tmp_path):
+    row = {"document": "d", "company": "甲社", "text": "増収。"}
+    rows = [row | {"position": place} for place in range(300)]
+    rows[-1] |= {"industry": "製造業", "attributes": {"時刻:区分": 3, "空": None}}
+    (found,) = documents(tmp_path, "a.jsonl", "\n".join(map(json.dumps, rows)))
+    assert found.attributes == {"industry": "製造業", "時刻：区分": "3"}
+
+
+def test_causes_source_says_whose_the_causes_are(tmp_path):
+    row = {"text": "増収。", "label": "factor", "label_source": "person", "p_factor": 0.9, "causes": []}
+    rows = [row | {"causes_source": source} for source in ("person", "model")]
+    found = documents(tmp_path, "a.jsonl", "\n".join(map(json.dumps, rows)))
+    assert [each.sentences[0].causes for each in found] == [(), None]
+
+
+@pytest.mark.parametrize(("name", "make"), [("data_j.xls", jpx_list), ("Edinetcode.zip", edinet_code_list)])
+def test_published_lists_give_their_companies_and_nothing_else(tmp_path, name, make):
+    found = documents(tmp_path, name, make(), lists="recognised")
+    assert all(isinstance(each, ListedCompany) and each.is_published for each in found)
+    assert [(each.code, each.attributes["industry"]) for each in found] == [
+        ("130A", "食料品"),
+        ("6001", "機械"),
+        ("9301", "倉庫・運輸関連業"),
+    ]
+
+
+def test_a_list_is_no_text(tmp_path):
+    with pytest.raises(InputError, match="list of companies"):
+        documents(tmp_path, "data_j.xls", jpx_list())
+    with pytest.raises(InputError):  # Visits whose text is missing.
+        documents(tmp_path, "a.csv", "取引先,訪問日,支店\n甲社,2025/4/1,本店\n", lists="recognised")
+
+
+def test_the_spellings_of_a_number():
+    assert set(map(number_key, ["001234", "1234", "１２３４", "1,234", "1234.0"])) == {"1234"}
+    assert [number_key(each) for each in ("A-01", "0000", "1.23457E+12")] == ["a-01", "", ""]
