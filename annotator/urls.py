@@ -132,6 +132,7 @@ urlpatterns = [
     path("sentences/<int:pk>/why/", documents.why, name="why"),
     path("companies/<int:pk>/edit/", companies.edit_company, name="edit-company"),
     path("companies/<int:pk>/rename/", companies.rename, name="rename-company"),
+    path("companies/<int:pk>/attributes/", companies.save_attributes, name="company-attributes"),
     path("companies/<int:pk>/split/", companies.split, name="split-company"),
     path("companies/<int:pk>/merge/", companies.merge, name="merge-company"),
     path("companies/<int:pk>/", include(erasure.urls(Company, name="company", back="companies"))),

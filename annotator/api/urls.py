@@ -57,6 +57,7 @@ urlpatterns = [
     path("companies/<int:pk>/drivers/", company_causes.CompanyDrivers.as_view()),
     path("companies/<int:pk>/brief/", company_causes.CompanyBrief.as_view()),
     path("projects/<int:pk>/companies/", companies.Companies.as_view()),
+    path("projects/<int:pk>/attributes/", companies.Attributes.as_view()),
     path("companies/<int:pk>/", companies.CompanyDetail.as_view()),
     path("companies/<int:pk>/merge/", companies.MergeCompany.as_view()),
     path("companies/<int:pk>/split/", companies.SplitCompany.as_view()),

@@ -7,7 +7,15 @@ from annotator.inputs.accounts import PasswordChange, Rights, TimeZone
 from annotator.inputs.audits import NewAudit
 from annotator.inputs.base import Id, Name, checked
 from annotator.inputs.causes import CauseModelChoice, CauseSearch, NewConfirmation
-from annotator.inputs.companies import CompanyName, DocumentChange, DocumentSearch, Merge, Split
+from annotator.inputs.companies import (
+    CompanyChange,
+    CompanyName,
+    CompanySearch,
+    DocumentChange,
+    DocumentSearch,
+    Merge,
+    Split,
+)
 from annotator.inputs.erasure import ErasureOptions
 from annotator.inputs.extractions import NewExtraction
 from annotator.inputs.gold_sets import GivenModel, GoldExport, NewGoldSet, Since
@@ -35,7 +43,9 @@ __all__ = [
     "ClueSearch",
     "ClueState",
     "Columns",
+    "CompanyChange",
     "CompanyName",
+    "CompanySearch",
     "DocumentChange",
     "DocumentSearch",
     "ErasureOptions",

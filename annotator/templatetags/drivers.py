@@ -1,5 +1,6 @@
 """For the dashboard, a company's page and its brief."""
 
+import re
 from typing import Any
 from urllib.parse import urlencode
 
@@ -18,6 +19,9 @@ from extractor.sentences import Cause
 
 ELLIPSIS = "…"
 LEAD_IN = 0.3  # Of the room around a cause. What it led to comes after it, and says more.
+_FIGURE = r"[\d,.，．兆億万千百円%％]"
+_LEADING_FIGURE = re.compile(f"^{_FIGURE}+")
+_TRAILING_FIGURE = re.compile(rf"([（(][^）)]*|\d{_FIGURE}*)$")
 
 register = template.Library()
 register.filter("arrow", lambda direction: ARROWS[direction])
@@ -37,10 +41,28 @@ def excerpt(quotation: Quotation, length: int) -> SafeString:
     return format_html(
         '<span class="cause {classes}">{before}<mark>{phrase}</mark>{after}</span>',
         classes=quotation["cause"]["direction"] + (" doubtful" if is_doubtful(quotation) else ""),
-        before=(ELLIPSIS if first else "") + text[first:start],
+        before=ELLIPSIS + _from_a_break(text[first:start]) if first else text[:start],
         phrase=text[start:end],
-        after=text[end:last] + (ELLIPSIS if last < len(text) else ""),
+        after=shortened(text[end:], last - end),
     )
+
+
+@register.filter
+def shortened(text: str, length: int) -> str:
+    """Cut at a comma, or else before a figure, since half of a figure reads as another."""
+    if len(text) <= length:
+        return text
+    kept, comma, _ = text[:length].rpartition("、")
+    return (kept + comma if len(kept) > length // 2 else _TRAILING_FIGURE.sub("", text[:length])) + ELLIPSIS
+
+
+def _from_a_break(text: str) -> str:
+    return text.partition("、")[2] if "、" in text else _LEADING_FIGURE.sub("", text)
+
+
+@register.filter
+def phrase(quotation: Quotation) -> str:
+    return quotation["text"][quotation["cause"]["start"] : quotation["cause"]["end"]]
 
 
 @register.filter

@@ -80,8 +80,8 @@ def heat_map(by_industry: Mapping[str, Counts], drivers: Sequence[str]) -> list[
 
 
 def _cell(count: DriverCount, companies: int) -> Cell:
-    """Shaded by the share of the industry on the larger side."""
+    """Shaded by the larger side's lead, as a share of the industry."""
     if count.up == count.down:
         return Cell(count, "even" if count.up else "", 0)
-    share = max(count.up, count.down) / max(companies, SMALL_GROUP)
+    share = abs(count.up - count.down) / max(companies, SMALL_GROUP)
     return Cell(count, "up" if count.up > count.down else "down", math.ceil(SHADES * share))

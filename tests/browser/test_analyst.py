@@ -18,17 +18,17 @@ def wordy_rows():
         )
         driver, year = DRIVERS[number % 17], 2024 + number // 34
         direction = DIRECTIONS[(number % 17 + year) % 2]
-        yield {
-            "document": f"note-{number}",
-            "title": f"{number}" + "とても長い表題" * 9,
+        place = {
+            "document": f"{number}" + "とても長い表題" * 9,
             "company": "株式会社" + "架空精密" * 20,
             "industry": "製造業" * 30,
+            "section": "とても長い見出し" * 9,
             "date": f"{year}-05-{1 + number % 28:02}",
-            "position": 0,
-            "text": text,
-            "label": "factor",
-            "causes": [{"start": 30, "end": 120, "direction": direction, "driver": driver}],
         }
+        cause = {"start": 30, "end": 120, "direction": direction, "driver": driver}
+        yield place | {"position": 0, "text": text, "label": "factor", "causes": [cause]}
+        yield place | {"position": 1, "text": f"売上高{text}", "label": "related"}
+        yield place | {"position": 2, "text": f"なお、{text}", "label": "factor"}
 
 
 def test_three_clicks_lead_to_a_brief_of_one_a4_page(admin, new_page):
@@ -43,7 +43,7 @@ def test_three_clicks_lead_to_a_brief_of_one_a4_page(admin, new_page):
     page.locator("#up .strong").click()
     page.get_by_role("link", name="Visit brief").click()
 
-    expect(page.locator(".brief li:has(mark)")).to_have_count(12)
+    expect(page.locator(".brief ul > li")).to_have_count(4 * 4)
     printed = pypdfium2.PdfDocument(page.pdf(prefer_css_page_size=True))
     assert len(printed) == 1
     assert [round(points) for points in printed[0].get_size()] == [595, 842]

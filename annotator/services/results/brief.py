@@ -3,16 +3,16 @@
 import datetime
 from typing import TypedDict
 
-from annotator.models import Company, Sentence, User
-from annotator.services.results import changes, timeline
-from annotator.services.results.changes import Change, ChangeKind, History
+from annotator.models import Company, Driver, Sentence, User
+from annotator.services.results import changes, outcomes, scores, timeline
+from annotator.services.results.changes import Change, ChangeKind
 from annotator.services.results.periods import Period
 from annotator.services.results.quotations import Quotation
-from extractor.sentences import DOWN, UP
+from extractor.sentences import DOWN, FACTOR, RELATED, UP
 
 CAUSES_A_SIDE = 4
 CHANGES = 4
-NOTES = 3
+NOTES = 4
 
 
 class Note(TypedDict):
@@ -47,15 +47,20 @@ def brief_for(
 ) -> Brief:
     history = changes.history_of(company, viewer)
     earlier, later = history.periods_to_compare(earlier, later)
-    quoted = history.quoted(later)
+    # That sales rose or fell explains least, so it comes last.
+    quoted = sorted(history.quoted(later).items(), key=lambda item: item[0][0] == Driver.SALES)
     tailwinds, headwinds = (
-        [quotation for (_, direction), quotation in quoted.items() if direction == side][:CAUSES_A_SIDE]
+        [quotation for (_, direction), quotation in quoted if direction == side][:CAUSES_A_SIDE]
         for side in (UP, DOWN)
     )
     changed = [each for each in history.changes(earlier, later) if each["change"] != ChangeKind.CONTINUING]
     shown = _of_each_kind_in_turn(changed)
-    cited = [*tailwinds, *headwinds, *filter(None, (each["later"] or each["earlier"] for each in shown))]
-    notes = _latest_notes(company, history, {quotation["sentence"] for quotation in cited})
+    cited = [
+        *tailwinds,
+        *headwinds,
+        *filter(None, (side for each in shown for side in (each["earlier"], each["later"]))),
+    ]
+    notes = _latest_notes(company, viewer, {quotation["sentence"] for quotation in cited})
     sources = {
         each["document"]: Source(document=each["document"], title=each["title"], date=each["date"])
         for each in (*cited, *notes)
@@ -79,20 +84,17 @@ def _of_each_kind_in_turn(changed: list[Change]) -> list[Change]:
     return [changed[place] for place in sorted(turns[:CHANGES])]
 
 
-def _latest_notes(company: Company, history: History, cited: set[int]) -> list[Note]:
-    """Of each, a factor that is not on the page yet, or else its opening."""
-    factors = history.table.sentence_ids()
-    notes = []
+def _latest_notes(company: Company, viewer: User, cited: set[int]) -> list[Note]:
+    """Of each document, its first word on results and its first factor that is not on the page yet; or its opening."""
+    extraction, notes = scores.finished_extractions(company.project).first(), []
     for document in timeline.documents_of(company)[:NOTES]:
-        others = Sentence.objects.filter(document=document).exclude(pk__in=cited).order_by("position")
-        if sentence := others.filter(id__among=factors).first() or others.first():
+        in_order = document.sentence_set.order_by("position").values_list("id", flat=True)
+        ids = [pk for pk in in_order if pk not in cited]
+        found = outcomes.for_sentences(company.project, viewer, extraction, ids)
+        first_with = {found[pk].label: pk for pk in reversed(ids)}
+        chosen = [first_with[label] for label in (RELATED, FACTOR) if label in first_with] or ids[:1]
+        for pk, text in Sentence.objects.filter(pk__in=chosen).order_by("position").values_list("id", "text"):
             notes.append(
-                Note(
-                    document=document.pk,
-                    title=document.title,
-                    date=document.date,
-                    sentence=sentence.pk,
-                    text=sentence.text,
-                )
+                Note(document=document.pk, title=document.title, date=document.date, sentence=pk, text=text)
             )
-    return notes
+    return notes[:NOTES]

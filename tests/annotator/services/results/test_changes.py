@@ -5,7 +5,7 @@ import itertools
 import pytest
 
 from annotator.services.results.changes import compare
-from annotator.templatetags.drivers import excerpt
+from annotator.templatetags.drivers import excerpt, shortened
 from tests.annotator.clients import note, upload
 
 
@@ -81,3 +81,13 @@ def test_an_excerpt_is_a_marked_piece_of_the_sentence(start, end):
     assert piece in text and len(piece) == 30
     assert f"<mark>{text[start : min(end, start + 30)]}</mark>" in shown
     assert shown.count("…") == 2 - text.startswith(piece) - text.endswith(piece)
+
+
+def test_a_cut_never_leaves_half_of_a_figure():
+    text = "売上高は1,195億３千５百万円（前期比9.8％増）となり利益も増えた。"
+    cuts = {shortened(text, length) for length in range(4, text.index("と") + 1)}
+    assert cuts == {
+        "売上高は…",
+        "売上高は1,195億３千５百万円…",
+        "売上高は1,195億３千５百万円（前期比9.8％増）…",
+    }
