@@ -125,4 +125,4 @@ class SentenceReport(SearchView, Download):
     @extend_schema(parameters=[inputs.Scope, Order], responses={(200, CONTENT_TYPES["xlsx"]): bytes})
     def get(self, request: Request, pk: int) -> StreamingHttpResponse:
         pieces = export_report(self.project, self.user, self.scope, self.sort)
-        return self.export_stream(pieces, f"{_('Search results')}.xlsx", with_names=False)
+        return self.export_stream(pieces, _("Search results") + ".xlsx", with_names=False)

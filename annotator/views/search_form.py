@@ -78,13 +78,16 @@ class ScopeForm(forms.Form):
     def clean_company(self) -> int | None:
         if not (typed := self.cleaned_data["company"]):
             return None
-        found = list(find_companies(self.project, typed)[: MAX_CANDIDATES + 1])
+        # A spelling leads to one company, though others may have its name.
+        names = list(find_companies(self.project, typed).values_list("name", flat=True)[: MAX_CANDIDATES + 1])
+        found = list(find_companies(self.project).filter(name__in=names)[: MAX_CANDIDATES + 1])
         if not found:
             raise forms.ValidationError(_("No company has that name or code."))
         exact = [
             each
             for each in found
-            if company_key(typed) == company_key(each.name) or fold(typed) == fold(each.code)
+            if company_key(typed) == company_key(each.name)
+            or fold(typed) in (fold(each.code), fold(each.number))
         ]
         if len(exact or found) > 1:
             self.candidates = exact or found

@@ -65,12 +65,12 @@ def _term_title(term: query.Term) -> str:
 def _title(project: Project, name: str, value: Any) -> str:
     match name:
         case "driver":
-            return f"{_('Driver')}: {Driver(value).label}"
+            return _("Driver") + f": {Driver(value).label}"
         case "direction":
             return f"{ARROWS[value]} {Direction(value).label}"
         case "company":
             company = project.company_set.filter(pk=value, erasure=None).first()
-            return f"{_('Company')}: {company_title(company) if company else GONE}"
+            return _("Company") + f": {company_title(company) if company else GONE}"
         case "document":
             document = search.documents(project).filter(pk=value).first()
             return _("Only this document: %(name)s") % {"name": document.title if document else GONE}
@@ -78,13 +78,13 @@ def _title(project: Project, name: str, value: Any) -> str:
             extraction = search.extraction_of(project, {"extraction": value})
             return _("Results of: %(name)s") % {"name": extraction.title if extraction else GONE}
         case "counts_as":
-            return f"{_('Label')}: {LabelValue(value).label}"
+            return _("Label") + f": {LabelValue(value).label}"
         case "label" if value == outcomes.CONFLICT:
             return _("Labels disagree")
         case "label" if value == search.UNLABELLED:
             return _("No person has labelled it")
         case "label":
-            return f"{_('Label by people')}: {LabelValue(value).label}"
+            return _("Label by people") + f": {LabelValue(value).label}"
         case "date_from":
             return _("From %(date)s") % {"date": value}
         case "date_to":

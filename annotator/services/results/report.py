@@ -12,6 +12,7 @@ from annotator.services.results import chips, export, outcomes, search
 from annotator.services.results.export import Piece, Row
 from extractor.base.splits import chunks
 from extractor.exports import write_xlsx
+from extractor.exports.workbook import Sheet
 from extractor.sentences import LABELS, Cause
 
 
@@ -29,7 +30,7 @@ def export_report(project: Project, viewer: User, scope: search.Scope, sort: str
     factors = _titled_rows(search.Results(project, viewer, {**scope, "factors": True}, sort=sort))
     causes = (layout.cause(row, Cause(**cause)) for row in factors for cause in row.get("causes", ()))
     conditions = [[chip.title] for chip in chips.in_force(project, scope)] or [[_("All")]]
-    sheets = {
+    sheets: dict[str, Sheet] = {
         _("Sentences"): (layout.sentence_header, sentences()),
         _("Causes"): (layout.cause_header, causes),
         _("Conditions"): ([_("Conditions")], conditions),

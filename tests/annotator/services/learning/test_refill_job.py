@@ -113,7 +113,7 @@ def test_the_queue_can_be_narrowed_by_company_date_and_search(project, owner, ha
     assert len(served) == 8
     assert {(card["company"], card["date"]) for card in served} == {("架空1号株式会社", "2025-01-01")}
     assert not Label.objects.filter(strategy=Strategy.VALIDATION).exists()
-    assert 'value="架空1号株式会社"' in owner.page("queue/")
+    assert "Company: 架空1号株式会社" in owner.page("queue/")
 
 
 def test_a_narrowing_that_makes_no_sense_is_refused(project, owner):

@@ -31,6 +31,7 @@ def sheets(person, language, **query):
     response = person.api.get(
         person.url("sentences/report.xlsx"), query, headers={"Accept-Language": language}
     )
+    assert ("Search results" in response["Content-Disposition"]) == (language == "en")
     book = CalamineWorkbook.from_filelike(io.BytesIO(b"".join(response.streaming_content)))
     tables = {
         name: book.get_sheet_by_name(name, load_merged_cells=False).to_python() for name in book.sheet_names
