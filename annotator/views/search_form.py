@@ -78,9 +78,7 @@ class ScopeForm(forms.Form):
     def clean_company(self) -> int | None:
         if not (typed := self.cleaned_data["company"]):
             return None
-        # A spelling leads to one company, though others may have its name.
-        names = list(find_companies(self.project, typed).values_list("name", flat=True)[: MAX_CANDIDATES + 1])
-        found = list(find_companies(self.project).filter(name__in=names)[: MAX_CANDIDATES + 1])
+        found = list(find_companies(self.project, typed)[: MAX_CANDIDATES + 1])
         if not found:
             raise forms.ValidationError(_("No company has that name or code."))
         exact = [
