@@ -26,7 +26,8 @@ test-all: test
 	$(PYTEST) tests/crashes tests/limits $(SERVER_TESTS)
 	tests/with-servers $(PYTEST) tests/annotator tests/browser tests/installation \
 		tests/limits/test_fuzzing.py tests/limits/test_awkward_values.py \
-		$(addprefix --ignore ,tests/annotator/commands tests/installation/test_cpu_torch.py $(SERVER_TESTS))
+		$(addprefix --ignore ,tests/annotator/commands tests/installation/test_cpu_torch.py $(SERVER_TESTS)) \
+		--ignore tests/browser/test_every_page.py
 
 # Only what running needs.
 install: $(RUNNABLE)

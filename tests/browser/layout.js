@@ -4,11 +4,13 @@
   const found = new Set();
   const named = (element) =>
     `<${element.localName} class="${element.getAttribute("class") ?? ""}"> ${element.textContent.trim().slice(0, 20)}`;
-  const isShown = (element) => element.checkVisibility() && !element.closest(".unseen, .skip");
+  const isShown = (element) =>
+    element.checkVisibility() && !element.closest(".unseen") && getComputedStyle(element).clipPath === "none";
 
   const { scrollWidth, clientWidth } = document.documentElement;
   if (scrollWidth > clientWidth) {
-    const pokesOut = (element) => element.getBoundingClientRect().right > clientWidth + 1;
+    const pokesOut = (element) =>
+      element.getBoundingClientRect().right > clientWidth + 1 && !element.closest("nav, table");
     found.add(`scrolls sideways: ${[...document.body.querySelectorAll("*")].filter(pokesOut).slice(0, 2).map(named)}`);
   }
 

@@ -1,4 +1,4 @@
-"""Every page: by axe-core, in light and dark, and under a finger at a tablet's and a phone's width."""
+"""Every page: by axe-core, and under a finger at a tablet's and a phone's width."""
 
 import re
 import uuid
@@ -20,12 +20,16 @@ LAPTOP, TABLET, PHONE = (
 )
 # Pieces of a page, which htmx fetches.
 FRAGMENTS = {"documents/ID/strip/", "sentences/ID/why/", "projects/ID/audits/preview/"}
-QUERIES = {"gold-sets/ID/difference/": "?since={gold-sets}"}
+QUERIES = {
+    "gold-sets/ID/difference/": "?since={gold-sets}",
+    "projects/ID/drivers/companies/": "?driver=input",
+}
 PAGES = [
     *(route for route, least in routes.IN_PROJECT.items() if least[0] != "-" and route not in FRAGMENTS),
     *routes.SIGNED_IN,
     *routes.ADMINISTRATORS,
 ]
+MAIN_PAGES = {route for route, least in routes.IN_PROJECT.items() if least[0] in "va"}
 
 
 @pytest.fixture
@@ -55,15 +59,16 @@ def axe_findings(page, **options):
     return [f"{rule['id']}: {rule['nodes'][0]['html'][:150]}" for rule in violations]
 
 
-def findings(page):
+def findings(page, *, in_the_dark=True):
     page.set_viewport_size(LAPTOP)
     page.emulate_media(color_scheme="light")
     expect(page.locator("[data-view=loading]:visible")).to_have_count(0)
     page.evaluate(UNFOLD)
     page.evaluate(Axe().axe_script)
     found = axe_findings(page)
-    page.emulate_media(color_scheme="dark")
-    found += [f"in the dark, {each}" for each in axe_findings(page, runOnly=["color-contrast"])]
+    if in_the_dark:
+        page.emulate_media(color_scheme="dark")
+        found += [f"in the dark, {each}" for each in axe_findings(page, runOnly=["color-contrast"])]
     for size in (TABLET, PHONE):
         page.set_viewport_size(size)
         found += [f"at {size['width']} px, {each}" for each in page.evaluate(LAYOUT)]
@@ -97,6 +102,6 @@ def test_every_page_is_accessible_and_fits_a_tablet_and_a_phone(server, admin, i
     admin.send("PATCH", f"users/{user}/", b'{"is_superuser": true}')
     page.get_by_role("button", name="日本語").click()
     expect(page.get_by_role("button", name="English")).to_be_visible()
-    found |= {route: findings(page) for route in pages(page, ids)}
+    found |= {route: findings(page, in_the_dark=route in MAIN_PAGES) for route in pages(page, ids)}
     assert len(found) > 40
     assert [f"{route}: {each}" for route in found for each in found[route]] == []

@@ -7,10 +7,10 @@ def test_from_a_company_to_labelling_in_its_document(new_page, admin, project):
     page = new_page()
     join(page, admin.post(f"projects/{project}/invitations/", role="reviewer")["url"])
     page.get_by_role("button", name="Extract").click()
-    expect(page.get_by_role("heading", level=1)).to_contain_text("Drivers")
+    page.wait_for_url("**/drivers/")
     go_to(page, "Companies")
     page.get_by_role("link", name="架空0号株式会社").click()
-    factor = page.locator(".timeline .text").first
+    factor = page.locator(".timeline .rows > li > a").first
     text = factor.inner_text()
     factor.click()
 

@@ -52,8 +52,8 @@ def check_demo(client):
     path = f"projects/{project['id']}/"
     assert client.post(path + "next/")[0]["company"].startswith("【架空】")
     assert client.get(path + "guideline/")["markdown"]
-    client.finish(client.post(path + "extractions/"))
-    assert client.get(path + "extractions/")["results"][0]["extracted_count"] > 0
+    assert any(row["down"] for row in client.get(path + "drivers/"))
+    client.finish(client.post(path + "extractions/"))  # By the workers, this time.
 
 
 def check_serve(youin, folder):

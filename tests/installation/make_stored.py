@@ -38,7 +38,8 @@ def make_installation():
 
     starters.SHIPPED_FOLDER = FOLDER / "model"
     project = create_project(name="架空の面談記録", owner=None)
-    owner, reviewer, annotator = people = [Person(role, project) for role in reversed(Role.values)]
+    roles = (Role.OWNER, Role.REVIEWER, Role.ANNOTATOR)
+    owner, reviewer, annotator = people = [Person(role.value, project) for role in roles]
     for person in people:
         Membership.objects.create(project=project, user=person.user, role=person.user.username)
     owner.user.set_password(PASSWORD)

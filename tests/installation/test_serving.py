@@ -8,6 +8,7 @@ import threading
 import uuid
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from urllib.parse import quote
 
 import psutil
 import pytest
@@ -40,6 +41,11 @@ def test_the_demo_starts_and_stopping_leaves_no_process(tmp_path, how):
         client = demo.client("visitor")
         (project,) = client.get("projects/")["results"]
         assert client.post(f"projects/{project['id']}/next/")[0]["company"].startswith("【架空】")
+        inside = f"projects/{project['id']}/"
+        assert any(
+            row["up"] and row["down"] for row in client.get(inside + f"drivers/?industry={quote('製造業')}")
+        )
+        assert client.get(inside + "overview/")["label_total"] == 0
         children = workers(demo)
         assert {*LANES} <= {word for child in children for word in child.cmdline()}
         assert demo.answering_processes()

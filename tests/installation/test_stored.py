@@ -62,6 +62,7 @@ def test_the_model_gives_the_same_scores(release, facts):
 def test_people_keep_their_roles_and_passwords(restored, owner, facts):
     members = owner.get(f"projects/{facts['project']}/members/")["results"]
     assert {(m["user"], m["role"]) for m in members} == {(r, r) for r in ("owner", "reviewer", "annotator")}
+    assert {m["user"] for m in members if m["can_download"]} == {"owner", "reviewer"}
     [(stored,)] = Place(restored.environment).sql(
         "SELECT password FROM annotator_user WHERE username = 'owner'"
     )

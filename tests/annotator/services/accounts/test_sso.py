@@ -71,7 +71,8 @@ def test_a_newcomer_needs_an_invitation_and_only_once(provider, owner):
     assert (name, "Open an invitation link" in page.text) == (None, True)
     name, page = sign_on("1001", invitation=invitation(owner))
     assert (name, page.request["PATH_INFO"]) == ("佐藤", f"/projects/{owner.project.pk}/")
-    assert owner.get("members/")["results"][-1] | {"id": 0} == {"id": 0, "user": "佐藤", "role": "reviewer"}
+    joined = owner.get("members/")["results"][-1]
+    assert (joined["user"], joined["role"]) == ("佐藤", "reviewer")
 
     provider.claims = {"preferred_username": "renamed"}
     name, page = sign_on("1001", next="/account/")

@@ -30,12 +30,12 @@ def test_the_owner_is_told_and_adopts_it_once_and_the_old_results_stay(project, 
     old = project.model
     owner.run("extractions/")
     extractions = owner.get("extractions/")
-    assert OFFER not in owner.page("")
+    assert OFFER not in owner.page("overview/")
     owner.post("starter/", 409)
 
     upgrade()
     assert owner.get("starter/") == {"model": old.pk, "has_newer": True}
-    assert OFFER in owner.page("")
+    assert OFFER in owner.page("overview/")
     assert OFFER in owner.page("models/")
     assert "newer starter" not in annotator.page("")
     for _ in range(2):
