@@ -1,39 +1,51 @@
-"""Arrays that are slow to read from the database, kept in files that each process maps instead of loading.
+"""An array for each project that is slow to read from the database, in a file that each process maps.
 
-They are this machine's own, outside the folder that is backed up, and can be deleted at any time.
+The files are this machine's own, outside the folder that is backed up, and can be deleted at any time.
 """
 
 import hashlib
 import tempfile
-from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from django.conf import settings
 
 
-def get_or_make(project_id: int, name: str, state: object, make: Callable[[], np.ndarray]) -> np.ndarray:
-    """`state` is all that the array depends on. The file of an earlier state is removed."""
+class Cached(NamedTuple):
+    array: np.ndarray
+    through: list[int]  # How far it is up to date: the caller's own marks.
+
+
+def _prefix(project_id: int, state: object) -> str:
+    return f"{project_id}-{hashlib.sha256(repr(state).encode()).hexdigest()[:32]}-"
+
+
+def load(project_id: int, state: object) -> Cached | None:
+    """`state` is all else that the array depends on."""
+    prefix = _prefix(project_id, state)
+    for path in Path(settings.CACHE_DIR).glob(f"{prefix}*.npy"):
+        with suppress(OSError, ValueError, EOFError):  # Just replaced, or cut short by a power cut.
+            through = [int(mark) for mark in path.stem.removeprefix(prefix).split("-")]
+            return Cached(np.load(path, mmap_mode="r"), through)
+    return None
+
+
+def save(project_id: int, state: object, cached: Cached) -> None:
+    """It takes the place of the project's earlier one."""
     folder = Path(settings.CACHE_DIR)
-    path = folder / f"{project_id}-{name}-{hashlib.sha256(repr(state).encode()).hexdigest()[:32]}.npy"
-    with suppress(OSError, ValueError, EOFError):  # Not made yet, or cut short by a power cut.
-        return np.load(path, mmap_mode="r")
-    array = make()
+    name = f"{_prefix(project_id, state)}{'-'.join(map(str, cached.through))}.npy"
     with suppress(OSError):  # With a full disk, results can still be read.
-        _remove(f"{project_id}-{name}-*")
         folder.mkdir(exist_ok=True)
         with tempfile.TemporaryDirectory(dir=folder) as unfinished:
-            np.save(Path(unfinished, path.name), array)
-            Path(unfinished, path.name).replace(path)
-    return array
+            np.save(Path(unfinished, name), cached.array)
+            Path(unfinished, name).replace(folder / name)
+        forget(project_id, keep=name)
 
 
-def forget(project_id: int) -> None:
-    _remove(f"{project_id}-*")
-
-
-def _remove(pattern: str) -> None:
-    for path in Path(settings.CACHE_DIR).glob(pattern):
-        with suppress(OSError):  # Windows keeps a file that is mapped. The next call takes it.
-            path.unlink()
+def forget(project_id: int, keep: str = "") -> None:
+    for path in Path(settings.CACHE_DIR).glob(f"{project_id}-*"):
+        if path.name != keep:
+            with suppress(OSError):  # Windows keeps a file that is mapped. The next call takes it.
+                path.unlink()

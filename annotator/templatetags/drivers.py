@@ -5,8 +5,6 @@ from typing import Any
 from urllib.parse import urlencode
 
 from django import template
-from django.http import QueryDict
-from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
@@ -73,12 +71,8 @@ def is_doubtful(quotation: Quotation) -> bool:
 @register.simple_tag(takes_context=True)
 def driver_url(context: dict[str, Any], driver: str, **changed: str) -> str:
     """The companies of a driver, under what the picker has chosen."""
-    query = QueryDict(mutable=True)
-    for name in ("period", "industry", "attribute"):
-        query.setlist(name, [value for value in context["request"].GET.getlist(name) if value])
-    for name, value in {"driver": driver, **changed}.items():
-        query[name] = value
-    return f"{reverse('driver', args=[context['project'].pk])}?{query.urlencode()}"
+    query = urlencode({**context["picked"], "driver": driver, **changed}, doseq=True)
+    return f"{context['driver_page']}?{query}"
 
 
 @register.filter

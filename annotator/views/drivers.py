@@ -1,11 +1,13 @@
 """The dashboard of drivers, and the companies behind each of its counts."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 from urllib.parse import urlencode
 
 from django.core.paginator import Paginator
 from django.http import Http404, HttpResponse
+from django.urls import reverse
 from rest_framework.exceptions import ValidationError
 
 from annotator import inputs
@@ -38,11 +40,13 @@ class Picked:
     all_time: CauseTable
     in_period: CauseTable
 
+    @cached_property
+    def quarters(self) -> list[Period]:
+        return drivers.quarters_in(self.all_time)
+
     def trends(self, shown: list[str]) -> list[driver_charts.Trend]:
         """Up to the end of the period, which is shown among the quarters that led to it."""
-        quarters = drivers.quarters_in(self.all_time)
-        if self.period:
-            quarters = [quarter for quarter in quarters if quarter.number <= self.period.number]
+        quarters = [each for each in self.quarters if not self.period or each.number <= self.period.number]
         return driver_charts.trends(
             drivers.by_quarter(self.all_time, quarters[-QUARTERS:]), shown, self.period
         )
@@ -63,13 +67,14 @@ def _picked(request: Request, project: Project) -> Picked:
     )
 
 
-def _shared_context(request: Request, project: Project, picked: Picked) -> dict[str, Any]:
+def _shared_context(project: Project, picked: Picked) -> dict[str, Any]:
     extraction = scores.finished_extractions(project).first()
-    quarters = drivers.quarters_in(picked.all_time)
     return {
         "period": picked.period,
-        "periods": periods.with_years([*quarters, *filter(None, [picked.period])]),
+        "periods": periods.with_years([*picked.quarters, *filter(None, [picked.period])]),
         "attribute_choices": attributes.menus(project, picked.attributes),
+        "driver_page": reverse("driver", args=[project.pk]),
+        "picked": picked.attributes | ({"period": picked.period.key} if picked.period else {}),
         "search_query": picked.search_query(),
         "is_filtered": bool(picked.period or picked.attributes),
         "extraction": extraction,
@@ -89,7 +94,7 @@ def dashboard(request: Request, project: Project) -> HttpResponse:
         request,
         "drivers/dashboard.html",
         project,
-        **_shared_context(request, project, picked),
+        **_shared_context(project, picked),
         companies=counts.companies,
         bars=driver_charts.bars(counts.ranked()),
         trends=picked.trends(ranked[:TRENDS]),
@@ -118,7 +123,7 @@ def companies(request: Request, project: Project) -> HttpResponse:
         request,
         "drivers/companies.html",
         project,
-        **_shared_context(request, project, picked),
+        **_shared_context(project, picked),
         driver=Driver(picked.driver),
         all_drivers=list(Driver),
         companies=drivers.count(picked.in_period).companies,

@@ -49,6 +49,12 @@ CALLS = [
     ("put", f"api/{PROJECT}pinned-model/", ["model"], {}),
     ("get", f"api/{PROJECT}sentences/", SEARCH, {}),
     ("get", f"api/{PROJECT}sentences/export.jsonl", SEARCH, {}),
+    ("get", f"api/{PROJECT}sentences/companies/", SEARCH, {}),
+    ("get", f"api/{PROJECT}sentences/report.xlsx", SEARCH, {}),
+    *(
+        ("get", f"api/{PROJECT}drivers/{part}", SEARCH, {})
+        for part in ("", "dashboard/", "companies/", "phrases/")
+    ),
     ("post", "companies/{company}/merge/", ["into"], {}),
     ("get", f"{GOLD}difference/", ["since"], {}),
     ("post", f"{GOLD}evaluate/", ["model"], {}),

@@ -1,7 +1,7 @@
 """Every cause that counts in a project's results, as one NumPy table. Whatever counts causes reads it, so counts agree.
 
-It is made in three layers: the model's causes, which are cached; people's answers up to a recent one, cached too; and the
-answers since. Answers are append-only, so a sentence with no newer row is as the cache has it.
+It is cached with the ids of the newest answers that it holds. Answers are append-only, so only a sentence with a newer row
+has to be read again.
 """
 
 import datetime
@@ -25,7 +25,8 @@ from annotator.models import (
     User,
 )
 from annotator.runtime import array_cache
-from annotator.services.results import blindness, causes, outcomes
+from annotator.runtime.array_cache import Cached
+from annotator.services.results import blindness, causes, outcomes, scores
 from extractor.base.splits import chunks
 from extractor.sentences import DIRECTIONS, DRIVERS
 
@@ -43,8 +44,10 @@ ROW = np.dtype(
     align=True,
 )
 CONFIRMED = 2  # Above any model's confidence.
-CHECKPOINT_IDS = 500  # People's answers are cached again each time that their ids pass a multiple of this.
-LATE_IDS = 100  # Rows do not commit in the order of their ids, so the last ones before it are read again too.
+MAX_CHANGED = 500  # Sentences that each request reads again, before the cache takes them in.
+LATE_IDS = (
+    100  # Rows do not commit in the order of their ids, so the last ones in the cache are read again too.
+)
 BATCH_SENTENCES = 20_000
 
 _FOUND_FIELDS = [
@@ -108,29 +111,25 @@ class CauseTable:
 
 def visible_to(project: Project, viewer: User | None, extraction: Extraction | None) -> CauseTable:
     """An import's causes come in once the model has found them all."""
-    sources = _sources(project)
-    newest = [source.aggregate(newest=Max("id", default=0))["newest"] for source in sources]
-    checkpoints = [pk - pk % CHECKPOINT_IDS for pk in newest]
     erasing = dict(project.erasure_set.order_by("id").values_list("id", "company"))
-    imports = list(
-        Import.objects.filter(project=project).corpus().order_by("id").values_list("id", flat=True)
-    )
-    model_state = (project.documents_version, extraction and (extraction.pk, extraction.cause_import_ids))
+    imports = Import.objects.filter(project=project).corpus().order_by("id").values_list("id", flat=True)
+    found = extraction and (extraction.pk, extraction.cause_import_ids)
+    state = (project.documents_version, found, list(imports), erasing)
+    sources = _sources(project)
 
-    def with_answers() -> np.ndarray:
-        by_model = array_cache.get_or_make(project.pk, "found", model_state, lambda: _found_in(extraction))
-        return _read_again(by_model, _sentences_in(sources), project, None, extraction)
-
-    cached = array_cache.get_or_make(
-        project.pk, "causes", (model_state, imports, erasing, checkpoints), with_answers
-    )
-    changed = _sentences_in(
-        source.filter(id__gt=checkpoint - LATE_IDS)
-        for source, checkpoint in zip(sources, checkpoints, strict=True)
-    )
+    cached = array_cache.load(project.pk, state)
+    changed = _changed_since(cached, sources) if cached else set()
+    if cached is None or len(changed) > MAX_CHANGED:
+        # Taken first: an answer that arrives meanwhile is read again, and never missed.
+        newest = [source.aggregate(newest=Max("id", default=0))["newest"] for source in sources]
+        rows = cached.array if cached else _found_in(extraction)
+        cached = Cached(_read_again(rows, _changed_since(cached, sources), project, None, extraction), newest)
+        if extraction == scores.finished_extractions(project).first():  # An older one is seldom asked for.
+            array_cache.save(project.pk, state, cached)
+        changed = set()
     if project.second_percent:
         changed |= blindness.awaiting_ids(project)
-    table = CauseTable(_read_again(cached, changed, project, viewer, extraction))
+    table = CauseTable(_read_again(cached.array, changed, project, viewer, extraction))
     if hidden := [pk for pk in erasing.values() if pk]:
         return table.select(~np.isin(table["company"], hidden))
     return table
@@ -142,8 +141,10 @@ def _sources(project: Project) -> list[QuerySet[Any]]:
     return [*answers, FoundCause.objects.filter(extraction=None, document__imported_in__project=project)]
 
 
-def _sentences_in(sources: Iterable[QuerySet[Any]]) -> set[int]:
-    return {pk for source in sources for pk in source.values_list("sentence", flat=True)}
+def _changed_since(cached: Cached | None, sources: list[QuerySet[Any]]) -> set[int]:
+    through = cached.through if cached else [0] * len(sources)
+    newer = (source.filter(id__gt=last - LATE_IDS) for source, last in zip(sources, through, strict=True))
+    return {pk for rows in newer for pk in rows.values_list("sentence", flat=True)}
 
 
 def _found_in(extraction: Extraction | None) -> np.ndarray:
@@ -193,8 +194,11 @@ def _read_again(
     """The rows, with these sentences' causes as a page would show them now."""
     if not ids:
         return rows
-    others = rows.compress(~np.isin(rows["sentence"], np.fromiter(ids, np.int64)))
-    return np.concatenate([others, np.fromiter(_current_rows(ids, project, viewer, extraction), ROW)])
+    current = np.fromiter(_current_rows(ids, project, viewer, extraction), ROW)
+    is_stale = np.isin(rows["sentence"], np.fromiter(ids, np.int64))
+    if sorted(rows[is_stale].tolist()) == sorted(current.tolist()):
+        return rows  # As it mostly is, and a large table is slow to copy.
+    return np.concatenate([rows.compress(~is_stale), current])
 
 
 def _current_rows(

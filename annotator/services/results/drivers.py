@@ -8,7 +8,7 @@ import numpy as np
 
 from annotator.models import CompanyAttribute, Project, User
 from annotator.services.corpus import attributes
-from annotator.services.results import cause_table, periods, search
+from annotator.services.results import cause_table, search
 from annotator.services.results.cause_table import CauseTable
 from annotator.services.results.periods import Period
 from extractor.sentences import DIRECTIONS, DRIVERS
@@ -68,30 +68,37 @@ def _day(written: str | None) -> datetime.date | None:
     return datetime.date.fromisoformat(written) if written else None
 
 
-def _presence(table: CauseTable) -> tuple[np.ndarray, np.ndarray]:
-    """The ids of the table's companies, and which causes each has: booleans (companies, drivers, directions)."""
-    has_causes = np.bincount(table["company"], minlength=1) > 0
-    places = has_causes.cumsum(dtype=np.int32) - 1
-    present = np.zeros((has_causes.sum(), len(DRIVERS), len(DIRECTIONS)), bool)
-    present[places[table["company"]], table["driver"], table["direction"]] = True
-    ids = np.flatnonzero(has_causes)
-    return ids[ids > 0], present[ids > 0]
+def _presence(
+    table: CauseTable, groups: np.ndarray | int = 0, count: int = 1
+) -> tuple[np.ndarray, np.ndarray]:
+    """The ids of the table's companies, and which causes each has in each group of its rows.
+
+    The second is booleans of shape (count, companies, drivers, directions).
+    """
+    companies = table["company"].astype(np.intp)
+    is_listed = np.bincount(companies, minlength=1) > 0
+    is_listed[0] = True  # The causes of no company, which are dropped below.
+    places = is_listed.cumsum() - 1
+    present = np.zeros((count, places[-1] + 1, len(DRIVERS), len(DIRECTIONS)), bool)
+    present[groups, places[companies], table["driver"], table["direction"]] = True
+    return np.flatnonzero(is_listed)[1:], present[:, 1:]
 
 
 def _counts(present: np.ndarray) -> Counts:
     totals = present.sum(axis=0).tolist()
     return Counts(
-        len(present), [DriverCount(driver, *pair) for driver, pair in zip(DRIVERS, totals, strict=True)]
+        int(present.any(axis=(1, 2)).sum()),
+        [DriverCount(driver, *pair) for driver, pair in zip(DRIVERS, totals, strict=True)],
     )
 
 
 def count(table: CauseTable) -> Counts:
-    return _counts(_presence(table)[1])
+    return _counts(_presence(table)[1][0])
 
 
 def by_industry(project: Project, table: CauseTable) -> dict[str, Counts]:
     """The largest first. Companies with no industry are left out."""
-    ids, present = _presence(table)
+    ids, (present,) = _presence(table)
     known = CompanyAttribute.objects.filter(project=project, name=attributes.INDUSTRY)
     members: dict[str, list[int]] = {}
     spellings: dict[str, str] = {}
@@ -110,8 +117,13 @@ def quarters_in(table: CauseTable) -> list[Period]:
 
 
 def by_quarter(table: CauseTable, quarters: list[Period]) -> dict[Period, Counts]:
-    numbers = periods.quarter_numbers(table["day"])
-    return {quarter: count(table.select(numbers == quarter.number)) for quarter in quarters}
+    group_of_day = np.full(
+        table["day"].max(initial=0) + 1, len(quarters), np.int16
+    )  # The last is for the rest.
+    for group, quarter in enumerate(quarters):
+        group_of_day[quarter.first_day.toordinal() : quarter.last_day.toordinal() + 1] = group
+    _, present = _presence(table, group_of_day[table["day"]], len(quarters) + 1)
+    return {quarter: _counts(present[group]) for group, quarter in enumerate(quarters)}
 
 
 def within(table: CauseTable, period: Period | None) -> CauseTable:

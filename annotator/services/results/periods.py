@@ -4,11 +4,9 @@ import calendar
 import datetime
 from typing import NamedTuple, Self
 
-import numpy as np
 from django.utils.translation import gettext as _
 
 PATTERN = r"^[1-9][0-9]{0,3}(Q[1-4])?$"
-UNDATED = -1
 
 
 class Period(NamedTuple):
@@ -23,10 +21,6 @@ class Period(NamedTuple):
     @classmethod
     def quarter_of(cls, day: datetime.date) -> Self:
         return cls(day.year, (day.month + 2) // 3)
-
-    @classmethod
-    def numbered(cls, number: int) -> Self:
-        return cls(number // 4, number % 4 + 1)
 
     @property
     def number(self) -> int:
@@ -59,14 +53,6 @@ class Period(NamedTuple):
 
     def as_conditions(self) -> dict[str, str]:
         return {"date_from": self.first_day.isoformat(), "date_to": self.last_day.isoformat()}
-
-
-def quarter_numbers(days: np.ndarray) -> np.ndarray:
-    """`Period.number` for each ordinal day, and UNDATED for 0. Each distinct day is worked out once."""
-    numbers = np.full(days.max(initial=0) + 1, UNDATED, np.int32)
-    for day in (np.flatnonzero(np.bincount(days)[1:]) + 1).tolist():
-        numbers[day] = Period.quarter_of(datetime.date.fromordinal(day)).number
-    return numbers[days]
 
 
 def with_years(periods: list[Period]) -> list[Period]:

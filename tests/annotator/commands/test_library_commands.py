@@ -199,12 +199,12 @@ def test_the_table_shows_text_as_text(youin, model, tmp_path, monkeypatch):
 
 def test_the_table_shows_text_as_text_beside_its_causes(youin, tmp_path, monkeypatch):
     monkeypatch.setenv("COLUMNS", "200")
-    text = "[/red]:smile:\x1b[2J、原材料価格の高騰により、営業利益は減少しました。"
+    text = "原材料価格の高騰により、営業利益は[/red]:smile:\x1b[2J減少しました。"
     out = youin(
         "extract", write_rows(tmp_path / "odd.jsonl", [Sentence(text, "d")]), "--all", "--format", "table"
     )[1]
     assert "▼input" in out
-    assert "[/red]:smile:" in out.replace("【", "").replace("】", "")
+    assert "[/red]:smile:" in out
     assert "\x1b" not in out
 
 

@@ -31,7 +31,7 @@ def in_sentences(person):
 
 @pytest.mark.parametrize("second_percent", [0, 100])
 def test_it_follows_every_kind_of_answer(project, owner, reviewer, monkeypatch, second_percent):
-    monkeypatch.setattr(cause_table, "CHECKPOINT_IDS", 4)
+    monkeypatch.setattr(cause_table, "MAX_CHANGED", 2)
     monkeypatch.setattr(cause_table, "LATE_IDS", 0)
     extract(owner)
     owner.change(second_percent=second_percent)
