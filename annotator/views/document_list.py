@@ -20,7 +20,9 @@ CARRIED = ("source", "company", "lacking", "sort", "edit")  # What the form has 
 
 
 def _page_of(request: Request, project: Project, conditions: dict[str, Any]) -> Page:
-    listed = paged(request, find_documents(project, **conditions))
+    found = find_documents(project, **conditions)
+    listed = paged(request, found.values_list("id", flat=True))  # Whole rows would be slow to sort.
+    listed.object_list = found.filter(id__among=list(listed))
     documents.attach_companies(list(listed))
     documents.attach_openings(list(listed))
     return listed

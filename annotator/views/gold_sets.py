@@ -12,6 +12,7 @@ from annotator.services.gold_sets.evaluate import start_evaluation
 from annotator.services.gold_sets.files import checksum_with_names
 from annotator.services.gold_sets.freeze import can_discard, discard_gold_set, draft_gold_set, freeze_gold_set
 from annotator.services.learning import model_store
+from annotator.services.results import sentence_details
 from annotator.views.base import Request, action, page, show
 from extractor.gold import cause_changes
 
@@ -80,6 +81,11 @@ def difference(request: Request, gold: GoldSet) -> HttpResponse:
         return redirect("gold-set", gold.pk)
     old, new = sorted([other, gold], key=lambda version: version.number)
     found = compare_gold_sets(old=old, new=new)
+    lists = ([row for _old, row in found["changed"]], found["removed"], found["added"])
+    shown = [row for rows in lists for row in rows[:LISTED_CHANGES]]
+    titles = sentence_details.titles([row["id"] for row in shown])
+    for row in shown:
+        row["title"] = titles.get(row["id"])
     return show(
         request,
         "gold_sets/difference.html",

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from extractor.readers import columns, fields
-from extractor.text.attributes import COLUMN_PREFIX, INDUSTRY, MAX_NAME, NUMBER, number_key
+from extractor.text.attributes import COLUMN_PREFIX, INDUSTRY, MAX_NAME, NUMBER, is_rounded, number_key
 from extractor.text.normalise import normalise
 
 MAX_ATTRIBUTES = 50
@@ -82,9 +82,11 @@ def _as_name(header: str) -> str:
     return normalise(fields.short(header)).replace(":", "：")[:MAX_NAME].strip()
 
 
+@lru_cache(maxsize=100_000)
 def _value(name: str, cell: str) -> str:
     value = fields.read_name(cell)
-    return "" if name == NUMBER and not number_key(value) else value
+    # A rounded number stays for now, to be reported.
+    return "" if name == NUMBER and not (number_key(value) or is_rounded(value)) else value
 
 
 def from_object(values: Mapping[str, object]) -> dict[str, str]:

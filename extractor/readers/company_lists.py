@@ -32,7 +32,7 @@ _OTHER_SHARES = re.compile("[0-9A-Z]{4}[1-9]")  # Preferred shares have a row be
 def _published(table: Table) -> Columns | None:
     headers = [normalise(header) for header in table.headers]
     for publisher in _PUBLISHERS:
-        if set(publisher) <= set(headers) and not any(columns.header_rank("text", each) for each in headers):
+        if set(publisher) <= set(headers):
             name, code = headers.index(publisher.name), headers.index(publisher.code)
             kept = attribute_columns.propose(headers, (name, code))[1]
             return Columns(None, company=name, code=code, attributes=kept, is_list=True)
@@ -41,7 +41,8 @@ def _published(table: Table) -> Columns | None:
 
 def propose(table: Table, lists: Lists) -> Columns | None:
     """None for a table that is not taken for a list."""
-    if published := _published(table):
+    has_named_text = any(columns.header_rank("text", header) for header in table.headers)
+    if (lists == "all" or not has_named_text) and (published := _published(table)):
         return published
     if lists == "none" or not table.header_rows:
         return None

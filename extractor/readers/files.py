@@ -11,6 +11,7 @@ from extractor.progress import Progress, silent
 from extractor.readers import fields, formats, packages
 from extractor.readers.documents import Columns, Document, Lists, Skipped, Source, TablePreview
 from extractor.sentences import Sentence
+from extractor.text.attributes import NUMBER, is_rounded
 from extractor.text.normalise import clean
 
 
@@ -28,11 +29,25 @@ def read(
     With `lists`, the rows of lists of companies come too, each as a `ListedCompany`.
     Raises InputError, possibly midway, when the file as a whole cannot be used.
     """
+    has_rounded_number = False
     for item in formats.read(Source(Path(path), _name(path, name), columns or {}, _rising(progress), lists)):
         if isinstance(item, Skipped):
             item.source = fields.short(item.source)
+        elif item.attributes and is_rounded(item.attributes.get(NUMBER, "")):
+            number = item.attributes.pop(NUMBER)
+            if not has_rounded_number:
+                yield Skipped(fields.short(_name(path, name)), _rounded(number), is_notice=True)
+            has_rounded_number = True
         yield item
     progress(1)
+
+
+def _rounded(number: str) -> InputError:
+    return InputError(
+        "Customer numbers such as “%(value)s” have lost their last digits, and were not used. "
+        "Format the column as text, and export it again.",
+        value=number,
+    )
 
 
 def _rising(progress: Progress) -> Progress:

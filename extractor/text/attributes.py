@@ -13,7 +13,7 @@ COLUMN_PREFIX = f"{KEY}."
 MAX_NAME = 100
 
 _DIGITS = re.compile(r"(\d{1,3}(?:[, ]\d{3})+|\d+)(?:\.0+)?")
-_ROUNDED = re.compile(r"\d(?:[.,]\d+)?e\+\d+")  # A spreadsheet has dropped its last digits.
+_EXPONENT = re.compile(r"(\d)(?:[.,](\d+))?e\+(\d{1,3})")
 
 
 def number_key(number: str) -> str:
@@ -21,7 +21,15 @@ def number_key(number: str) -> str:
     key = normalise(number).casefold()
     if digits := _DIGITS.fullmatch(key):
         return re.sub("[, ]", "", digits[1]).lstrip("0")
-    return "" if _ROUNDED.fullmatch(key) else key.replace(" ", "")
+    if exponent := _EXPONENT.fullmatch(key):
+        return "" if is_rounded(number) else exponent[1] + (exponent[2] or "")[: int(exponent[3])]
+    return key.replace(" ", "")
+
+
+def is_rounded(number: str) -> bool:
+    """Whether a spreadsheet has dropped a number's last digits, as in 1.23457E+12."""
+    exponent = _EXPONENT.fullmatch(number.casefold()) if "+" in number else None
+    return bool(exponent and len(exponent[2] or "") < int(exponent[3]))
 
 
 def as_keys(values: Mapping[str, str]) -> dict[str, Any]:

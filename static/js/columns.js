@@ -9,10 +9,21 @@ function update(table) {
   }
   const line = table.querySelector("[data-dropped]");
   line.hidden = !dropped.length;
-  line.querySelector("span").textContent = dropped.join(", ");
+  line.querySelector("b").textContent = dropped.join(", ");
+}
+
+// A table is either a list of companies or has text, so choosing one takes back the other.
+function reconcile(table, changed) {
+  const isList = table.querySelector("[name^=is_list]");
+  if (changed.name === "text" && changed.value) isList.checked = false;
+  if (changed !== isList || !isList.checked) return;
+  for (const name of ["text", "date", "label", "document"]) table.querySelector(`[name=${name}]`).value = "";
 }
 
 for (const table of document.querySelectorAll("[data-columns]")) {
-  table.addEventListener("change", () => update(table));
+  table.addEventListener("change", (event) => {
+    reconcile(table, event.target);
+    update(table);
+  });
   update(table);
 }

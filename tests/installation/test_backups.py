@@ -55,13 +55,20 @@ def test_everything_survives_a_move_to_the_other_database_and_back(new_place, tm
     first.sql("UPDATE annotator_document SET fingerprint = ? WHERE id = 1", -(2**63))
 
     (tmp_path / "marked.jsonl").write_bytes(notes.jsonl(marked_rows(1, 9)))
-    first.youin("import", tmp_path / "marked.jsonl", "--project", 1)
+    company = marked_rows(1, 9)[0]["company"]
+    (tmp_path / "clients.csv").write_text(
+        f"顧客番号,会社名,規模\n1,{company},大\n2,架空の新規先,小\n", "utf-8"
+    )
+    files = tmp_path / "marked.jsonl", tmp_path / "clients.csv"
+    first.youin("import", *files, "--project", 1, "--attribute", "規模")
 
     middle.youin("restore", first.youin("backup", tmp_path))
     last.youin("restore", middle.youin("backup", tmp_path / "second.zip"))
     assert content(last) == content(first)
     assert len(content(last)[0]["annotator_sentence"]) >= 126
     assert len(content(last)[0]["annotator_confirmation"]) == 2
+    assert len(content(last)[0]["annotator_listentry"]) == 2
+    assert ("規模", "大") in last.sql("SELECT name, value FROM annotator_companyattribute")
     assert middle.sql(ADD_WORD, "次") == last.sql(ADD_WORD, "次") == [(deleted + 1,)]
     assert (tmp_path / "second.zip").stat().st_mode & 0o777 == 0o600
     assert ("back-up", str(tmp_path / "second.zip")) in middle.sql(

@@ -8,6 +8,7 @@ from annotator.errors import Conflict
 from annotator.models import Audit, Extraction, QueueItem, Verdict
 from annotator.services.audits.cause_report import CauseFigures, cause_figures
 from annotator.services.corpus import rows
+from annotator.services.results import sentence_details
 from extractor import audits
 from extractor.sentences import FACTOR
 
@@ -54,6 +55,7 @@ class JudgedSentence(TypedDict):
     text: str
     date: NotRequired[str]
     id: int
+    title: str  # The document's.
     label: str
     reviewer: str | None
     extracted: list[bool]  # By each of the audit's extractions.
@@ -128,10 +130,12 @@ def judged_sentences(audit: Audit) -> list[JudgedSentence]:
         raise Conflict("The sentences are shown once the audit is finished.")
     found = list(_verdicts(audit).select_related("item", "user").order_by("item"))
     sentences = rows.DocumentNames().apply(rows.by_id([verdict.item.sentence_id for verdict in found]))
+    titles = sentence_details.titles(sentences)
     return [
         {
             **cast(JudgedSentence, sentences[verdict.item.sentence_id].as_row()),
             "id": verdict.item.sentence_id,
+            "title": titles[verdict.item.sentence_id],
             "label": verdict.value,
             "reviewer": verdict.user.username if verdict.user else None,
             "extracted": verdict.item.extracted,

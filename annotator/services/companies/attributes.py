@@ -55,7 +55,8 @@ def from_files(project: Project, companies: Collection[int]) -> defaultdict[int,
         "id", "company", "imported_in", "attributes"
     ):
         ranked += [
-            ((1, date, pk), company, name, Given(value, source)) for name, (date, value) in dated.items()
+            ((1, date, pk), company, name, Given(value, source))
+            for name, (date, value) in (dated or {}).items()
         ]
     # A merged company has had several numbers, and goes by its own.
     numbered = mentions.exclude(number="").values_list(

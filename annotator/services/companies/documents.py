@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from typing import Any, TypedDict
 
 from django.db import transaction
-from django.db.models import F, Prefetch, Q, QuerySet, TextField, Value, prefetch_related_objects
-from django.db.models.functions import Concat, Lower
+from django.db.models import F, Prefetch, Q, QuerySet, prefetch_related_objects
+from django.db.models.functions import Lower
 
 from annotator.models import Company, CompanyAttribute, CompanyKey, Document, Project, Sentence
 from annotator.services.companies.attributes import refresh_attributes
@@ -50,10 +50,18 @@ def find_documents(project: Project, **conditions: Any) -> QuerySet[Document]:
     )
     if (having := attributes.companies_with(project, conditions)) is not None:
         found = found.filter(company__in=having)
-    found = found.alias(named=Lower(Concat("title", Value(" "), "name", output_field=TextField())))
+    found = found.alias(lower_title=Lower("title"), lower_name=Lower("name"))
     for word in fold(conditions.get("q", "")).split()[:MAX_WORDS]:
-        found = found.filter(Q(company__among=matching_companies(project, word)) | Q(named__has_text=word))
+        found = found.filter(_having(project, word))
     return found.order_by(*ORDERS[conditions.get("sort") or "id"])
+
+
+def _having(project: Project, word: str) -> Q:
+    """Every document is tested, so the slower tests are left out where they could not matter."""
+    prefix = "lower_" if word != word.upper() else ""
+    found = Q(**{f"{prefix}title__has_text": word}) | Q(**{f"{prefix}name__has_text": word})
+    companies = matching_companies(project, word)
+    return found | Q(company__among=companies) if companies else found
 
 
 def attach_companies(documents: Sequence[Any]) -> None:

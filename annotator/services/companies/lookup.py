@@ -24,15 +24,22 @@ def find_companies(project: Project, query: str = "") -> QuerySet[Company]:
 def matching_companies(project: Project, query: str) -> set[int]:
     """With those that have no documents in sight."""
     keys = CompanyKey.objects.filter(project=project)
-    spelt = keys.exclude(key__startswith="number:").alias(
-        spelling=Substr("key", len("name:") + 1, output_field=TextField())
-    )
+    spellings = keys.alias(spelling=Substr("key", len("name:") + 1, output_field=TextField()))
+    spelt = spellings.filter(~Q(key__startswith="number:"), spelling__has_text=company_key(query))
     numbered = CompanyAttribute.objects.filter(
         project=project, name=CompanyAttribute.NUMBER, folded=fold(query)
     )
-    return {
-        *spelt.filter(spelling__has_text=company_key(query)).values_list("company", flat=True),
+    found = {
+        *spelt.values_list("company", flat=True),
         *keys.filter(key=names.number_key(query)).values_list("company", flat=True),
         *numbered.values_list("company", flat=True),
-        *project.company_set.filter(Q(code=fold(query).upper()) | Q(name=query)).values_list("id", flat=True),
+    }
+    coded = project.company_set.exclude(code="")
+    found.update(coded.filter(code=fold(query).upper()).values_list("id", flat=True))
+    # Of namesakes that only their codes tell apart, one alone has the name's key.
+    keyless = coded.filter(
+        ~Exists(CompanyKey.objects.filter(company=OuterRef("pk"), key__startswith="name:"))
+    )
+    return found | {
+        pk for pk, name in keyless.values_list("id", "name") if company_key(query) in company_key(name)
     }

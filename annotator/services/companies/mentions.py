@@ -83,7 +83,8 @@ def _forget_numbers(companies: set[int], mentions: list[Mention]) -> None:
     given = {(mention.company_id, names.number_key(mention.number)) for mention in mentions}
     typed = Company.objects.filter(id__among=companies, own_attributes__isnull=False)
     given |= {
-        (pk, names.number_key(own.get(NUMBER, ""))) for pk, own in typed.values_list("id", "own_attributes")
+        (pk, names.number_key((own or {}).get(NUMBER, "")))
+        for pk, own in typed.values_list("id", "own_attributes")
     }
     keys = CompanyKey.objects.filter(company__among=companies).values_list("id", "company", "key")
     gone = [

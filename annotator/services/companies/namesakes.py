@@ -27,8 +27,8 @@ def tell_apart(incoming: Import) -> None:
     numbered = incoming.duplicate_set.filter(mention__number__gt="", document__mention__number="")
     misplaced = numbered.exclude(document__company=F("mention__company"))
     moves, former = defaultdict[int, list[int]](list), set()
-    for mention, document, company in misplaced.values_list("mention", "document", "document__company"):
-        moves[mention].append(document)
+    for pk, document, company in misplaced.values_list("mention", "document", "document__company"):
+        moves[pk].append(document)
         former.add(company)
     project = incoming.project
     for mention in Mention.objects.filter(id__among=moves).select_related("company"):

@@ -77,7 +77,7 @@ def menus(project: Project, scope: Mapping[str, Any]) -> list[Menu]:
     """One for each attribute. Every condition in force has one, even if no company meets it any longer."""
     offered = {name: values for name, values in values_by_name(project).items() if len(values) <= MAX_OPTIONS}
     conditions = conditions_in(scope)
-    found = []
+    found: list[Menu] = []
     for name in dict.fromkeys([*offered, *(name for name, _value in conditions)]):
         for chosen in [value for other, value in conditions if other == name] or [""]:
             found.append(_menu(name, offered.get(name, []), chosen, is_first=not found))

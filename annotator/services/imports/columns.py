@@ -75,10 +75,12 @@ def previews(file: ImportedFile) -> list[Preview]:
 
 def completed(chosen: Chosen, proposed: Chosen) -> Chosen:
     """What a choice leaves unsaid is as proposed, as far as those columns are free. Earlier releases said less."""
+    is_list = chosen.get("is_list", proposed.get("is_list", False) and chosen.get("text") is None)
+    if is_list:
+        chosen = chosen | dict.fromkeys(("text", "date", "label", "document"))
     taken = {chosen.get(name, proposed[name]) for name in READ}
     number = chosen.get("number", None if proposed.get("number") in taken else proposed.get("number"))
     kept = chosen.get("attributes") if chosen.get("attributes") is not None else proposed.get("attributes")
-    is_list = chosen.get("is_list", proposed.get("is_list", False) and chosen.get("text") is None)
     attributes = None if kept is None else sorted(set(kept) - taken - {number})
     return proposed | chosen | {"number": number, "attributes": attributes, "is_list": is_list}
 

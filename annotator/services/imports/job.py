@@ -16,12 +16,16 @@ from annotator import errors
 from annotator.db import bulk
 from annotator.models import (
     Company,
+    CompanyAttribute,
+    CompanyKey,
     Document,
     Event,
     Import,
     ImportedFile,
     Job,
     Label,
+    ListEntry,
+    Mention,
     QueueItem,
     Sentence,
     Shard,
@@ -73,6 +77,8 @@ def run_import(run: Run[ImportParams, ImportResult]) -> None:
     if len(failures) == len(files):
         raise InputError("None of the files could be imported. The report gives the reason for each.")
     _publish(run, incoming, files)
+    if sum(file.documents_seen for file in files) > bulk.LARGE_TABLE:
+        bulk.refresh_statistics(CompanyAttribute, CompanyKey, ListEntry, Mention)
     shutil.rmtree(incoming.upload_folder, ignore_errors=True)
 
 

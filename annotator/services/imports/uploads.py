@@ -76,7 +76,7 @@ def propose_columns(*, draft: Import) -> bool:
 def keeping(*, draft: Import, headers: Sequence[str]) -> list[Chosen]:
     """The proposed columns of each table, for `start_import`, with those under these headers kept as attributes."""
     propose_columns(draft=draft)
-    wanted, found, tables = {fold(header): header for header in headers}, set(), []
+    wanted, found, tables = {fold(header): header for header in headers}, set[str](), []
     for file in draft.files.all():
         for preview in file.previews:
             places = {

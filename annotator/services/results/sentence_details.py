@@ -3,7 +3,7 @@
 import datetime
 import functools
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple, TypedDict
 
 from django.db.models import F, OuterRef, QuerySet, Subquery, Value
@@ -84,6 +84,11 @@ def sources(ids: Sequence[int]) -> dict[int, SentenceSource]:
         row: Any = dict(zip(_SOURCE_LOOKUPS, values, strict=True))
         found[row["id"]] = row | {"company": row["company"] or "", "code": row["code"] or ""}
     return found
+
+
+def titles(ids: Collection[int]) -> dict[int, str]:
+    """Of these sentences' documents."""
+    return dict(Sentence.objects.filter(id__among=ids).values_list("id", "document__title"))
 
 
 @functools.cache

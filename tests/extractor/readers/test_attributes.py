@@ -22,6 +22,8 @@ def test_well_known_columns_are_read_unless_others_are_chosen(tmp_path):
     first, second = documents(tmp_path, "a.csv", TABLE)
     assert first.attributes == {"顧客番号": "007", "industry": "製造業", "取引店": "本店"}
     assert (second.attributes, second.dropped_columns) == ({"industry": "製造業"}, ("設立",))
+    (notice,) = (item for item in read(tmp_path / "a.csv") if not isinstance(item, Document))
+    assert "“1.2E+11” have lost their last digits" in str(notice.error)
     assert preview(tmp_path / "a.csv")[0].columns == Columns(5, company=1, number=0, attributes=[2, 3])
     chosen = {"": Columns(5, company=1, attributes=[1, 4])}
     assert documents(tmp_path, "a.csv", TABLE, columns=chosen)[0].attributes == {"設立": "1970"}
@@ -70,5 +72,5 @@ def test_a_list_is_no_text(tmp_path):
 
 
 def test_the_spellings_of_a_number():
-    assert set(map(number_key, ["001234", "1234", "１２３４", "1,234", "1234.0"])) == {"1234"}
+    assert set(map(number_key, ["001234", "1234", "１２３４", "1,234", "1234.0", "1.234E+03"])) == {"1234"}
     assert [number_key(each) for each in ("A-01", "0000", "1.23457E+12")] == ["a-01", "", ""]

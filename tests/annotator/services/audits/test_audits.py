@@ -123,11 +123,14 @@ def test_finishing_early_keeps_it_partial_and_reports_what_was_put_off(audit, re
 
 
 @pytest.mark.filterwarnings("ignore:The default load_merged_cells")
-def test_errors_can_be_browsed_and_the_workbook_has_the_figures_and_sentences(audit, reviewer):
+def test_errors_can_be_browsed_and_the_workbook_has_the_figures_and_sentences(audit, reviewer, owner):
+    for company in owner.get("companies/")["results"]:
+        owner.call("patch", f"/companies/{company['id']}/", 200, industry="製造業")
     wrong, *_ = judge(reviewer, audit, ["wrong"] + ["factor"] * 19)
     assert [row["text"] for row in reviewer.get(f"/audits/{audit}/errors/")["results"]] == [wrong["text"]]
     assert wrong["text"] in reviewer.page(f"/audits/{audit}/errors/")
     book = CalamineWorkbook.from_filelike(io.BytesIO(reviewer.download(f"/audits/{audit}/report.xlsx")))
+    assert [row[-1] for row in book.get_sheet_by_name("sentences").to_python()[:2]] == ["industry", "製造業"]
     assert book.get_sheet_by_name("figures").to_python()[1][:5] == [
         "all",
         reviewer.get(f"/audits/{audit}/")["extractions"][0]["title"],

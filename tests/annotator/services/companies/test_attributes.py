@@ -68,7 +68,7 @@ def test_well_known_columns_are_kept_and_the_latest_note_has_the_last_word(owner
 def test_the_preview_keeps_what_is_ticked_and_remembers_it(owner):
     upload(owner, VISITS)
     draft = owner.post("imports/", file=SimpleUploadedFile("notes.csv", VISITS.encode()), preview=True)
-    assert "<span>規模</span>" in owner.page(f"/imports/{draft['id']}/")
+    assert "<b>規模</b>" in owner.page(f"/imports/{draft['id']}/")
     form = {"file": draft["files"][0]["id"], "table": "", "text": 5, "company": 0, "date": 1}
     form |= {"code": "", "label": "", "document": "", "number": "", "attributes-0": [2, 4]}
     owner.submit(f"/imports/{draft['id']}/start/", **form)

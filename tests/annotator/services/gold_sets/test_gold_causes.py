@@ -41,8 +41,7 @@ def test_a_gold_set_has_only_confirmed_causes_and_reads_back_from_every_format(e
     for kind, content in files.items():
         owner.project = type(empty_project)(pk=owner.post("/projects/", name=kind)["id"])
         owner.upload(f"gold.{kind}", content)
-        expected = frozen | {empty["text"]: None} if kind == "search.csv" else frozen
-        assert causes_by_text(row for row in sentences(owner) if row["label"]) == expected, kind
+        assert causes_by_text(row for row in sentences(owner) if row["label"]) == frozen, kind
         assert kind == "search.csv" or len(sentences(owner)) == len(frozen), kind
 
 
