@@ -33,6 +33,7 @@ class CardSerializer(serializers.Serializer):
     before = serializers.ListField(child=serializers.CharField())
     after = serializers.ListField(child=serializers.CharField())
     document = serializers.CharField()
+    title = serializers.CharField(help_text="The document's, for people to read.")
     position = serializers.IntegerField()
     company = serializers.CharField()
     code = serializers.CharField(required=False)

@@ -17,10 +17,10 @@ class RoleChoice(serializers.Serializer):
 
 
 class MemberChange(RoleChoice):
-    role = serializers.ChoiceField(Role.choices, default=None)
+    role = serializers.ChoiceField(Role.choices, required=False)
 
     def validate(self, given: dict[str, Any]) -> dict[str, Any]:
-        if given["role"] is None and given["can_download"] is None:
+        if "role" not in given and given["can_download"] is None:
             raise serializers.ValidationError({"role": self.fields["role"].error_messages["required"]})
         return given
 

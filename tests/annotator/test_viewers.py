@@ -1,6 +1,8 @@
 """What each role finds in the menu, and that a viewer meets nothing but results."""
 
+import io
 import uuid
+import zipfile
 
 import pytest
 from lxml import html
@@ -30,6 +32,13 @@ def addresses(trained, owner, reviewer):
     return routes.addresses(sentences=row["id"], documents=document.pk, companies=document.company_id)
 
 
+def text_of(response):
+    if "spreadsheet" not in response["Content-Type"]:
+        return body_of(response)
+    with zipfile.ZipFile(io.BytesIO(b"".join(response.streaming_content))) as book:
+        return "".join(book.read(name).decode() for name in book.namelist())
+
+
 def test_a_viewer_is_shown_no_name_comment_score_or_closed_door(addresses, owner, viewer):
     Membership.objects.filter(user=viewer.user).update(can_download=True)
     assert NAME in owner.page("sentences/", factors="on")
@@ -37,8 +46,8 @@ def test_a_viewer_is_shown_no_name_comment_score_or_closed_door(addresses, owner
     for route, address in addresses.items():
         if IN_PROJECT[route][0] not in "mv":
             continue
-        response = viewer.browser.get(address, {"page_size": 1000, "driver": "weather"}, follow=True)
-        text = body_of(response) + body_of(viewer.browser.get(address, {"page_size": 1000}, follow=True))
+        response = viewer.browser.get(address, {"driver": "weather"}, follow=True)
+        text = text_of(response) + text_of(viewer.browser.get(address, {"page_size": 1000}, follow=True))
         assert NAME not in text and COMMENT not in text, route
         assert '"p_factor":0.' not in text.replace(" ", ""), route
         if response["Content-Type"].startswith("text/html"):

@@ -18,6 +18,8 @@ def ensure_demo() -> None:
     project = create_project(name="デモ（架空の企業の面談記録）", owner=None, is_demo=True)
     draft = uploads.draft_from_paths(project=project, paths=[NOTES], purpose=Import.Purpose.CORPUS)
     runner.run(uploads.start_import(draft=draft, user=None, send=False).pk)
+    if not Import.objects.filter(project=project).corpus().exists():  # Its report says why.
+        return
     runner.run(start_extraction(project=project, user=None).pk)
     for job in project.job_set.filter(kind=Job.Kind.CAUSES):
         runner.run(job.pk)
