@@ -6,6 +6,7 @@ import os
 import random
 import tempfile
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import Any
 from unittest import mock
@@ -21,6 +22,7 @@ from extractor.sentences import DIRECTIONS, DRIVERS, Cause
 from tests.server import Server
 
 COMPANIES, INDUSTRIES, DAYS = 20_000, 33, 3 * 365
+FILE_ROWS = 1_000_000
 PAGE_MS, LARGE_DASHBOARD_MS = 200, 1000
 DASHBOARDS = ["drivers/", "drivers/?period=2024Q2", "drivers/?period=2024&industry=業種7"]
 PAGES = [
@@ -129,10 +131,11 @@ def run(args: argparse.Namespace) -> int:
         client = server.client("bench")
         is_new = not client.list("projects/")
         if is_new:
-            rows = write_jsonl(folder / "rows.jsonl", client_rows(args.data, args.sentences, args.labels))
             client.post("projects/", name="bench")
-            server.youin("import", rows, "--project", 1).check_returncode()
-            rows.unlink()
+            rows = client_rows(args.data, args.sentences, args.labels)
+            for _ in range(0, args.sentences, FILE_ROWS):
+                path = write_jsonl(folder / "rows.jsonl", islice(rows, FILE_ROWS))
+                server.youin("import", path, "--project", 1).check_returncode()
         os.environ.update(server.environment)
         startup.start_django()
         survey = Survey(server, client)
