@@ -134,8 +134,8 @@ def run(args: argparse.Namespace) -> int:
             client.post("projects/", name="bench")
             rows = client_rows(args.data, args.sentences, args.labels)
             for _ in range(0, args.sentences, FILE_ROWS):
-                path = write_jsonl(folder / "rows.jsonl", islice(rows, FILE_ROWS))
-                server.youin("import", path, "--project", 1).check_returncode()
+                file = write_jsonl(folder / "rows.jsonl", islice(rows, FILE_ROWS))
+                server.youin("import", file, "--project", 1).check_returncode()
         os.environ.update(server.environment)
         startup.start_django()
         survey = Survey(server, client)

@@ -18,12 +18,12 @@ class AuditedPrecision(TypedDict):
 
 def latest_precision(project: Project, extraction: Extraction) -> AuditedPrecision | None:
     """An audit of this extraction is preferred to a newer one of another."""
-    finished = project.audit_set.filter(is_withdrawn=False, finished_at__isnull=False).order_by(
-        "-finished_at"
-    )
+    newest_first = project.audit_set.filter(is_withdrawn=False).order_by("-finished_at")
     for audit in sorted(
-        finished, key=lambda audit: extraction.pk not in (audit.extraction_id, audit.rival_id)
+        newest_first, key=lambda audit: extraction.pk not in (audit.extraction_id, audit.rival_id)
     ):
+        if not (audit.final_report and audit.finished_at):
+            continue
         method = int(audit.rival_id == extraction.pk)
         factors = audit.final_report["methods"][method]["strict"]["precision"]
         if factors and factors["estimate"] is not None:

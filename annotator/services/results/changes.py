@@ -122,8 +122,8 @@ class History:
 
 
 def history_of(company: Company, viewer: User) -> History:
-    dates = search.documents(company.project).filter(company=company).exclude(date=None)
-    quarters = {Period.quarter_of(day) for day in dates.values_list("date", flat=True).distinct()}
+    dates = search.documents(company.project).filter(company=company)
+    quarters = {Period.quarter_of(day) for day in dates.values_list("date", flat=True).distinct() if day}
     return History(drivers.matching(company.project, viewer, {"company": company.pk}), sorted(quarters))
 
 
