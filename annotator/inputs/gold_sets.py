@@ -10,7 +10,10 @@ class NewGoldSet(serializers.Serializer):
 
 
 class GoldExport(serializers.Serializer):
-    names = serializers.BooleanField(default=False, help_text="Add who labelled each row.")
+    names = serializers.BooleanField(
+        default=False,
+        help_text="Add who labelled each row, and its company's attributes besides the industry.",
+    )
 
 
 class Since(serializers.Serializer):

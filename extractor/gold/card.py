@@ -67,7 +67,7 @@ do not estimate precision or recall on the corpus.
 | document, position | its document, and its place there from 0 |
 | company, code, date, section, page | where known; `code` is the securities code |
 | before, after | the neighbouring text |
-| industry, attributes | of the company, where they are known |
+| industry | of the company, where it is known |
 | decided_by, votes, strategy | how the label was decided, from how many labels, and why it was shown |
 | split | `train`, `validation` or `test` |
 {causes}

@@ -21,6 +21,8 @@ from extractor.exports import tables
 from extractor.text import attributes
 
 ROWS, PEOPLE, IDS, CARD = "rows.jsonl", "people.json", "ids.npy", "README.md"
+# Those besides the industry, such as a rating or an officer, which go only into a download with names.
+PRIVATE_ATTRIBUTES = "attributes.json"
 DESCRIBED_BY = "attribute-imports.json"  # The ids of the imports that gave its attributes, if any did.
 COLUMNS = [
     "document",
@@ -54,7 +56,11 @@ def saving_files(
         replace_file(record.folder / IDS, ids.getvalue())  # First, so that an erasure can find any text.
         if described_by:
             replace_file(record.folder / DESCRIBED_BY, orjson.dumps(described_by))
-        content = b"".join(tables.write("jsonl", rows, COLUMNS))
+        private = [row.get(attributes.KEY) for row in rows]
+        if any(private):
+            replace_file(record.folder / PRIVATE_ATTRIBUTES, orjson.dumps(private))
+        public = ({key: value for key, value in row.items() if key != attributes.KEY} for row in rows)
+        content = b"".join(tables.write("jsonl", public, COLUMNS))
         replace_file(record.folder / ROWS, content)
         replace_file(record.folder / PEOPLE, orjson.dumps(people))
         record.sha256 = hashlib.sha256(content).hexdigest()
@@ -93,6 +99,10 @@ def read_gold_rows(record: GoldSet, *, with_names: bool = False) -> list[dict[st
     if with_names:
         for row, names in zip(rows, orjson.loads((record.folder / PEOPLE).read_bytes()), strict=True):
             row["annotators"] = names
+        if (path := record.folder / PRIVATE_ATTRIBUTES).exists():
+            for row, private in zip(rows, orjson.loads(path.read_bytes()), strict=True):
+                if private:
+                    row[attributes.KEY] = private
     return rows
 
 

@@ -269,11 +269,12 @@ def test_a_gold_set_has_them_and_goes_with_the_list_that_gave_them(owner):
     listing = upload(owner, f"会社名,業種,格付\n{name},製造業,A\n")
     gold = owner.post("gold-sets/")
     assert b"industry" not in owner.download(f"/gold-sets/{plain['id']}/export.csv")
-    row = next(row for row in owner.rows(f"/gold-sets/{gold['id']}/export.jsonl") if row["company"] == name)
-    assert (row["industry"], row["attributes"]) == ("製造業", {"格付": "A"})
-    files = {
-        kind: owner.download(f"/gold-sets/{gold['id']}/export.{kind}") for kind in ("csv", "xlsx", "zip")
-    }
+    export = f"/gold-sets/{gold['id']}/export"
+    public, named = (owner.rows(f"{export}.jsonl", names=names)[0] for names in (False, True))
+    assert (public["industry"], public.get("attributes")) == ("製造業", None)
+    assert (named["industry"], named["attributes"]) == ("製造業", {"格付": "A"})
+    assert "格付".encode() not in owner.download(f"{export}.csv")
+    files = {kind: owner.download(f"{export}.{kind}", names=True) for kind in ("csv", "xlsx", "zip")}
     assert '"struct"' in zipfile.ZipFile(io.BytesIO(files["zip"])).read("README.md").decode()
 
     erase(owner, f"/imports/{listing['id']}/")
