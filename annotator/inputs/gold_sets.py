@@ -12,7 +12,7 @@ class NewGoldSet(serializers.Serializer):
 class GoldExport(serializers.Serializer):
     names = serializers.BooleanField(
         default=False,
-        help_text="Add who labelled each row, and its company's attributes besides the industry.",
+        help_text="Add who labelled each row, and all of its company's attributes.",
     )
 
 
