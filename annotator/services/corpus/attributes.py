@@ -67,6 +67,21 @@ def _values_by_name(project: int, version: uuid.UUID) -> dict[str, list[str]]:
     return dict(sorted(found.items(), key=lambda item: item[0] != INDUSTRY))
 
 
+def companies_by_industry(project: Project) -> dict[str, list[int]]:
+    """Under the spellings of `values_by_name`. Callers share the result."""
+    return _companies_by_industry(project.pk, project.documents_version)
+
+
+@functools.lru_cache(maxsize=4)
+def _companies_by_industry(project: int, version: uuid.UUID) -> dict[str, list[int]]:
+    spellings = {fold(value): value for value in _values_by_name(project, version).get(INDUSTRY, [])}
+    stored = CompanyAttribute.objects.filter(project=project, name=INDUSTRY)
+    found = defaultdict[str, list[int]](list)
+    for company, folded, value in stored.values_list("company", "folded", "value"):
+        found[spellings.get(folded, value)].append(company)
+    return dict(found)
+
+
 def names_in(project: Project) -> list[str]:
     """Of every attribute that some company has. Industry comes first."""
     has_numbers = CompanyAttribute.objects.filter(project=project, name=NUMBER).exists()

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from annotator.models import CompanyAttribute, Project, User
+from annotator.models import Project, User
 from annotator.services.corpus import attributes
 from annotator.services.results import cause_table, search
 from annotator.services.results.cause_table import CauseTable
@@ -99,13 +99,8 @@ def count(table: CauseTable) -> Counts:
 def by_industry(project: Project, table: CauseTable) -> dict[str, Counts]:
     """The largest first. Companies with no industry are left out."""
     ids, (present,) = _presence(table)
-    known = CompanyAttribute.objects.filter(project=project, name=attributes.INDUSTRY)
-    members: dict[str, list[int]] = {}
-    spellings: dict[str, str] = {}
-    for company, folded, value in known.values_list("company", "folded", "value"):
-        members.setdefault(folded, []).append(company)
-        spellings[folded] = min(value, spellings.get(folded, value))
-    found = {spellings[folded]: _counts(present[np.isin(ids, own)]) for folded, own in members.items()}
+    members = attributes.companies_by_industry(project)
+    found = {industry: _counts(present[np.isin(ids, own)]) for industry, own in members.items()}
     ordered = sorted(found.items(), key=lambda item: (-item[1].companies, item[0]))
     return {industry: counts for industry, counts in ordered if counts.companies}
 
