@@ -152,23 +152,14 @@ def _report_companies(finished: "Import") -> None:
     if listing := list_report(finished):
         for row in listing["ambiguous_rows"]:
             print(f"{row['name']}: not used, since the name fits several companies or rows.", file=sys.stderr)
-        print(
-            "Listed companies: {matched} matched, {new} new to the project, {ambiguous} ambiguous.".format(
-                **listing
-            )
-        )
+        counts = "Listed companies: {matched} matched, {new} new to the project, {ambiguous} ambiguous."
+        print(counts.format_map(listing))
     for group in unnumbered_documents(finished):
-        print(
-            "{name}: several clients have this name, and {documents} documents have no customer number.".format(
-                **group
-            ),
-            file=sys.stderr,
-        )
+        warning = "{name}: several clients have this name. Documents with no customer number: {documents}."
+        print(warning.format_map(group), file=sys.stderr)
     for joined in joined_by_code(finished):
         others = ", ".join(joined["others"])
-        print(
-            f"{others}: taken for {joined['name']}, by the code {joined['code'] or joined['number']}.",
-            file=sys.stderr,
-        )
+        reason = f"the code {joined['code']}" if joined["code"] else f"the customer number {joined['number']}"
+        print(f"{others}: taken for {joined['name']}, by {reason}.", file=sys.stderr)
     if nameless := find_documents(finished.project, source=finished.pk, lacking="company").count():
         print(f"Documents with no company: {nameless}. Give them one on the import's page.", file=sys.stderr)

@@ -20,11 +20,14 @@ def urls(table: type[Import | Company], *, name: str, back: str) -> list[URLPatt
     def confirm(request: Request, target: Import | Company) -> HttpResponse:
         if isinstance(target, Import) and target.shown_status != Import.Status.READY:
             return redirect("import", target.pk)
+        impact, listed = erasure_impact(target, request.user), target.listentry_set.count()
         context = {
             "unrecorded": unrecorded_duplicates(target) if isinstance(target, Import) else 0,
             "left_out": left_out_copies(target) if isinstance(target, Import) else [],
+            "listed": listed,
+            "is_only_list": listed and not (impact["documents"] or impact["kept_documents"]),
             "target": target,
-            "impact": erasure_impact(target, request.user),
+            "impact": impact,
             "action": f"erase-{name}",
             "back": back,
         }

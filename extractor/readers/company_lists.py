@@ -23,7 +23,11 @@ _PUBLISHERS = (
     _Publisher("銘柄名", "コード", "33業種区分"),
     _Publisher("提出者名", "証券コード", "提出者業種"),
 )
-_NAME = re.compile("名称|氏名|名前|氏名・?名称|name")
+_NAME = re.compile("(?:漢字)?(?:名称|氏名|名前|氏名・?名称|顧客名|取引先名)(?:漢字)?|name")
+_PROFILE = re.compile("(?:主な|主要)?(?:事業|業務|営業)(?:内容|概要)|(?:会社|企業)概要|住所|所在地")
+_REMARKS = re.compile("備考欄?|摘要|特記事項|remarks?")
+_LATEST = re.compile("最終|最新|直近|last|latest")
+_TOTAL = re.compile("[総合小]?計|総合計|total")
 _KIND_OF_FILER = re.compile("法人・組合|^個人|外国政府")  # What EDINET gives in place of an industry.
 _JPX_SPELLINGS = {"倉庫・運輸関連": "倉庫・運輸関連業"}
 _OTHER_SHARES = re.compile("[0-9A-Z]{4}[1-9]")  # Preferred shares have a row beside their issuer's.
@@ -48,12 +52,8 @@ def propose(table: Table, lists: Lists) -> Columns | None:
         return None
     company, code = table.proposal.get("company"), table.proposal.get("code")
     if company is None:
-        names = (
-            index
-            for index, header in enumerate(table.headers)
-            if _NAME.fullmatch(columns.undecorated(header))
-        )
-        company = next(names, None)
+        plain = map(columns.undecorated, table.headers)
+        company = next((index for index, header in enumerate(plain) if _NAME.fullmatch(header)), None)
     taken = [index for index in (company, code) if index is not None]
     number, kept = attribute_columns.propose(table.headers, taken)
     describes_companies = (taken and kept) or (number is not None and (taken or kept))
@@ -63,10 +63,22 @@ def propose(table: Table, lists: Lists) -> Columns | None:
 
 
 def _may_be_notes(table: Table) -> bool:
-    if "text" in table.proposal or any("。" in cell for row in table.sample for cell in row):
+    """A list may say what each company does and when it was last visited, and have remarks on a few."""
+    text, date = table.proposal.get("text"), table.proposal.get("date")
+    is_dated = date is not None and not _LATEST.search(table.headers[date].casefold())
+    if text is not None and (is_dated or "label" in table.proposal):
         return True
-    date = table.proposal.get("date")
-    return date is not None and columns.date_kind(table.headers[date]) == columns.VISITED
+    if date is not None and is_dated and columns.date_kind(table.headers[date]) == columns.VISITED:
+        return True
+    with_prose = {index for row in table.sample for index, cell in enumerate(row) if "。" in cell}
+    return not all(_is_aside(table, index) for index in (with_prose if text is None else {*with_prose, text}))
+
+
+def _is_aside(table: Table, index: int) -> bool:
+    header = columns.undecorated(table.headers[index]) if index < len(table.headers) else ""
+    if _REMARKS.fullmatch(header):
+        return len(columns.filled_cells(table.sample, index)) * 2 < len(table.sample)
+    return bool(_PROFILE.fullmatch(header))
 
 
 def preview(table: Table, lists: Lists) -> TablePreview | None:
@@ -97,7 +109,8 @@ def _rows(
     table: Table, source: str, chosen: Columns, kept: attribute_columns.AttributeColumns, progress: Progress
 ) -> Iterator[Document | Skipped]:
     as_published = _published(table)
-    published, passed_over = as_published and table.attribute_columns([], as_published), 0
+    published = table.attribute_columns([], as_published) if as_published else None
+    passed_over = 0
     for number, cells in table.whole_rows(progress, repeatable=[*kept.names]):
         if isinstance(cells, InputError):
             yield Skipped(source, cells, number)
@@ -107,17 +120,18 @@ def _rows(
         row.attributes, row.dropped_columns, row.is_published = kept.of(cells), kept.dropped, bool(published)
         if published and row.attributes.get(INDUSTRY) in _JPX_SPELLINGS:
             row.attributes[INDUSTRY] = _JPX_SPELLINGS[row.attributes[INDUSTRY]]
+        identifiers = [each for each in (row.company, row.code, row.attributes.get(NUMBER)) if each]
         if published and not _is_a_company(published.of(cells), code):
             passed_over += 1
-        elif row.company or row.code or NUMBER in row.attributes:
+        elif not identifiers:
+            fault = InputError("The row has no name, securities code or customer number.")
+            yield Skipped(source, fault, number)
+        elif not all(_TOTAL.fullmatch(columns.undecorated(each)) for each in identifiers):
             yield row
-        else:
-            yield Skipped(
-                source, InputError("The row has no name, securities code or customer number."), number
-            )
     if passed_over:
         notice = InputError(
-            "Rows with no industry, such as funds and individuals, and those of preferred shares were passed over: %(count)s.",
+            "Rows with no industry, such as funds and individuals, "
+            "and those of preferred shares were passed over: %(count)s.",
             count=passed_over,
         )
         yield Skipped(source, notice, is_notice=True)

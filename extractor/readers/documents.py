@@ -117,6 +117,7 @@ class Cover:
     code: str = ""
     date: datetime.date | None = None
     details: dict[str, str] = field(default_factory=dict)
+    attributes: dict[str, str] = field(default_factory=dict)
 
 
 def build_document(name: str, sentences: list[Sentence], cover: Cover) -> Iterator[Document | Skipped]:
@@ -136,7 +137,9 @@ def build_document(name: str, sentences: list[Sentence], cover: Cover) -> Iterat
         kept.append(sentence)
     if kept:
         details = {key: fields.short(value) for key, value in cover.details.items() if value}
-        yield Document(name, kept, company, cover.code, cover.date, details=details)
+        yield Document(
+            name, kept, company, cover.code, cover.date, details=details, attributes=cover.attributes
+        )
 
 
 def with_unique_names(items: Iterator[Document | Skipped]) -> Iterator[Document | Skipped]:

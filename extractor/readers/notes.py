@@ -6,12 +6,13 @@ from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 
 from extractor.errors import InputError
-from extractor.readers import captions, columns, fields
+from extractor.readers import attribute_columns, captions, columns, fields
 from extractor.readers.caption_names import field_of
 from extractor.readers.captions import Caption, Captioned
 from extractor.readers.cover import COVER_LINES, is_cover, read_cover
 from extractor.readers.documents import Cover, Document, Skipped, Source, build_document
 from extractor.text import garbled, headings
+from extractor.text.attributes import NUMBER
 from extractor.text.company import company_key
 from extractor.text.decoding import TextFile
 from extractor.text.normalise import clean
@@ -51,6 +52,8 @@ class _Note:
     once, and one day's report the date."""
     own: dict[str, Caption] = field(default_factory=dict)
     lines: list[Captioned] = field(default_factory=list)
+    attributes: dict[str, str] = field(default_factory=dict)
+    """From the captions above its text. One below it may already be the next note's."""
     has_text: bool = False
     awaits_text: bool = False
     """Whether no text has come since its last caption, which may then be a signature at its foot."""
@@ -67,6 +70,7 @@ class Notes:
         self.name = name
         self.count = 0
         self.note = _Note({})
+        self._numbered: tuple[Caption | None, str] = (None, "")  # A company's caption, and its number.
 
     @property
     def cover(self) -> Cover:
@@ -114,11 +118,21 @@ class Notes:
             lines = _one_by_one(_without_captions(note.lines, cover.details))
         else:
             lines = _one_by_one(line for line, _ in note.lines)
+        if cover.company:
+            cover.attributes = self._attributes_of(note)
         if not cover.company and (filing := read_cover([line.text for line in lines])).company:
             cover = filing
         if not cover.date and "date" in note.own and not fields.is_blank(note.own["date"].value):
             yield Skipped(name, fields.left_undated(note.own["date"].value), is_notice=True)
         yield from build_document(name, plain_text_sentences(lines), cover)
+
+    def _attributes_of(self, note: _Note) -> dict[str, str]:
+        """A diary that names its company once also gives its customer number once."""
+        company = note.own.get("company") or note.standing.get("company")
+        if NUMBER in note.attributes:
+            self._numbered = (company, note.attributes[NUMBER])
+        numbered, number = self._numbered
+        return {NUMBER: number} | note.attributes if numbered is company else note.attributes
 
     def take_title(self) -> list[Captioned]:
         """The title over what comes next is not the last line of the note before."""
@@ -128,6 +142,9 @@ class Notes:
     def _add(self, line: Line, in_line: list[Caption]) -> None:
         note = self.note
         note.lines.append((line, in_line))
+        if in_line and not note.has_text:
+            details = ((each.name, each.value) for each in in_line if each.field == "detail")
+            note.attributes |= attribute_columns.from_captions(details)
         if (note.awaits_text or not note.has_text) and _is_text(line, in_line):
             note.standing |= note.own
             note.has_text, note.awaits_text = True, False

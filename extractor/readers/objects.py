@@ -85,9 +85,8 @@ def annotators_column(names: list[str], cells: list[list[str]]) -> str | None:
 
 def _as_table(objects: Iterable[Object]) -> tuple[list[str], list[list[str]]]:
     sound = [row for row in objects if isinstance(row, dict)]
-    names = list(dict.fromkeys(key for row in sound for key in row if key not in ("causes", attributes.KEY)))[
-        :_MAX_KEYS
-    ]
+    keys = dict.fromkeys(key for row in sound for key in row)
+    names = [key for key in keys if key not in ("causes", attributes.KEY)][:_MAX_KEYS]
     return names, [[fields.as_text(row.get(name)) for name in names] for row in sound]
 
 
@@ -130,10 +129,7 @@ def as_records(objects: Iterable[Object]) -> list[list[str] | InputError]:
     """As the rows of a table, under a header of their keys."""
     flat = [attributes.flattened(row) if isinstance(row, dict) else row for row in objects]
     names, _ = _as_table(flat[:_SAMPLE_ROWS])
-    return [
-        names,
-        *(
-            [fields.as_text(row.get(name)) for name in names] if isinstance(row, dict) else row
-            for row in flat
-        ),
-    ]
+    records: list[list[str] | InputError] = [names]
+    for row in flat:
+        records.append([fields.as_text(row.get(name)) for name in names] if isinstance(row, dict) else row)
+    return records

@@ -176,10 +176,8 @@ class Table:
             if isinstance(cells, InputError):
                 yield number, cells
             elif any(map(str.strip, cells[self.width :])):
-                yield (
-                    number,
-                    InputError("The row has more cells than the table. Put its text in double quotes."),
-                )
+                fault = InputError("The row has more cells than the table. Put its text in double quotes.")
+                yield number, fault
             elif any(map(str.strip, cells)) and cells not in self.header_rows:
                 cells = cells + [""] * (self.width - len(cells))
                 for index, numbers in merged:

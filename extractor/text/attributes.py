@@ -7,6 +7,7 @@ from typing import Any
 from extractor.text.normalise import normalise
 
 INDUSTRY, NUMBER = "industry", "顧客番号"
+BRANCH, OFFICER, RATING = "支店", "担当者", "格付"
 """Any other attribute is named by the header of the column that gave it."""
 KEY = "attributes"
 COLUMN_PREFIX = f"{KEY}."

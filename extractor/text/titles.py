@@ -116,9 +116,7 @@ def _describe_filing(
     name: str, date: datetime.date | None, details: Mapping[str, str], texts: Sequence[str]
 ) -> Description:
     """The cover is believed first, then the name, then the text. No period is guessed from the date alone."""
-    stated, period, name = (
-        _plain(each) for each in (details.get("title", ""), details.get("period", ""), name)
-    )
+    stated, period, name = _plain(details.get("title", "")), _plain(details.get("period", "")), _plain(name)
     text = _plain("\n".join(dict.fromkeys(texts)))
     named = _KIND.search(stated or name)
     if stated and not named:
@@ -167,13 +165,11 @@ def _own_quarter(text: str) -> _Quarter:
 def _quarter_before(date: datetime.date | None, period: str, in_text: _Quarter) -> _Quarter:
     """A summary's cover gives its fiscal year, and the filing date then shows the quarter."""
     year_end = _fiscal_year_in(period)
+    if not (date and year_end):
+        return in_text
     for number in range(1, 5):
         quarter = _Quarter(number, f"第{number}四半期") if number < 4 else _WHOLE_YEAR
-        if (
-            date
-            and year_end
-            and _days_since(year_end - _to_year_end(quarter), date) in _DAYS_TO_FILE[SUMMARY]
-        ):
+        if _days_since(year_end - _to_year_end(quarter), date) in _DAYS_TO_FILE[SUMMARY]:
             return in_text if in_text.number == number else quarter
     return in_text
 

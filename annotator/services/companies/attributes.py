@@ -4,10 +4,12 @@ From the weakest to the strongest: JPX's and EDINET's lists, the latest document
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from enum import IntEnum
 from typing import NamedTuple
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from annotator.db import bulk
 from annotator.db.locks import lock_project
@@ -15,7 +17,7 @@ from annotator.models import Company, CompanyAttribute, Import, ListEntry, Menti
 from annotator.services.companies import names
 from annotator.services.companies.lists import match_lists
 from annotator.services.companies.moves import refuse_during_imports
-from annotator.services.corpus.attributes import title_of, values_by_name
+from annotator.services.corpus.attributes import names_in, title_of, values_by_name
 from annotator.services.corpus.versions import documents_changed
 from extractor.errors import InputError
 from extractor.readers.attribute_columns import MAX_ATTRIBUTES, attribute_name
@@ -37,40 +39,58 @@ class Editable(NamedTuple):
     source: Import | None  # Of `in_files`.
 
 
+class _Source(IntEnum):
+    """From the weakest to the strongest."""
+
+    PUBLISHED_LIST = 0
+    DOCUMENT = 1
+    CLIENT_LIST = 2
+    OWN_NUMBER = 3
+
+
+class _Claim(NamedTuple):
+    """One source's value. Of several, the last by `rank` counts."""
+
+    rank: tuple[_Source, str, int]  # Then by the document's date, then by the order of import.
+    company: int
+    name: str
+    given: Given
+
+
 def from_files(project: Project, companies: Collection[int]) -> defaultdict[int, dict[str, Given]]:
     sources = list(project.import_set.standing().filter(status=Import.Status.READY))
     entries = ListEntry.objects.filter(company__among=companies, imported_in__in=sources)
     mentions = Mention.objects.filter(company__among=companies, imported_in__in=sources)
-    ranked: list[tuple[tuple[int, str, int], int, str, Given]] = []
-    for pk, company, source, is_published, number, values in entries.values_list(
-        "id", "company", "imported_in", "is_published", "number", "attributes"
-    ):
-        rank = (0 if is_published else 2, "", pk)
-        ranked += [
-            (rank, company, name, Given(value, source))
-            for name, value in (values | {NUMBER: number}).items()
-            if value
-        ]
-    for pk, company, source, dated in mentions.filter(attributes__isnull=False).values_list(
-        "id", "company", "imported_in", "attributes"
-    ):
-        ranked += [
-            ((1, date, pk), company, name, Given(value, source))
-            for name, (date, value) in (dated or {}).items()
-        ]
-    # A merged company has had several numbers, and goes by its own.
-    numbered = mentions.exclude(number="").values_list(
+    found = defaultdict[int, dict[str, Given]](dict)
+    for claim in sorted([*_from_lists(entries), *_from_documents(mentions), *_own_numbers(mentions)]):
+        found[claim.company][claim.name] = claim.given
+    return found
+
+
+def _from_lists(entries: QuerySet[ListEntry]) -> Iterator[_Claim]:
+    rows = entries.values_list("id", "company", "imported_in", "is_published", "number", "attributes")
+    for pk, company, source, is_published, number, values in rows:
+        rank = (_Source.PUBLISHED_LIST if is_published else _Source.CLIENT_LIST, "", pk)
+        for name, value in (values | {NUMBER: number}).items():
+            if value:
+                yield _Claim(rank, company, name, Given(value, source))
+
+
+def _from_documents(mentions: QuerySet[Mention]) -> Iterator[_Claim]:
+    rows = mentions.filter(attributes__isnull=False).values_list("id", "company", "imported_in", "attributes")
+    for pk, company, source, dated in rows:
+        for name, (date, value) in (dated or {}).items():
+            yield _Claim((_Source.DOCUMENT, date, pk), company, name, Given(value, source))
+
+
+def _own_numbers(mentions: QuerySet[Mention]) -> Iterator[_Claim]:
+    """A merged company has had several numbers. It goes by its own, as that was first written."""
+    rows = mentions.exclude(number="").values_list(
         "id", "company", "imported_in", "number", "company__number"
     )
-    ranked += [
-        ((3, "", -pk), company, NUMBER, Given(number, source))
-        for pk, company, source, number, own in numbered
-        if names.number_key(number) == names.number_key(own)
-    ]
-    found = defaultdict[int, dict[str, Given]](dict)
-    for _, company, name, given in sorted(ranked):
-        found[company][name] = given
-    return found
+    for pk, company, source, number, own in rows:
+        if names.number_key(number) == names.number_key(own):
+            yield _Claim((_Source.OWN_NUMBER, "", -pk), company, NUMBER, Given(number, source))
 
 
 def refresh_attributes(project: Project, companies: Iterable[int] = (), *, rematch: bool = True) -> None:
@@ -109,11 +129,8 @@ def editable_attributes(company: Company) -> list[Editable]:
     for name in dict.fromkeys([INDUSTRY, *values_by_name(company.project), *in_files, *typed]):
         value, source = in_files.get(name, Given("", None))
         if name != NUMBER:
-            found.append(
-                Editable(
-                    name, title_of(name), typed.get(name, value), name in typed, value, sources.get(source)
-                )
-            )
+            shown = typed.get(name, value)
+            found.append(Editable(name, title_of(name), shown, name in typed, value, sources.get(source)))
     return found
 
 
@@ -128,12 +145,12 @@ def edit_attributes(*, company: Company, values: Mapping[str, str | None]) -> No
     refuse_during_imports(company.project)
     lock_project(company.project)
     company.refresh_from_db(fields=["own_attributes"])
-    typed, in_files = (
-        dict(company.own_attributes or {}),
-        from_files(company.project, [company.pk])[company.pk],
-    )
+    typed = dict(company.own_attributes or {})
+    in_files = from_files(company.project, [company.pk])[company.pk]
+    existing = {*typed, *in_files, *names_in(company.project)}
     for written, value in values.items():
-        name = attribute_name(written)
+        # A second column of industries goes by its own header, which would otherwise mean the industry.
+        name = written if written in existing else attribute_name(written)
         if not name or name == NUMBER:
             raise InputError("An attribute needs a name. The customer number has a field of its own.")
         if value is None or value == (in_files[name].value if name in in_files else ""):

@@ -117,11 +117,8 @@ def _move(project: Project, document: Document, change: DocumentChange) -> None:
     )
     if written.number and not is_known_number(project, written.number):
         raise InputError("No company has the customer number %(number)s.", number=written.number)
-    if (
-        written.name
-        and not (written.code or written.number)
-        and KnownNumbers(project).is_shared(written.name)
-    ):
+    is_name_alone = written.name and not (written.code or written.number)
+    if is_name_alone and KnownNumbers(project).is_shared(written.name):
         raise InputError(
             "Several clients are called %(name)s. Give the customer number instead.", name=written.name
         )

@@ -85,9 +85,8 @@ def _set_number(company: Company, number: str) -> None:
     """The old number was wrong, so it leads here no longer."""
     old, new = names.number_key(company.number), names.number_key(number)
     keys = company.companykey_set.values_list("id", "key")
-    company.companykey_set.filter(
-        pk__in=[pk for pk, key in keys if old and names.number_in(key) == old]
-    ).delete()
+    with_old = [pk for pk, key in keys if old and names.number_in(key) == old]
+    company.companykey_set.filter(pk__in=with_old).delete()
     if new:
         key, _ = CompanyKey.objects.get_or_create(
             project=company.project, key=new, defaults={"company": company}
@@ -102,7 +101,10 @@ def _set_number(company: Company, number: str) -> None:
     company.number = number if new else ""
     Mention.objects.filter(id__among=wrong).update(number=company.number)
     company.companykey_set.filter(key=names.name_key(company.name)).update(source=Source.OWNER)
-    company.own_attributes = _typed_but_number(company) | ({NUMBER: number} if new else {}) or None
+    typed = _typed_but_number(company)
+    if new:
+        typed[NUMBER] = number
+    company.own_attributes = typed or None
     _learn_namesake_key(company)
 
 
@@ -136,7 +138,7 @@ def merge_companies(*, company: Company, into: Company, user: User) -> None:
     into.code = into.code or company.code
     into.former_codes = sorted({*into.former_codes, *company.former_codes} - {into.code})
     typed = _typed_but_number(company) if into.number else company.own_attributes or {}
-    into.own_attributes = typed | (into.own_attributes or {}) or None
+    into.own_attributes = (typed | (into.own_attributes or {})) or None
     into.number = into.number or company.number
     into.save(update_fields=["code", "former_codes", "number", "own_attributes"])
     events.record(

@@ -56,9 +56,8 @@ class _Matcher:
         self._by_key = dict(CompanyKey.objects.filter(project=project).values_list("key", "company"))
         companies = list(Company.objects.filter(project=project).values_list("id", "name", "code", "number"))
         self._identifiers = {pk: names.keys("", code, number)[1:] for pk, _, code, number in companies}
-        self._named = defaultdict[str, set[tuple[str, int]]](
-            set
-        )  # By bare name: each spelling and its company.
+        # By bare name: each spelling, with its company.
+        self._named = defaultdict[str, set[tuple[str, int]]](set)
         spellings = [
             (key.partition(" ")[0], pk) for key, pk in self._by_key.items() if key.startswith("name:")
         ]
@@ -119,9 +118,8 @@ def match_lists(project: Project) -> set[int]:
         return set()
     matcher = _Matcher(project, rows)
     changes = [(row, found) for row in rows if (found := matcher.match(row)) != (row.company, row.match)]
-    bulk.update(
-        ListEntry, ("company", "match"), [(company, str(match), row.id) for row, (company, match) in changes]
-    )
+    updated = [(company, str(match), row.id) for row, (company, match) in changes]
+    bulk.update(ListEntry, ("company", "match"), updated)
     return {pk for row, (company, _) in changes for pk in (row.company, company) if pk}
 
 

@@ -58,10 +58,8 @@ class CompanyResolver:
         numbered = [(name, names.number_key(number)) for name, _, number in mentions if number]
         if listed := {self._numbers.listed.get(key, 0) for _, key in numbered} - {0, *self._by_id}:
             self._by_id |= Company.objects.defer("keywords").in_bulk(listed)
-        for (
-            name,
-            key,
-        ) in numbered:  # All before any is decided, so that the order of the rows does not matter.
+        # All before any is decided, so that the order of the rows does not matter.
+        for name, key in numbered:
             holder = self._by_key.get(key)
             self._numbers.add(name, key, holder.pk if holder else None)
 
@@ -81,9 +79,9 @@ class CompanyResolver:
             keys = [key for key in keys if key != name_key]
             if not (number_key or code_key):
                 keys = [names.namesake_key(name, "")]
-                company = self._by_key.get(keys[0]) or (
-                    None if named and self._numbers.has_number(named) else named
-                )
+                company = self._by_key.get(keys[0])
+                if company is None and named and not self._numbers.has_number(named):
+                    company = named
         elif company is None:
             named = named or self._by_key.get(names.namesake_key(name, ""))
             company = named if named and self._fits(named, code, number_key) else None

@@ -49,7 +49,9 @@ def unlearn_companies(run: runner.Run, source: Import, after: Watermark = Waterm
     for companies in chunks(sorted(set(mentions.values_list("company", flat=True))), BATCH_COMPANIES):
         with run.writing():
             unlearn(run.project, list(mentions.filter(company__among=companies)))
-    delete_in_batches(run, without_documents(run.project) if source.is_erased else unwanted(run.project))
+    empty = without_documents(run.project) if source.is_erased else unwanted(run.project)
+    # One that an earlier file of this import has named may yet be given its documents, as a namesake is.
+    delete_in_batches(run, empty.exclude(pk__in=source.mention_set.values("company")))
 
 
 def delete_in_batches(run: runner.Run, rows: QuerySet[Any]) -> int:

@@ -83,21 +83,19 @@ def erasure_impact(target: Import | Company, viewer: User) -> Impact:
     counts = [LabelCount(person=person, value=value, count=count) for person, value, count in groups]
     gold_sets = gold_sets_in(project, gold_folders(selection))
     documents = selection.documents().count()
+    given = Q(source=target) if isinstance(target, Import) else Q(company=target)
+    held_in = backups.made_since(selection.since()) if documents or selection.describing() else []
     return {
         "documents": documents,
         "sentences": sentences.count(),
         "kept_documents": _kept_count(target, selection) if isinstance(target, Import) else 0,
         "labels": sorted(counts, key=lambda group: (group["person"] or "", group["value"])),
         "confirmations": Confirmation.objects.filter(going, project=project, is_current=True).count(),
-        "attributes": project.companyattribute_set.filter(
-            Q(source=target) if isinstance(target, Import) else Q(company=target)
-        ).count(),
+        "attributes": project.companyattribute_set.filter(given).count(),
         "gold_sets": [gold.number for gold in gold_sets.order_by("number")],
         "models": [model.number for model in models_holding(project, sentences)],
         "audits": [audit.pk for audit in audits_holding(project, sentences)],
-        "backups": [path.name for path in backups.made_since(selection.since())]
-        if documents or selection.describing()
-        else [],
+        "backups": [path.name for path in held_in],
     }
 
 

@@ -100,6 +100,8 @@ def parse(
             for notice in shared_codes.note(found):
                 skips.add(readers.Skipped(name, notice, is_notice=True))
             yield found
+        for notice in shared_codes.closing_notices():
+            skips.add(readers.Skipped(name, notice, is_notice=True))
 
     try:
         for run in _runs(islice(documents(), start, None)):

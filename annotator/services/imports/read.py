@@ -16,13 +16,8 @@ from annotator.services.imports.documents import Destination, PreparedDocument
 from annotator.services.jobs.shards import ShardRun
 
 TRIES = 2  # The first child may have died of something else, such as a neighbour's use of memory.
-REPORTED = (
-    "skipped",
-    "skipped_count",
-    "error",
-    "kept_columns",
-    "dropped_columns",
-)  # Of a file, by its reader.
+# The fields of a file that its reader fills in.
+REPORTED = ("skipped", "skipped_count", "error", "kept_columns", "dropped_columns")
 
 
 def documents_in(content: bytes) -> list[PreparedDocument]:

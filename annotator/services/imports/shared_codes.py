@@ -1,6 +1,6 @@
 """A column that gives one code to several firms holds no securities codes: it is a branch's or a product's.
 
-The same goes for customer numbers.
+The same goes for customer numbers, which at some banks start again in each branch.
 """
 
 from collections import defaultdict
@@ -9,9 +9,11 @@ from annotator.services.companies.names import are_alike, number_key
 from annotator.services.imports.documents import is_filing
 from extractor import readers
 from extractor.errors import InputError
-from extractor.text.attributes import NUMBER
+from extractor.text.attributes import BRANCH, NUMBER
 
 MAX_NAMES = 2  # A company may have been renamed.
+# A client may change both its name and its branch, but not this many of one file's clients.
+MIN_REUSED, MIN_REUSED_SHARE = 2, 0.02
 
 
 class SharedCodes:
@@ -20,12 +22,20 @@ class SharedCodes:
     def __init__(self, ignored: list[str]) -> None:
         self._ignored = set(ignored)
         self._names: defaultdict[str, list[str]] = defaultdict(list)  # By code, or by a number's key.
+        self._first_holders: dict[str, tuple[str, str]] = {}  # The name and the branch, by a number's key.
+        self._reused: dict[str, str] = {}  # Numbers that another name has at another branch, by their keys.
 
     def note(self, document: readers.Document) -> list[InputError]:
         """Returns the notices for the report, once for each such code. A filing's own cover is always believed."""
         number = document.attributes.get(NUMBER, "")
         if not (document.company and (document.code or number)) or is_filing(document.details):
             return []
+        if number and (branch := document.attributes.get(BRANCH)):
+            name, first_branch = self._first_holders.setdefault(
+                number_key(number), (document.company, branch)
+            )
+            if branch != first_branch and not are_alike(name, document.company):
+                self._reused[number_key(number)] = number
         return [
             InputError(
                 "The code %(code)s was not used, because several companies have it: %(names)s. They are told apart by name.",
@@ -43,8 +53,26 @@ class SharedCodes:
         names.append(company)
         return len(names) > MAX_NAMES
 
+    def _are_by_branch(self) -> bool:
+        return len(self._reused) >= max(MIN_REUSED, MIN_REUSED_SHARE * len(self._first_holders))
+
+    def closing_notices(self) -> list[InputError]:
+        if not self._are_by_branch():
+            return []
+        notice = InputError(
+            "Customer numbers that belong to different companies at different branches were not used: "
+            "%(count)s, such as %(number)s. Those companies are told apart by name. "
+            "To use the numbers, put the branch's number in front of each.",
+            count=len(self._reused),
+            number=next(iter(self._reused.values())),
+        )
+        return [notice]
+
     def newly_found(self) -> list[str]:
-        return sorted({code for code, names in self._names.items() if len(names) > MAX_NAMES} - self._ignored)
+        shared = {code for code, names in self._names.items() if len(names) > MAX_NAMES}
+        if self._are_by_branch():
+            shared.update(self._reused)
+        return sorted(shared - self._ignored)
 
     def remove_from(self, document: readers.Document) -> readers.Document:
         if not self._ignored or is_filing(document.details):

@@ -18,6 +18,7 @@ SENTENCE_FIELDS = ("imported_in", "document", "position", "text", "section", "pa
 DOCUMENT_FIELDS = ("imported_in", "company", "mention", "name", "date", "details", "fingerprint")
 TITLE_FIELDS = ("kind", "period", "title")
 DUPLICATE_FIELDS = ("imported_in", "document", "mention", "labels", "causes")
+COUNTED = ("labels", "confirmations", "documents", "sentences", "duplicates", "copies", "listed")
 
 
 def _as_json(answers: Sequence[object] | None) -> str | None:
@@ -75,17 +76,7 @@ class BatchWriter:
             report.documents += len(new)
             report.sentences += len(sentences)
             report.duplicates += len(batch) - len(new)
-            report.save(
-                update_fields=[
-                    "labels",
-                    "confirmations",
-                    "documents",
-                    "sentences",
-                    "duplicates",
-                    "copies",
-                    "listed",
-                ]
-            )
+            report.save(update_fields=COUNTED)
 
     def _sort_out(
         self, batch: Sequence[PreparedDocument], namings: list[Naming], report: ImportedFile

@@ -20,7 +20,7 @@ def documents(tmp_path, name, content, **options):
 
 def test_well_known_columns_are_read_unless_others_are_chosen(tmp_path):
     first, second = documents(tmp_path, "a.csv", TABLE)
-    assert first.attributes == {"顧客番号": "007", "industry": "製造業", "取引店": "本店"}
+    assert first.attributes == {"顧客番号": "007", "industry": "製造業", "支店": "本店"}
     assert (second.attributes, second.dropped_columns) == ({"industry": "製造業"}, ("設立",))
     (notice,) = (item for item in read(tmp_path / "a.csv") if not isinstance(item, Document))
     assert "“1.2E+11” have lost their last digits" in str(notice.error)
@@ -29,6 +29,46 @@ def test_well_known_columns_are_read_unless_others_are_chosen(tmp_path):
     assert documents(tmp_path, "a.csv", TABLE, columns=chosen)[0].attributes == {"設立": "1970"}
     with pytest.raises(InputError, match="no column 10"):
         documents(tmp_path, "a.csv", TABLE, columns={"": Columns(5, attributes=[9])})
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "ｺｷｬｸﾊﾞﾝｺﾞｳ,会社名,ｼﾃﾝﾒｲ,ｷﾞｮｳｼｭ,ﾀﾝﾄｳｼｬ,本文\n7,甲社,本店,製造業,佐藤,増収。\n",
+        "顧客ｺｰﾄﾞ,会社名,取扱店,業種,業種名,営業担当,本文\n7,甲社,本店,24,製造業,佐藤,増収。\n",
+        "訪問先：甲社\n顧客番号：7\n店名：本店\n業種：製造業\n担当：佐藤\n増収だった。\n",
+    ],
+)
+def test_an_attribute_has_one_name_however_a_file_heads_it(tmp_path, table):
+    (found,) = documents(tmp_path, "a.txt" if "：" in table else "a.csv", table)
+    usual = {"顧客番号": "7", "支店": "本店", "industry": "製造業", "担当者": "佐藤"}
+    assert usual.items() <= found.attributes.items()
+
+
+def test_a_diary_keeps_its_number_and_gives_it_to_no_other_company(tmp_path):
+    diary = "訪問先：甲社\n顧客番号：7\n訪問日：2025/4/1\n増収だった。\n訪問日：2025/5/1\n減収だった。\n"
+    diary += "顧客番号：8\n訪問先：乙社\n増益だった。\n"
+    numbers = [each.attributes.get("顧客番号") for each in documents(tmp_path, "a.txt", diary)]
+    assert numbers == ["7", "7", None]
+
+
+@pytest.mark.parametrize(
+    ("header", "cells", "is_list"),
+    [
+        ("備考", ["メイン先。", "", ""], True),
+        ("事業内容", ["金属部品の製造および販売。"] * 3, True),
+        ("最終訪問日", ["2025/4/1"] * 3, True),
+        ("備考", ["受注が増えた。"] * 3, False),
+        ("面談内容", ["受注が増えた。", "", ""], False),
+    ],
+)
+def test_a_client_list_is_told_from_notes(tmp_path, header, cells, is_list):
+    rows = "".join(f"{number},第{number}商事,本店,{cell}\n" for number, cell in enumerate(cells, 1))
+    found = documents(
+        tmp_path, "a.csv", f"顧客番号,漢字氏名,支店,{header}\n{rows}合計,,,\n", lists="recognised"
+    )
+    listed = [each.company for each in found if isinstance(each, ListedCompany)]
+    assert listed == (["第1商事", "第2商事", "第3商事"] if is_list else [])
 
 
 def test_an_exported_attribute_is_never_taken_for_a_field(tmp_path):

@@ -6,7 +6,7 @@ import zipfile
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from annotator.models import Company, CompanyAttribute, CompanyKey, GoldSet, ListEntry, Mention
+from annotator.models import Company, CompanyAttribute, CompanyKey, Document, GoldSet, ListEntry, Mention
 from tests import notes
 from tests.annotator.people import run_jobs
 from tests.extractor.readers.lists import edinet_code_list, jpx_list
@@ -108,11 +108,17 @@ def test_a_namesake_that_comes_later_is_reported(owner):
     assert [row["number"] for row in upload(owner, header + second)["unnumbered"]] == ["0011"]
 
 
-def test_notes_that_come_again_with_their_numbers_are_told_apart_and_not_doubled(owner):
+@pytest.mark.parametrize("is_from_first_release", [False, True])
+def test_notes_that_come_again_with_their_numbers_are_told_apart_and_not_doubled(
+    owner, is_from_first_release
+):
     numbered = NAMESAKES.replace("本店,特に変化はない", "本店,受注が増えた")
     upload(owner, "".join(line.partition(",")[2] for line in numbered.splitlines(keepends=True)))
+    if is_from_first_release:
+        Document.objects.update(mention=None)
     assert clients(owner) == [("山田商事", "", 2)]
-    assert not upload(owner, numbered)["unnumbered"]
+    files = [SimpleUploadedFile("a.csv", numbered.encode()), SimpleUploadedFile("refused.pdf", b"%PDF-")]
+    assert owner.run("imports/", file=files)["result"]["failed_files"] == 1
     assert clients(owner) == [("山田商事", "0011", 1), ("山田商事", "0022", 1)]
 
 
@@ -130,6 +136,24 @@ def test_a_number_that_many_firms_share_is_not_used(owner):
     rows = "".join(f"1,{name},増収だった。\n" for name in ("甲精機", "乙商店", "丙運輸"))
     upload(owner, "顧客番号,取引先,面談内容\n" + rows)
     assert [number for _, number, _ in clients(owner)] == ["", "", ""]
+
+
+def test_numbers_that_start_again_in_each_branch_join_no_companies(owner):
+    header = "顧客番号,取引先,支店,面談内容\n"
+    rows = "1,甲精機,本店,増収。\n1,乙商店,北支店,減収。\n2,丙運輸,本店,増益。\n2,丁食品,北支店,減益。\n"
+    report = upload(owner, header + rows)
+    assert "at different branches were not used: 2" in owner.page(f"/imports/{report['id']}/")
+    upload(owner, header + "3,戊製紙,本店,増収。\n3,つちのえパルプ,北支店,減収。\n")  # Renamed, and moved.
+    assert [client[1:] for client in clients(owner) if client[1]] == [("3", 2)]
+    assert len(clients(owner)) == 5
+
+
+def test_a_second_column_of_industries_is_edited_by_its_own_name(owner):
+    upload(owner, "取引先,業種,業界,面談内容\n甲精機,製造業,自動車,増収だった。\n")
+    changed = owner.call(
+        "patch", f"/companies/{companies(owner)[0]['id']}/", 200, attributes={"業界": "航空"}
+    )
+    assert (changed["industry"], changed["attributes"]) == ("製造業", {"業界": "航空"})
 
 
 def test_a_client_list_is_matched_and_its_new_rows_wait(owner):
@@ -236,6 +260,9 @@ def test_an_erased_import_leaves_none_of_its_values(owner, table):
     other, own = (companies(owner, q=query)[0]["id"] for query in ("甲", "乙"))
     owner.post(f"/companies/{other}/merge/", 200, into=own)
     assert owner.get(f"/imports/{report['id']}/impact/")["attributes"] == 2
+    preview = owner.page(f"/imports/{report['id']}/impact/")
+    assert "Companies lose the attributes" in preview
+    assert ("Its text goes" in preview) == ("面談内容" in table)
     owner.call("delete", f"/imports/{report['id']}/", 202)
     assert described(owner) == {"乙商店": ("小売業", {"支店": "北支店"})}
     run_jobs("purge")
