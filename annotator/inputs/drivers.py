@@ -5,6 +5,7 @@ from typing import Any
 from rest_framework import serializers
 
 from annotator.inputs.attributes import AttributeConditions
+from annotator.inputs.search import MAX_QUERY
 from annotator.models import Driver
 from annotator.services.results.periods import PATTERN, Period
 
@@ -24,6 +25,7 @@ class PeriodField(serializers.RegexField):
 class Picker(AttributeConditions):
     period = PeriodField()
     driver = serializers.ChoiceField(Driver.values, default=Driver.DEMAND.value)
+    q = serializers.CharField(max_length=MAX_QUERY, allow_blank=True, default="")
 
 
 class Comparison(serializers.Serializer):

@@ -10,10 +10,9 @@ from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
 from annotator.models import Direction, Driver
-from annotator.services.results.causes import CauseRow, from_rows
+from annotator.services.results.causes import ARROWS, CauseRow, from_rows
 from extractor.sentences import DOUBTFUL_BELOW, Cause
 
-ARROWS = {"up": "▲", "down": "▼"}
 DRIVER_KEYS = "qwertyasdfghzxcvb"  # The menu is laid out as these lie on a keyboard.
 
 register = template.Library()

@@ -10,9 +10,9 @@ from django.utils.safestring import SafeString
 
 from annotator.models import Direction, Driver
 from annotator.services.corpus import attributes
+from annotator.services.results.causes import ARROWS
 from annotator.services.results.periods import Period
 from annotator.services.results.quotations import Quotation
-from annotator.templatetags.causes import ARROWS
 from extractor.sentences import Cause
 
 ELLIPSIS = "…"
@@ -81,7 +81,7 @@ def as_query(period: Period) -> str:
 
 
 @register.simple_tag(takes_context=True)
-def page_query(context: dict[str, Any], name: str, number: int) -> str:
+def list_page_query(context: dict[str, Any], name: str, number: int) -> str:
     """For a page with two lists, each paged by a parameter of its own."""
     query = context["request"].GET.copy()
     query[name] = number

@@ -26,6 +26,15 @@ def _comparison(request: Request) -> dict[str, Any]:
         raise Http404 from error
 
 
+def _shared_context(shown: Company) -> dict[str, Any]:
+    return {
+        "company": shown,
+        "attributes": attributes.of_companies([shown.pk]).get(shown.pk, {}),
+        "extraction": scores.finished_extractions(shown.project).first(),
+        "job": scores.reading_job(shown.project),
+    }
+
+
 @page(Role.VIEWER, Company)
 def company(request: Request, shown: Company) -> HttpResponse:
     history = changes.history_of(shown, request.user)
@@ -37,8 +46,6 @@ def company(request: Request, shown: Company) -> HttpResponse:
         request,
         "company/detail.html",
         shown.project,
-        company=shown,
-        attributes=attributes.of_companies([shown.pk]).get(shown.pk, {}),
         quarters=quarters,
         grid=history.grid(quarters),
         earlier=earlier,
@@ -48,7 +55,7 @@ def company(request: Request, shown: Company) -> HttpResponse:
         page=paged(request, timeline.FactorPages(shown, request.user), FACTORS_A_PAGE),
         keywords=_longest(shown.keywords or [])[:SHOWN_KEYWORDS],
         is_waiting=keywords.request_for(shown),
-        extraction=scores.finished_extractions(shown.project).first(),
+        **_shared_context(shown),
     )
 
 
@@ -64,9 +71,7 @@ def brief(request: Request, shown: Company) -> HttpResponse:
         request,
         "company/brief.html",
         shown.project,
-        company=shown,
-        attributes=attributes.of_companies([shown.pk]).get(shown.pk, {}),
         brief=found,
         source_numbers={source["document"]: number for number, source in enumerate(found["sources"], 1)},
-        extraction=scores.finished_extractions(shown.project).first(),
+        **_shared_context(shown),
     )

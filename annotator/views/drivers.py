@@ -12,7 +12,8 @@ from rest_framework.exceptions import ValidationError
 
 from annotator import inputs
 from annotator.inputs.drivers import Picker
-from annotator.models import Direction, Driver, Job, Project, Role
+from annotator.inputs.search import MAX_QUERY
+from annotator.models import Direction, Driver, Project, Role
 from annotator.services.audits.latest import latest_precision
 from annotator.services.corpus import attributes
 from annotator.services.learning import starters
@@ -35,6 +36,7 @@ class Picked:
     """What the picker has chosen."""
 
     driver: str
+    words: str  # A search's `q`. They narrow the lists of a driver's page.
     period: Period | None
     attributes: search.Scope
     all_time: CauseTable
@@ -62,9 +64,8 @@ def _picked(request: Request, project: Project) -> Picked:
         raise Http404 from error
     chosen: Any = {name: given[name] for name in ("industry", "attribute") if given[name]}
     all_time = drivers.matching(project, request.user, chosen)
-    return Picked(
-        given["driver"], given["period"], chosen, all_time, drivers.within(all_time, given["period"])
-    )
+    in_period = drivers.within(all_time, given["period"])
+    return Picked(given["driver"], given["q"], given["period"], chosen, all_time, in_period)
 
 
 def _shared_context(project: Project, picked: Picked) -> dict[str, Any]:
@@ -79,7 +80,7 @@ def _shared_context(project: Project, picked: Picked) -> dict[str, Any]:
         "is_filtered": bool(picked.period or picked.attributes),
         "extraction": extraction,
         "precision": extraction and latest_precision(project, extraction),
-        "job": project.job_set.active().filter(kind__in=[Job.Kind.EXTRACT, Job.Kind.CAUSES]).first(),
+        "job": scores.reading_job(project),
     }
 
 
@@ -90,6 +91,7 @@ def dashboard(request: Request, project: Project) -> HttpResponse:
     ranked = [count.driver for count in counts.ranked()]
     by_industry = drivers.by_industry(project, picked.in_period)
     largest = dict(list(by_industry.items())[:INDUSTRIES])
+    of_no_company = picked.in_period.where(companies=[0])
     return show(
         request,
         "drivers/dashboard.html",
@@ -100,7 +102,8 @@ def dashboard(request: Request, project: Project) -> HttpResponse:
         trends=picked.trends(ranked[:TRENDS]),
         heat_map=driver_charts.heat_map(largest, ranked),
         outside_heat_map=counts.companies - sum(each.companies for each in largest.values()),
-        without_company=len(picked.in_period.where(companies=[0]).sentence_ids()),
+        without_company=len(of_no_company.sentence_ids()),
+        sentence_bars=[] if ranked else driver_charts.bars(drivers.count_sentences(of_no_company).ranked()),
         offers_starter=starters.should_offer(project),
     )
 
@@ -108,9 +111,13 @@ def dashboard(request: Request, project: Project) -> HttpResponse:
 @page(Role.VIEWER)
 def companies(request: Request, project: Project) -> HttpResponse:
     picked = _picked(request, project)
+    of_driver = picked.in_period.where(driver=picked.driver)
+    if picked.words:
+        worded = search.Results(project, request.user, {"driver": picked.driver, "q": picked.words})
+        of_driver = of_driver.where(sentences=worded.ids())
     sides = []
     for direction in Direction:
-        table = picked.in_period.where(driver=picked.driver, direction=direction)
+        table = of_driver.where(direction=direction)
         listed = Paginator(AffectedCompanies(table), COMPANIES_A_SIDE)
         sides.append(
             {
@@ -127,6 +134,8 @@ def companies(request: Request, project: Project) -> HttpResponse:
         driver=Driver(picked.driver),
         all_drivers=list(Driver),
         companies=drivers.count(picked.in_period).companies,
-        trends=picked.trends([picked.driver]),
+        words=picked.words,
+        max_words=MAX_QUERY,
+        trends=[] if picked.words else picked.trends([picked.driver]),
         sides=sides,
     )

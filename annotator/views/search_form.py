@@ -46,7 +46,7 @@ class ScopeForm(forms.Form):
         label=_("Label"),
         required=False,
         choices=[
-            ("", _("All")),
+            ("", _("Any label")),
             *LabelValue.choices,
             (CONFLICT, _("Labels disagree")),
             (search.UNLABELLED, _("No person has labelled it")),

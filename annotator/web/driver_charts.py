@@ -22,6 +22,7 @@ class Column(NamedTuple):
     companies: int
     bar: Bar
     is_chosen: bool
+    follows_gap: bool  # The quarter before it is left out, having no cause.
 
 
 class Trend(NamedTuple):
@@ -59,11 +60,14 @@ def trends(by_quarter: Mapping[Period, Counts], drivers: Sequence[str], chosen: 
         for driver in drivers
     )
     tallest = max(shares, default=0)
+    numbers = {quarter.number for quarter in by_quarter}
 
     def column(quarter: Period, driver: str) -> Column:
         counts = by_quarter[quarter]
         is_chosen = chosen in (quarter, Period(quarter.year))
-        return Column(quarter, counts.companies, _bar(counts.of(driver), tallest * sizes[quarter]), is_chosen)
+        follows_gap = quarter.number > min(numbers) and quarter.number - 1 not in numbers
+        bar = _bar(counts.of(driver), tallest * sizes[quarter])
+        return Column(quarter, counts.companies, bar, is_chosen, follows_gap)
 
     return [
         Trend(driver, [column(quarter, driver) for quarter in by_quarter]) for driver in drivers if by_quarter

@@ -68,6 +68,13 @@ def test_a_viewer_cannot_find_out_who_labelled_by_searching(project, owner, view
     assert replies[0].json() == replies[1].json()
 
 
+def test_a_viewer_is_not_told_that_an_ordinary_sentence_is_wrong(project, owner, viewer):
+    causes.extract(owner)
+    assert "tag wrong" in owner.page("sentences/")
+    assert "tag wrong" not in viewer.page("sentences/")
+    assert "tag wrong" in viewer.page("sentences/", label="wrong")
+
+
 def menu_of(text):
     page = html.fromstring(text)
     return page.xpath("//nav[@class='side']//a"), page.xpath("//div[@class='pane']/nav/a")

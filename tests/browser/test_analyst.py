@@ -39,6 +39,11 @@ def test_three_clicks_lead_to_a_brief_of_one_a4_page(admin, new_page):
     page.get_by_label("Period").select_option("2025Q2")
     expect(page).to_have_url(f"/projects/{project}/drivers/?period=2025Q2&industry=")
 
+    page.get_by_label("Period").press("ArrowUp")  # It must not leave the page before the choice is made.
+    page.get_by_label("Period").press("ArrowUp")
+    expect(page.get_by_label("Period")).to_have_value("")
+    expect(page.get_by_label("Period")).to_be_focused()
+
     page.locator("a.diverging", has_text="Exchange rates").click()
     page.locator("#up .strong").click()
     page.get_by_role("link", name="Visit brief").click()

@@ -11,6 +11,8 @@ from annotator.services.results import blindness
 from annotator.services.results.outcomes import Outcome
 from extractor.sentences import FACTOR, Cause
 
+ARROWS = {"up": "▲", "down": "▼"}
+
 
 class CauseRow(TypedDict):
     """As `Cause.as_row`."""

@@ -61,13 +61,18 @@ class History:
     def periods_to_compare(
         self, earlier: Period | None, later: Period | None
     ) -> tuple[Period | None, Period | None]:
-        """Those given, in order of time. Or else the last quarter that has a cause, and a year before that."""
+        """Those given, in order of time. Or else the last quarter that has a cause, and a year before that.
+
+        An earlier period that overlaps the later is replaced: a document compared with itself would seem to continue.
+        """
         later = later or max(drivers.quarters_in(self.table), default=None)
         if later is None:
             return None, None
-        if earlier and earlier.first_day > later.first_day:
+        if earlier and earlier.last_day < later.first_day:
+            return earlier, later
+        if earlier and earlier.first_day > later.last_day:
             return later, earlier
-        return earlier or self._a_year_before(later), later
+        return self._a_year_before(later), later
 
     def _a_year_before(self, later: Period) -> Period | None:
         """Or the nearest to that. One with causes is preferred, or everything would seem new."""
@@ -89,7 +94,10 @@ class History:
     def grid(self, quarters: list[Period]) -> list[GridRow]:
         """A row for each driver that these quarters mention, the commonest first."""
         mentioned = {quarter: self.mentions(quarter) for quarter in quarters}
-        totals = Counter(driver for pairs in mentioned.values() for driver, _ in pairs)
+        totals = Counter[str]()
+        for pairs in mentioned.values():
+            for (driver, _), mentions in pairs.items():
+                totals[driver] += mentions.sentences
         return [
             GridRow(
                 driver,

@@ -8,11 +8,9 @@ from django.utils.translation import gettext as _
 from annotator.models import Company, Direction, Driver, LabelValue, Project
 from annotator.services.corpus import attributes
 from annotator.services.results import outcomes, search
+from annotator.services.results.causes import ARROWS
 from annotator.services.results.search import Scope
 from extractor.text import query
-
-ARROWS = {"up": "▲", "down": "▼"}
-GONE = "–"
 
 
 class Chip(NamedTuple):
@@ -63,6 +61,7 @@ def _term_title(term: query.Term) -> str:
 
 
 def _title(project: Project, name: str, value: Any) -> str:
+    gone = _("no longer exists")
     match name:
         case "driver":
             return _("Driver") + f": {Driver(value).label}"
@@ -70,13 +69,13 @@ def _title(project: Project, name: str, value: Any) -> str:
             return f"{ARROWS[value]} {Direction(value).label}"
         case "company":
             company = project.company_set.filter(pk=value, erasure=None).first()
-            return _("Company") + f": {company_title(company) if company else GONE}"
+            return _("Company") + f": {company_title(company) if company else gone}"
         case "document":
             document = search.documents(project).filter(pk=value).first()
-            return _("Only this document: %(name)s") % {"name": document.title if document else GONE}
+            return _("Only this document: %(name)s") % {"name": document.title if document else gone}
         case "extraction":
             extraction = search.extraction_of(project, {"extraction": value})
-            return _("Results of: %(name)s") % {"name": extraction.title if extraction else GONE}
+            return _("Results of: %(name)s") % {"name": extraction.title if extraction else gone}
         case "counts_as":
             return _("Label") + f": {LabelValue(value).label}"
         case "label" if value == outcomes.CONFLICT:

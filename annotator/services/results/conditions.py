@@ -75,6 +75,8 @@ class Conditions:
         self.needs_check = (
             bool(scope.keys() & {"factors", "counts_as"}) or scope.get("label", UNLABELLED) != UNLABELLED
         )
+        # Of a shortlist of factors, the check rejects only those that people have overruled.
+        self.check_rejects_few = "label" not in scope and scope.get("counts_as", FACTOR) == FACTOR
 
     @cached_property
     def extraction(self) -> Extraction | None:

@@ -96,6 +96,14 @@ def count(table: CauseTable) -> Counts:
     return _counts(_presence(table)[1][0])
 
 
+def count_sentences(table: CauseTable) -> Counts:
+    """For text that names no company: each sentence stands in for one."""
+    _, numbers = np.unique(table["sentence"], return_inverse=True)
+    present = np.zeros((numbers.max(initial=-1) + 1, len(DRIVERS), len(DIRECTIONS)), bool)
+    present[numbers, table["driver"], table["direction"]] = True
+    return _counts(present)
+
+
 def by_industry(project: Project, table: CauseTable) -> dict[str, Counts]:
     """The largest first. Companies with no industry are left out."""
     ids, (present,) = _presence(table)

@@ -9,6 +9,7 @@ from annotator.models import Direction, Document, Driver, LabelValue, Project, R
 from annotator.runtime.offload import pools
 from annotator.services.corpus import attributes, rows
 from annotator.services.results import chips, export, outcomes, search
+from annotator.services.results.causes import ARROWS
 from annotator.services.results.export import Piece, Row
 from extractor.base.splits import chunks
 from extractor.exports import write_xlsx
@@ -57,7 +58,7 @@ class _Layout:
         self._attributes = [name for name in attributes.names_in(project) if name != attributes.INDUSTRY]
         self._scores = ["p_factor"] if project.allows(Role.REVIEWER) else []
         self._drivers = {value: str(name) for value, name in Driver.choices}
-        self._directions = {value: f"{chips.ARROWS[value]} {name}" for value, name in Direction.choices}
+        self._directions = {value: f"{ARROWS[value]} {name}" for value, name in Direction.choices}
         self._sources = {"person": _("Confirmed by a person"), "model": _("Found by the model")}
         self._doubtful = _("Found by the model (doubtful)")
         # A model's label says so in its own cell: copied to another file, it is still no label to import.
@@ -83,7 +84,7 @@ class _Layout:
     def sentence(self, row: Row) -> list[object]:
         label = self._labels.get((row.get("label"), row.get("label_source")))
         causes = [
-            f"{chips.ARROWS[cause['direction']]} {self._drivers[cause['driver']]}: "
+            f"{ARROWS[cause['direction']]} {self._drivers[cause['driver']]}: "
             + row["text"][cause["start"] : cause["end"]]
             for cause in row.get("causes", ())
         ]

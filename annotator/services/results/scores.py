@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from django.db.models import QuerySet
 
-from annotator.models import Extraction, Import, Project, ScoreShard
+from annotator.models import Extraction, Import, Job, Project, ScoreShard
 from annotator.services.corpus import id_windows
 from extractor.audits import Scored
 
@@ -20,6 +20,11 @@ class Score(NamedTuple):
 def finished_extractions(project: Project | int) -> QuerySet[Extraction]:
     """Newest first. The first is the project's results."""
     return Extraction.objects.filter(project=project, is_finished=True).order_by("-id")
+
+
+def reading_job(project: Project) -> Job | None:
+    """One that is adding to the project's results."""
+    return project.job_set.active().filter(kind__in=[Job.Kind.EXTRACT, Job.Kind.CAUSES]).first()
 
 
 def _shards(extraction: Extraction, window: range) -> QuerySet[ScoreShard]:

@@ -63,6 +63,11 @@ class Results(Sequence):
     def _few(self) -> list[int] | None:
         if self.conditions.are_all_on_documents:
             return None
+        if self.conditions.check_rejects_few:
+            listed = list(islice(chain.from_iterable(ids[:FEW] for ids in self._shortlists()), FEW))
+            return (
+                ordering.in_order(self.conditions.checked(listed), self.sort) if len(listed) < FEW else None
+            )
         found = list(islice(self._by_id(FEW), FEW))
         return ordering.in_order(found, self.sort) if len(found) < FEW else None
 

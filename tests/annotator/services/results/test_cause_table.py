@@ -37,7 +37,8 @@ def test_it_follows_every_kind_of_answer(project, owner, reviewer, monkeypatch, 
     owner.change(second_percent=second_percent)
     rng, seen = random.Random(second_percent + 1), set()
     rows = sentences(owner)
-    cards = [row for row in rows if row["causes"]][:5] + [row for row in rows if row["label"] == "related"][:2]
+    related = [row for row in rows if row["label"] == "related"]
+    cards = [row for row in rows if row["causes"]][:5] + related[:2]
     for _ in range(25):
         card, action = rng.choice(cards), rng.choice(["label", "confirm", "confirm", "rule", "work"])
         if action == "work":

@@ -1,6 +1,8 @@
 """A company's page and its brief."""
 
+import html
 import itertools
+import re
 
 import pytest
 
@@ -35,6 +37,7 @@ def test_other_periods_can_be_chosen_in_either_order(company, viewer):
     found = viewer.get(company + "drivers/", earlier="2024Q4", later="2024Q2")
     assert tags(found) == [("continuing", "input"), ("gone", "fx"), ("gone", "labour")]
     assert viewer.get(company + "drivers/", later="2025")["earlier"] == "2024"
+    assert viewer.get(company + "drivers/", earlier="2025", later="2025Q2")["earlier"] == "2024Q2"
     assert "later" in viewer.get(company + "drivers/", 400, later="soon")
 
 
@@ -45,6 +48,20 @@ def test_every_cause_of_either_period_is_in_exactly_one_change():
         found = compare(before, after)
         assert sorted((driver, was) for _, driver, was, _ in found if was) == sorted(before)
         assert sorted((driver, now) for _, driver, _, now in found if now) == sorted(after)
+
+
+def test_each_figure_of_the_grid_opens_that_many_sentences(owner):
+    company = upload(owner, note("青葉精機", "2024-05-10", ("fx", "up"), ("fx", "down")))["青葉精機"]
+    figures = re.findall(r'href="([^"]+)">\s*[▲▼](\d+)', owner.page(f"/companies/{company}/"))
+    assert len(figures) == 2
+    for url, count in figures:
+        assert owner.browser.get(html.unescape(url)).text.count('class="match"') == int(count)
+
+
+def test_a_job_under_way_is_not_offered_again(company, owner):
+    owner.post("extractions/", 202)
+    assert "The model is reading" in owner.page(company)
+    assert "The model is reading" in owner.page(company + "brief/")
 
 
 def test_repeated_text_is_folded_under_its_newest_copy(company, viewer):

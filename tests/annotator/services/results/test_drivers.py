@@ -75,6 +75,27 @@ def test_every_count_on_the_dashboard_is_the_rows_behind_it(clients, viewer, pic
             assert "<b>赤城" not in side
 
 
+def test_words_narrow_both_lists_of_a_driver(clients, viewer):
+    assert "q=%E5%86%86%E5%AE%89%E3%81%AE" in viewer.page("drivers/companies/", driver="fx")  # 円安の…
+    page = viewer.page("drivers/companies/", driver="fx", q="円安 減少")
+    assert re.findall(r"(\d) of 4 companies", page) == ["0", "2"]
+
+
+def test_text_without_companies_is_counted_by_sentence(owner):
+    upload(owner, note("", None, FX_UP, INPUT_DOWN), note("", "2025-01-21", FX_UP, FX_DOWN))
+    page = owner.page("drivers/")
+    links = re.findall(r'<a class="(?:up|down)"\s+href="([^"]+)">.*?class="n">(\d+)', page, re.DOTALL)
+    assert [count for _, count in links] == ["1", "2", "1", "0"]
+    for url, count in links:
+        assert owner.browser.get(html.unescape(url)).text.count('class="match"') == int(count)
+
+
+def test_the_picker_and_the_caveat_arrive_with_the_first_results(project, owner):
+    extract(owner)
+    redrawn = owner.page("drivers/").split('id="dashboard"')[1]
+    assert 'class="picker"' in redrawn and "A model found these causes" in redrawn
+
+
 def test_it_says_what_it_leaves_out(clients, viewer):
     page = viewer.page("drivers/")
     assert "Out of 4 companies" in page
