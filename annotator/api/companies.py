@@ -160,9 +160,8 @@ class Timeline(RowView, generics.ListAPIView):
     read_role = Role.VIEWER
 
     def get_serializer_context(self) -> Any:
-        is_viewer = hasattr(self, "row") and not self.row.project.allows(
-            Role.REVIEWER
-        )  # The schema has no row.
+        has_row = hasattr(self, "row")  # The schema has none.
+        is_viewer = has_row and not self.row.project.allows(Role.REVIEWER)
         return {**super().get_serializer_context(), "hides_scores": is_viewer}
 
     def get_queryset(self) -> Any:

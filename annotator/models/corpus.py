@@ -74,9 +74,8 @@ class Mention(models.Model):
     name = models.CharField(max_length=200)
     code = models.CharField(max_length=200)
     number = models.CharField(max_length=200, default="", db_default="")
-    attributes = models.JSONField(
-        null=True
-    )  # Name -> [the date of the latest document to give it, its value].
+    # Name -> [the date of the latest document to give it, its value].
+    attributes = models.JSONField(null=True)
 
 
 class ListEntry(models.Model):

@@ -44,11 +44,8 @@ def company_list(request: Request, project: Project) -> HttpResponse:
 @page(Role.OWNER, Company)
 def edit_company(request: Request, company: Company) -> HttpResponse:
     query = query_of(request)
-    others = (
-        list(find_companies(company.project, query).exclude(pk=company.pk)[:MERGE_CANDIDATES])
-        if query
-        else []
-    )
+    found = find_companies(company.project, query).exclude(pk=company.pk)
+    others = list(found[:MERGE_CANDIDATES]) if query else []
     attach_attributes([company, *others])
     return show(
         request,
@@ -73,9 +70,8 @@ def save_attributes(request: Request, company: Company) -> str:
     """Only what was typed over is saved, so an old tab undoes nothing."""
     rows = zip(*map(request.POST.getlist, ("name", "value", "shown")), strict=False)
     changed = {name: value for name, value, shown in rows if value != shown}
-    edit_attributes(
-        company=company, values=inputs.checked(inputs.CompanyChange, {"attributes": changed})["attributes"]
-    )
+    values = inputs.checked(inputs.CompanyChange, {"attributes": changed})["attributes"]
+    edit_attributes(company=company, values=values)
     return _("Attributes changed: %(count)s.") % {"count": len(changed)}
 
 

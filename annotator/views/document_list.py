@@ -45,9 +45,8 @@ def document_list(request: Request, project: Project) -> HttpResponse:
     if not search.is_valid():
         raise Http404
     given = search.validated_data
-    is_editing = (
-        project.allows(Role.OWNER) and request.GET.get("edit", "1" if "lacking" in given else "") == "1"
-    )
+    edit = request.GET.get("edit", "1" if "lacking" in given else "")
+    is_editing = project.allows(Role.OWNER) and edit == "1"
     return show(
         request,
         "documents/list.html",

@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from annotator import inputs
 from annotator.models import Company, Import, Role
+from annotator.services.companies.listing import attach_attributes
 from annotator.services.erasure.impact import erasure_impact, left_out_copies, unrecorded_duplicates
 from annotator.services.erasure.start import erase
 from annotator.views.base import Request, action, page, show
@@ -21,6 +22,8 @@ def urls(table: type[Import | Company], *, name: str, back: str) -> list[URLPatt
         if isinstance(target, Import) and target.shown_status != Import.Status.READY:
             return redirect("import", target.pk)
         impact, listed = erasure_impact(target, request.user), target.listentry_set.count()
+        if isinstance(target, Company):
+            attach_attributes([target])
         context = {
             "unrecorded": unrecorded_duplicates(target) if isinstance(target, Import) else 0,
             "left_out": left_out_copies(target) if isinstance(target, Import) else [],

@@ -51,7 +51,7 @@ class _Source(IntEnum):
 class _Claim(NamedTuple):
     """One source's value. Of several, the last by `rank` counts."""
 
-    rank: tuple[_Source, str, int]  # Then by the document's date, then by the order of import.
+    rank: tuple[_Source, str, tuple[int, ...]]  # Then by the document's date, then by the order of import.
     company: int
     name: str
     given: Given
@@ -68,9 +68,12 @@ def from_files(project: Project, companies: Collection[int]) -> defaultdict[int,
 
 
 def _from_lists(entries: QuerySet[ListEntry]) -> Iterator[_Claim]:
+    """Where one list has a row for each half of a merged company, that of its own number counts."""
     rows = entries.values_list("id", "company", "imported_in", "is_published", "number", "attributes")
+    numbers = dict(entries.values_list("company", "company__number"))
     for pk, company, source, is_published, number, values in rows:
-        rank = (_Source.PUBLISHED_LIST if is_published else _Source.CLIENT_LIST, "", pk)
+        is_own = names.number_key(number) == names.number_key(numbers[company])
+        rank = (_Source.PUBLISHED_LIST if is_published else _Source.CLIENT_LIST, "", (source, is_own, pk))
         for name, value in (values | {NUMBER: number}).items():
             if value:
                 yield _Claim(rank, company, name, Given(value, source))
@@ -80,7 +83,7 @@ def _from_documents(mentions: QuerySet[Mention]) -> Iterator[_Claim]:
     rows = mentions.filter(attributes__isnull=False).values_list("id", "company", "imported_in", "attributes")
     for pk, company, source, dated in rows:
         for name, (date, value) in (dated or {}).items():
-            yield _Claim((_Source.DOCUMENT, date, pk), company, name, Given(value, source))
+            yield _Claim((_Source.DOCUMENT, date, (pk,)), company, name, Given(value, source))
 
 
 def _own_numbers(mentions: QuerySet[Mention]) -> Iterator[_Claim]:
@@ -90,7 +93,7 @@ def _own_numbers(mentions: QuerySet[Mention]) -> Iterator[_Claim]:
     )
     for pk, company, source, number, own in rows:
         if names.number_key(number) == names.number_key(own):
-            yield _Claim((_Source.OWN_NUMBER, "", -pk), company, NUMBER, Given(number, source))
+            yield _Claim((_Source.OWN_NUMBER, "", (-pk,)), company, NUMBER, Given(number, source))
 
 
 def refresh_attributes(project: Project, companies: Iterable[int] = (), *, rematch: bool = True) -> None:

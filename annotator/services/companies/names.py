@@ -51,7 +51,12 @@ def number_in(key: str) -> str:
     return f"number:{number}" if number else key if key.startswith("number:") else ""
 
 
+def proper_name(name: str) -> str:
+    """Its key, without the legal form."""
+    return _LEGAL_FORM.sub("", name_key(name).removeprefix("name:"))
+
+
 def are_alike(name: str, other: str) -> bool:
     """Whether one could be short for the other, as トヨタ is for トヨタ自動車株式会社."""
-    first, second = (_LEGAL_FORM.sub("", name_key(each).removeprefix("name:")) for each in (name, other))
+    first, second = proper_name(name), proper_name(other)
     return first in second or second in first

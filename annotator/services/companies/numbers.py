@@ -42,6 +42,10 @@ class KnownNumbers:
     def is_shared(self, name: str) -> bool:
         return _are_several(self._by_name.get(names.name_key(name), {}))
 
+    def sharing(self, name: str) -> list[str]:
+        """The numbers of the clients that share a name, if several do."""
+        return list(self._by_name[names.name_key(name)]) if self.is_shared(name) else []
+
     def has_shared_names(self) -> bool:
         return any(map(_are_several, self._by_name.values()))
 

@@ -27,7 +27,7 @@ class CompanyResolver:
         self._resolved: dict[Written, int | None] = {}
 
     @cached_property
-    def _numbers(self) -> KnownNumbers:
+    def numbers(self) -> KnownNumbers:
         return KnownNumbers(self.project)
 
     def resolve(self, mentions: Sequence[Written]) -> list[int | None]:
@@ -56,12 +56,12 @@ class CompanyResolver:
             for found in stored.filter(key__in=some).defer("company__keywords"):
                 self._by_key[found.key] = self._by_id.setdefault(found.company_id, found.company)
         numbered = [(name, names.number_key(number)) for name, _, number in mentions if number]
-        if listed := {self._numbers.listed.get(key, 0) for _, key in numbered} - {0, *self._by_id}:
+        if listed := {self.numbers.listed.get(key, 0) for _, key in numbered} - {0, *self._by_id}:
             self._by_id |= Company.objects.defer("keywords").in_bulk(listed)
         # All before any is decided, so that the order of the rows does not matter.
         for name, key in numbered:
             holder = self._by_key.get(key)
-            self._numbers.add(name, key, holder.pk if holder else None)
+            self.numbers.add(name, key, holder.pk if holder else None)
 
     def _find(self, mention: Written, new_keys: dict[str, Company]) -> Company | None:
         """A number wins over a code, and a code over a name: they find a renamed company, and tell namesakes apart."""
@@ -74,13 +74,13 @@ class CompanyResolver:
         if company is None and named and code in named.former_codes:
             company, code, keys = named, "", names.all_keys(name, "", number)
         company = company or self._by_key.get(code_key)
-        if company is None and self._numbers.is_shared(name):
+        if company is None and self.numbers.is_shared(name):
             # Text that does not say which of them it is about is kept apart, for an owner to place.
             keys = [key for key in keys if key != name_key]
             if not (number_key or code_key):
                 keys = [names.namesake_key(name, "")]
                 company = self._by_key.get(keys[0])
-                if company is None and named and not self._numbers.has_number(named):
+                if company is None and named and not self.numbers.has_number(named):
                     company = named
         elif company is None:
             named = named or self._by_key.get(names.namesake_key(name, ""))
@@ -96,11 +96,11 @@ class CompanyResolver:
         """Name and number together come first, since an owner may have split that name off."""
         key = names.number_key(number)
         known = self._by_key.get(names.namesake_key(name, number)) or self._by_key.get(key)
-        return known or self._by_id.get(self._numbers.listed.get(key, 0))
+        return known or self._by_id.get(self.numbers.listed.get(key, 0))
 
     def _fits(self, company: Company, code: str, number: str) -> bool:
         """Whether a company of the same name can be the one with this code and number, which lead to no other."""
-        return not (code and company.code) and not (number and self._numbers.has_number(company))
+        return not (code and company.code) and not (number and self.numbers.has_number(company))
 
     def _complete(self, company: Company, name: str, code: str, number: str) -> None:
         """A company first met by only its name, its code or its number learns the others."""

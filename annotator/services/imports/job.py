@@ -44,6 +44,7 @@ from annotator.services.erasure.batches import (
 )
 from annotator.services.erasure.purge import purge_leftovers
 from annotator.services.extractions.start import extract_new_imports
+from annotator.services.imports.branch_numbers import numbers_of_other_clients
 from annotator.services.imports.documents import PreparedDocument
 from annotator.services.imports.read import REPORTED, FileReader, Part, ReadShard, documents_in, stored_parts
 from annotator.services.imports.write import BatchWriter
@@ -133,10 +134,16 @@ def _import_file(run: Run, writer: BatchWriter, file: ImportedFile, progress: Pr
 def _restart_without_shared_codes(run: Run, writer: BatchWriter, file: ImportedFile) -> bool:
     """If its first reading found any, take the file back and queue it again. Returns whether it did."""
     shard = shards.in_step(run, Shard.Step.READ).first()
-    if not shard or not shard.result.get("shared_codes") or "ignored_codes" in shard.params:
+    if not shard or "ignored_codes" in shard.params:
         return False
+    # Saved first, since a later attempt could not tell from a file that is half taken back.
+    ignored = sorted({*shard.result.get("shared_codes", ()), *numbers_of_other_clients(file)})
+    if not ignored:
+        return False
+    with run.writing():
+        Shard.objects.filter(pk=shard.pk).update(result=shard.result | {"shared_codes": ignored})
     _take_back(run, writer, file)
-    params = shard.params | {"ignored_codes": shard.result["shared_codes"]}
+    params = shard.params | {"ignored_codes": ignored}
     with run.writing():
         file.save()
         Shard.objects.filter(pk=shard.pk).update(state=Job.State.QUEUED, params=params, result={}, progress=0)

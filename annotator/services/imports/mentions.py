@@ -22,7 +22,7 @@ class Naming(NamedTuple):
 class MentionWriter:
     def __init__(self, incoming: Import) -> None:
         self.incoming = incoming
-        self._resolver = CompanyResolver(incoming.project)
+        self.resolver = CompanyResolver(incoming.project)
         self.start_file()
 
     def start_file(self) -> None:
@@ -35,7 +35,7 @@ class MentionWriter:
             self.start_file()
         written = [each.written for each in batch]
         unseen = [each for each in dict.fromkeys(written) if each not in self._namings]
-        found = {each: pk for each, pk in zip(unseen, self._resolver.resolve(unseen), strict=True) if pk}
+        found = {each: pk for each, pk in zip(unseen, self.resolver.resolve(unseen), strict=True) if pk}
         before = bulk.newest_id(Mention)
         bulk.insert(
             Mention,

@@ -23,7 +23,7 @@ class SharedCodes:
         self._ignored = set(ignored)
         self._names: defaultdict[str, list[str]] = defaultdict(list)  # By code, or by a number's key.
         self._first_holders: dict[str, tuple[str, str]] = {}  # The name and the branch, by a number's key.
-        self._reused: dict[str, str] = {}  # Numbers that another name has at another branch, by their keys.
+        self._reused: set[str] = set()  # The keys that another name has at another branch.
 
     def note(self, document: readers.Document) -> list[InputError]:
         """Returns the notices for the report, once for each such code. A filing's own cover is always believed."""
@@ -35,7 +35,7 @@ class SharedCodes:
                 number_key(number), (document.company, branch)
             )
             if branch != first_branch and not are_alike(name, document.company):
-                self._reused[number_key(number)] = number
+                self._reused.add(number_key(number))
         return [
             InputError(
                 "The code %(code)s was not used, because several companies have it: %(names)s. They are told apart by name.",
@@ -53,24 +53,26 @@ class SharedCodes:
         names.append(company)
         return len(names) > MAX_NAMES
 
-    def _are_by_branch(self) -> bool:
-        return len(self._reused) >= max(MIN_REUSED, MIN_REUSED_SHARE * len(self._first_holders))
+    def _given_to_many(self) -> set[str]:
+        return {code for code, names in self._names.items() if len(names) > MAX_NAMES}
 
     def closing_notices(self) -> list[InputError]:
-        if not self._are_by_branch():
+        """For the ignored numbers that `note` has said nothing of."""
+        by_branch = sorted(key.removeprefix("number:") for key in self._ignored - self._given_to_many())
+        if not by_branch:
             return []
         notice = InputError(
             "Customer numbers that belong to different companies at different branches were not used: "
             "%(count)s, such as %(number)s. Those companies are told apart by name. "
             "To use the numbers, put the branch's number in front of each.",
-            count=len(self._reused),
-            number=next(iter(self._reused.values())),
+            count=len(by_branch),
+            number=by_branch[0],
         )
         return [notice]
 
     def newly_found(self) -> list[str]:
-        shared = {code for code, names in self._names.items() if len(names) > MAX_NAMES}
-        if self._are_by_branch():
+        shared = self._given_to_many()
+        if len(self._reused) >= max(MIN_REUSED, MIN_REUSED_SHARE * len(self._first_holders)):
             shared.update(self._reused)
         return sorted(shared - self._ignored)
 

@@ -114,8 +114,11 @@ class BatchWriter:
         possible = []
         for each, naming in zip(batch, namings, strict=True):
             own, known = spelling_of(*each.written), spellings[naming.company]
-            if each.number and each.company and (unnumbered := names.name_key(each.company)) not in known:
-                known = [*known, unnumbered]  # The file may have been imported without its numbers.
+            # The file may have been imported before, without its numbers or with them.
+            if each.company and each.number:
+                known = list(dict.fromkeys([*known, names.name_key(each.company)]))
+            elif each.company and not each.code:
+                known = [*known, *self.mentions.resolver.numbers.sharing(each.company)]
             others = [
                 fingerprint(destination, each.identifier, spelling, each.date, each.digests)
                 for spelling in known

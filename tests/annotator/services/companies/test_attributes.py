@@ -148,6 +148,31 @@ def test_numbers_that_start_again_in_each_branch_join_no_companies(owner):
     assert len(clients(owner)) == 5
 
 
+@pytest.mark.parametrize("text", [",面談内容", ""], ids=["notes", "list"])
+def test_another_branchs_file_with_the_same_numbers_joins_no_companies(owner, text):
+    upload(owner, "顧客番号,取引先,支店,面談内容\n1,甲精機,本店,増収。\n2,丙運輸,本店,増益。\n")
+    before, note = described(owner), ",減収。" if text else ""
+    report = upload(owner, f"顧客番号,取引先,支店{text}\n1,乙商店,北支店{note}\n2,丁食品,北支店{note}\n")
+    assert "at different branches were not used: 2" in owner.page(f"/imports/{report['id']}/")
+    assert before.items() <= described(owner).items()
+    assert len(clients(owner)) == (4 if text else 2)
+    upload(owner, f"顧客番号,取引先,支店{text}\n1,ｶ)ｺｳｾｲｷ,002{note}\n2,ﾍｲｳﾝﾕ,002{note}\n")
+    assert described(owner)["甲精機"][1]["支店"] == "002"
+
+
+def test_namesakes_notes_that_come_again_without_their_numbers_are_not_doubled(owner):
+    upload(owner, NAMESAKES)
+    upload(owner, "".join(line.partition(",")[2] for line in NAMESAKES.splitlines(keepends=True)))
+    assert clients(owner) == [("山田商事", "0011", 1), ("山田商事", "0022", 1)]
+
+
+def test_a_merged_company_keeps_its_own_row_of_the_list(owner):
+    upload(owner, NAMESAKES)
+    upload(owner, "顧客番号,格付\n11,A\n22,C\n")
+    first, second = (row["id"] for row in companies(owner))
+    assert owner.post(f"/companies/{second}/merge/", 200, into=first)["attributes"]["格付"] == "A"
+
+
 def test_a_second_column_of_industries_is_edited_by_its_own_name(owner):
     upload(owner, "取引先,業種,業界,面談内容\n甲精機,製造業,自動車,増収だった。\n")
     changed = owner.call(
