@@ -20,6 +20,7 @@ def extraction_list(request: Request, project: Project) -> HttpResponse:
         "extractions/list.html",
         project,
         extractions=list(zip(finished, outcomes.corrections(project, request.user, finished), strict=True)),
+        has_other_model=bool(finished) and finished[0].model_id != project.model_id,
         models=model_store.all_usable(project),
         job=project.job_set.newest(Job.Kind.EXTRACT),
         cause_job=finding.order_by("id").first() or project.job_set.newest(Job.Kind.CAUSES),

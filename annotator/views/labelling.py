@@ -1,14 +1,14 @@
-"""The labelling screen, and a person's own labels. The screen's script talks to the API."""
+"""The labelling screen, and a person's own labels and confirmations. The screen's script talks to the API."""
 
 from typing import Any
 
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, QuerySet
 from django.http import HttpResponse
 from django.urls import reverse
 
 from annotator.models import AuditItem, Comment, LabelValue, Project, Role, Sentence
 from annotator.services.corpus import search_index
-from annotator.services.labelling import labels
+from annotator.services.labelling import confirmations, labels
 from annotator.services.projects.settings import guideline_of
 from annotator.services.results import sentence_details
 from annotator.views.base import Request, answered_ids, page, paged, query_of, show
@@ -44,30 +44,38 @@ def screen(request: Request, project: Project) -> HttpResponse:
     )
 
 
-def _with_sentences(request: Request, mine: list[Any]) -> list[Any]:
-    """Give each label its `source`, with its author's own comments."""
-    sources = sentence_details.sources([label.sentence_id for label in mine])
+def _page_of_mine(request: Request, mine: QuerySet[Any]) -> dict[str, Any]:
+    """The answers that the request asks for, each with its `source` and its author's own comments."""
+    query = query_of(request)
+    if only := answered_ids(request):
+        mine = mine.filter(sentence__among=only)
+    elif query:
+        matching = Sentence.objects.filter(search_index.text_filter(query), pk=OuterRef("sentence"))
+        mine = mine.filter(Exists(matching))
+    listed = paged(request, mine)
+    answers = list(listed)
+    sources = sentence_details.sources([answer.sentence_id for answer in answers])
     comments = Comment.objects.filter(user=request.user, sentence__among=sources).order_by("id")
-    for label in mine:
-        label.source = sources[label.sentence_id]
-        label.comments = [comment.text for comment in comments if comment.sentence_id == label.sentence_id]
-    return mine
+    for answer in answers:
+        answer.source = sources[answer.sentence_id]
+        answer.comments = [comment.text for comment in comments if comment.sentence_id == answer.sentence_id]
+    return {"page": listed, "query": query, "answers": answers}
+
+
+def _my_confirmations(request: Request, project: Project) -> HttpResponse:
+    context = _page_of_mine(request, confirmations.current_of(project, request.user))
+    for confirmation in context["answers"]:
+        confirmation.source["causes"] = confirmation.causes
+    own = {confirmation.sentence_id: confirmation.causes for confirmation in context["answers"]}
+    return show(request, "causes/mine.html", project, own_causes=own, **context)
 
 
 @page(Role.ANNOTATOR)
 def my_labels(request: Request, project: Project) -> HttpResponse:
-    mine = labels.current_labels_of(project, request.user)
-    query = query_of(request)
-    value = request.GET.get("label")
-    if query:
-        matching = Sentence.objects.filter(search_index.text_filter(query), pk=OuterRef("sentence"))
-        mine = mine.filter(Exists(matching))
-    if value in LabelValue.values:
+    if request.GET.get("show") == "causes":
+        return _my_confirmations(request, project)
+    mine, value = labels.current_labels_of(project, request.user), request.GET.get("label")
+    if value in LabelValue.values and not answered_ids(request):  # A changed label is still drawn again.
         mine = mine.filter(value=value)
-    if only := answered_ids(request):
-        mine = labels.current_labels_of(project, request.user).filter(sentence__among=only)
-    listed = paged(request, mine)
-    context = {"page": listed, "query": query, "value": value, "choices": LabelValue.choices}
-    return show(
-        request, "labelling/mine.html", project, labels=_with_sentences(request, list(listed)), **context
-    )
+    context = _page_of_mine(request, mine)
+    return show(request, "labelling/mine.html", project, value=value, choices=LabelValue.choices, **context)

@@ -48,8 +48,7 @@ def models(request: Request, project: Project) -> HttpResponse:
         threshold=project.model and project.threshold_for(project.model),
         misses_aim=misses_aim(project, measured),
         starter=starters.current(project),
-        offers_starter=starters.has_newer(project)
-        and not any(job.kind == Job.Kind.STARTER for job in active),
+        offers_starter=starters.can_adopt(project),
         jobs=[*active, *ended[:LISTED_JOBS]],
         is_busy=bool(active),
         cause_models=cause_models.listed(project),

@@ -57,6 +57,11 @@ export class CauseEditor {
     this.#draw();
   }
 
+  select(index) {
+    this.#selected = this.#causes[index] ?? this.#selected;
+    this.#draw();
+  }
+
   /** As a person gives them: with no confidence, and without one that has no driver yet. */
   get causes() {
     const whole = this.#causes.filter(({ driver }) => driver);
@@ -153,7 +158,8 @@ export class CauseEditor {
   }
 
   #add(span) {
-    this.#selected = { direction: this.#selected?.direction ?? "up" };
+    const like = this.#selected ?? this.#given[0]; // One that is removed and marked afresh seldom turns round.
+    this.#selected = { direction: like?.direction ?? "up" };
     this.#causes.push(this.#selected);
     this.#moveTo(span);
   }

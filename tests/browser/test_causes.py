@@ -1,4 +1,4 @@
-"""The cause editor, in its queue and in the reader."""
+"""The cause editor, in its queue, in the reader and among a person's confirmations."""
 
 from playwright.sync_api import expect
 
@@ -67,7 +67,7 @@ def test_the_queue_by_keys_with_the_ime_on(new_page, admin):
     assert screen.sentences()[0]["label_source"] == "conflict"
 
 
-def test_the_reader_by_dragging(new_page, admin):
+def test_the_reader_by_dragging_and_a_change_afterwards(new_page, admin):
     project = factor_project(admin, [{"text": TEXT, "label": "factor", "causes": []}])
     screen = member(new_page, admin, project, "reviewer")
     page, (row,) = screen.page, admin.get(f"projects/{project}/sentences/")["results"]
@@ -91,3 +91,15 @@ def test_the_reader_by_dragging(new_page, admin):
     page.keyboard.press("u")
     expect(page.locator(".line mark")).to_have_count(0)
     assert screen.sentences()[0]["causes"] == []
+
+    page.keyboard.press("e")
+    for key in ("a", "Enter", "w", "a", "ArrowDown", "Enter", "t", "Enter"):
+        page.keyboard.press(key)
+    first, second = screen.sentences()[0]["causes"]
+
+    page.goto(f"/projects/{project}/my-labels/?show=causes")
+    page.locator("#confirmations .chip").last.click()
+    page.keyboard.press("f")
+    page.keyboard.press("Enter")
+    expect(page.locator("#confirmations .cause.down")).to_have_count(1)
+    assert screen.sentences()[0]["causes"] == [first, second | {"direction": "down"}]

@@ -59,7 +59,7 @@ def assess(run: Run[None, AssessResult]) -> None:
         filtered_factors=int((held_out.is_factor & ~held_out.passes).sum()),
         has_enough_labels=bool(held_out.is_enough),
         learning_curve=curve,
-        precision_recall=held_out.curve(scores[in_use]),
+        precision_recall=held_out.curve(scores[in_use], in_use.threshold, threshold),
         models=models,
     )
     with run.writing():

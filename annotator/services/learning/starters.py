@@ -74,10 +74,13 @@ def has_newer(project: Project) -> bool:
     return _weights_name(SHIPPED_FOLDER) not in {_weights_name(record.weights_folder) for record in had}
 
 
+def can_adopt(project: Project) -> bool:
+    return has_newer(project) and not project.job_set.active().filter(kind=Job.Kind.STARTER).exists()
+
+
 def should_offer(project: Project) -> bool:
     """To the person for whom the project was fetched."""
-    is_adopting = project.job_set.active().filter(kind=Job.Kind.STARTER)
-    return project.allows(Role.OWNER) and has_newer(project) and not is_adopting.exists()
+    return project.allows(Role.OWNER) and can_adopt(project)
 
 
 def _weights_name(folder: Path) -> str | None:

@@ -56,13 +56,24 @@ class ValidationSet:
         filtered[~self.passes, 0] = 0
         return filtered
 
-    def curve(self, scores: np.ndarray) -> list[validation.PrecisionRecallPoint]:
-        return validation.precision_recall(self.truth, scores[:, 0])
+    def curve(self, scores: np.ndarray, *thresholds: float) -> list[validation.PrecisionRecallPoint]:
+        """With a point at each of these too: a model's own may lie between two of the usual ones."""
+        points = {each["threshold"]: each for each in validation.precision_recall(self.truth, scores[:, 0])}
+        for threshold in set(thresholds) - points.keys():
+            if (scores[:, 0] >= threshold).any() and (figures := self.figures(scores, threshold)):
+                strict = figures["strict"]
+                points[threshold] = validation.PrecisionRecallPoint(
+                    threshold=threshold,
+                    precision=strict["precision"] or 0,
+                    recall=strict["recall"] or 0,
+                    f1=strict["f1"] or 0,
+                )
+        return [points[threshold] for threshold in sorted(points)]
 
     def threshold_for(self, aim: aims.Aim | None, scores: np.ndarray, own: float) -> float:
         if not (aim and self.is_enough):
             return own
-        return aims.threshold_meeting(aim, self.curve(scores), int(self.is_factor.sum()), own)
+        return aims.threshold_meeting(aim, self.curve(scores, own), int(self.is_factor.sum()), own)
 
     def figures(self, scores: np.ndarray, threshold: float) -> metrics.Metrics | None:
         return metrics.score(self.truth, decide(scores, threshold)) if self.is_factor.any() else None

@@ -1,5 +1,6 @@
 """The queue for confirming causes, and whose causes hold."""
 
+import re
 import uuid
 
 import pytest
@@ -52,6 +53,20 @@ def test_a_persons_causes_hold_everywhere_until_taken_back(extracted, owner, ann
     assert waiting(annotator)[0]["id"] == card["id"]
     history = owner.get(f"/sentences/{card['id']}/history/")["history"]
     assert [entry["causes"] for entry in history if entry["kind"] == "causes"] == [given, [], []]
+
+
+def test_a_person_finds_their_own_confirmations_and_no_others(extracted, owner, annotator):
+    (first, second, *_), other = waiting(annotator), waiting(owner)[0]
+    confirm(annotator, first, odd_causes(first["text"]))
+    confirm(annotator, second, [])
+    confirm(owner, other, [])
+
+    def listed(query=""):
+        page = annotator.page(f"my-labels/?show=causes&{query}")
+        return [int(pk) for pk in re.findall(r'data-sentence="(\d+)"', page)]
+
+    assert listed() == [second["id"], first["id"]]
+    assert listed(f"q={first['text']}") == listed(f"q=none&answered={first['id']}") == [first["id"]]
 
 
 def test_labels_given_there_are_frozen_but_not_trained_on(extracted, owner):
@@ -155,8 +170,10 @@ def test_blind_answers_stay_blind(extracted, owner, reviewer, annotator):
     by_model = shown(reviewer, card)
     confirm(annotator, card, odd_causes(card["text"]))
     assert shown(reviewer, card) == by_model
-    assert "Weather" not in reviewer.page("sentences/")
+    search = f"sentences/?q={card['text']}"
+    assert "▼ Weather" not in reviewer.page(search)
     reviewer.label(card, "factor")
+    assert "▼ Weather" in reviewer.page(search)
     assert shown(reviewer, card)["causes"] == odd_causes(card["text"])
 
 

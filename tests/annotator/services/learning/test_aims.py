@@ -6,9 +6,11 @@ import numpy as np
 import pytest
 
 from annotator.models import Job, Project
-from annotator.services.learning import aims, model_store, schedule, train_jobs
+from annotator.services.learning import aims, model_store, schedule, starters, train_jobs
+from annotator.services.learning.validation_set import ValidationSet
 from extractor.models.model import Model
 from extractor.models.storage import load
+from extractor.sentences import Sentence
 from extractor.validation import precision_recall
 from tests import notes
 from tests.annotator.people import run_jobs
@@ -98,6 +100,9 @@ def test_a_good_retrain_whose_scores_run_lower_takes_over_at_a_threshold_that_su
     owner.run("extractions/")
     assert {notes.label_of(text) for text in owner.texts(extracted=True)} == {"factor"}
     assert len(owner.texts(extracted=True)) > 0.8 * len(owner.texts(q="により"))
+    assert "Extract again" not in owner.page("extractions/")
+    owner.call("put", "pinned-model/", 200, model=starters.current(Project.objects.get()).pk)
+    assert "The model in use is #0, but" in owner.page("extractions/")
 
 
 def test_an_aim_waits_for_labels_then_sets_the_threshold_and_passes_to_a_pinned_model(timid_retrains, owner):
@@ -113,6 +118,14 @@ def test_an_aim_waits_for_labels_then_sets_the_threshold_and_passes_to_a_pinned_
     pinned = owner.call("put", "pinned-model/", 200, model=starter)
     assert (pinned["aim"], pinned["aim_value"]) == ("recall", 0.95)
     assert pinned["threshold"] == measured["models"][-1]["threshold"]
+
+
+def test_a_model_that_meets_the_aim_keeps_its_own_threshold_though_it_is_off_the_curve(project):
+    truth = ["factor"] * 10 + ["wrong"] * 10
+    held_out = ValidationSet(project, {pk: Sentence("文", label=label) for pk, label in enumerate(truth)})
+    scores = np.array([[0.9, 0, 0.1]] * 10 + [[0.1, 0, 0.9]] * 10)
+    assert held_out.threshold_for(aims.Aim("precision", 0.9), scores, own=0.45) == 0.45
+    assert {"threshold": 0.45, "precision": 1, "recall": 1, "f1": 1} in held_out.curve(scores, 0.45)
 
 
 def test_an_aim_and_a_number_replace_each_other(project, owner):
