@@ -1,11 +1,15 @@
 """What finding or correcting a company or a document takes."""
 
+import datetime
+
+from django.utils.translation import gettext as _
 from rest_framework import serializers
 
 from annotator.inputs.attributes import AttributeConditions
 from annotator.inputs.base import Id
 from annotator.services.companies import listing
 from annotator.services.companies.documents import LACKING, ORDERS
+from extractor.text.dates import YEARS
 
 
 class CompanyName(serializers.Serializer):
@@ -56,6 +60,12 @@ class DocumentChange(serializers.Serializer):
     code = serializers.CharField(max_length=20, required=False, allow_blank=True)
     number = serializers.CharField(max_length=200, required=False, help_text="A company's customer number.")
     date = serializers.DateField(required=False, allow_null=True)
+
+    def validate_date(self, day: datetime.date | None) -> datetime.date | None:
+        if day and day.year not in YEARS:
+            limits = {"first": YEARS[0], "last": YEARS[-1]}
+            raise serializers.ValidationError(_("The year must be from %(first)s to %(last)s.") % limits)
+        return day
 
 
 class DocumentSearch(AttributeConditions):

@@ -7,6 +7,7 @@ from contextlib import suppress
 from extractor.errors import InputError
 from extractor.text.normalise import normalise
 
+YEARS = range(1900, 2200)
 _ERAS = {"令": 2018, "R": 2018, "平": 1988, "H": 1988, "昭": 1925, "S": 1925}
 _JAPAN = datetime.timezone(datetime.timedelta(hours=9))
 _EXCEL_DAY_ZERO = datetime.date(1899, 12, 30)
@@ -79,7 +80,7 @@ def _year(match: re.Match[str]) -> int:
 
 
 def _plausible(year: int, month: int, day: int) -> datetime.date | None:
-    return datetime.date(year, month, day) if 1900 <= year < 2200 else None
+    return datetime.date(year, month, day) if year in YEARS else None
 
 
 def _from_serial_number(number: float) -> datetime.date | None:

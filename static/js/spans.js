@@ -1,8 +1,8 @@
 // Spans of words in a sentence. Every offset counts code points, as the server's do, so 𠮷 is one.
 
 const RUNS_OF_ONE_SCRIPT = /\p{sc=Han}+|[\p{sc=Katakana}ー]+|[\p{sc=Latin}\p{N}]+|[^]/gu;
-const MARKS_ONLY = /^[\s\p{P}]+$/u;
-const CLAUSE_END = /[、，,。]$/u;
+const MARKS_ONLY = /^[\s\p{P}→⇒]+$/u;
+const CLAUSE_END = /[、，,。→⇒]$/u;
 
 function segments(text) {
   if (!Intl.Segmenter) return text.match(RUNS_OF_ONE_SCRIPT) ?? [];

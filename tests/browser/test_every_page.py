@@ -103,5 +103,7 @@ def test_every_page_is_accessible_and_fits_a_tablet_and_a_phone(server, admin, i
     page.get_by_role("button", name="日本語").click()
     expect(page.get_by_role("button", name="English")).to_be_visible()
     found |= {route: findings(page, in_the_dark=route in MAIN_PAGES) for route in pages(page, ids)}
+    page.goto(f"/projects/{ids['projects']}/my-labels/?show=causes")
+    found["my confirmed causes"] = findings(page)
     assert len(found) > 40
     assert [f"{route}: {each}" for route in found for each in found[route]] == []

@@ -10,6 +10,7 @@ from django.db.models import Min, QuerySet
 from django.utils.translation import gettext as _
 
 from annotator.models import Company, CompanyAttribute, Project
+from extractor.readers.attribute_columns import attribute_name
 from extractor.text.identity import fold
 
 INDUSTRY, NUMBER = CompanyAttribute.INDUSTRY, CompanyAttribute.NUMBER
@@ -47,9 +48,16 @@ def companies_with(project: Project, scope: Mapping[str, Any]) -> QuerySet[Compa
         return None
     found = Company.objects.filter(project=project)
     for name, value in conditions:
-        having = CompanyAttribute.objects.filter(project=project, name=name, folded=fold(value))
+        having = CompanyAttribute.objects.filter(
+            project=project, name=_stored_name(project, name), folded=fold(value)
+        )
         found = found.filter(pk__in=having.values("company"))
     return found
+
+
+def _stored_name(project: Project, written: str) -> str:
+    """A condition may name an attribute as its column did, such as 業種 or 取引店."""
+    return written if written in (*values_by_name(project), INDUSTRY, NUMBER) else attribute_name(written)
 
 
 def values_by_name(project: Project) -> dict[str, list[str]]:

@@ -108,3 +108,10 @@ def test_a_cut_never_leaves_half_of_a_figure():
         "売上高は1,195億３千５百万円…",
         "売上高は1,195億３千５百万円（前期比9.8％増）…",
     }
+
+
+def test_a_document_moves_in_time_only_to_a_year_that_an_import_would_take(company, owner):
+    first = f"/documents/{owner.get('documents/')['results'][0]['id']}/"
+    assert "date" in owner.call("patch", first, 400, date="0024-05-10")
+    owner.call("patch", first, 200, date="2024-01-10")
+    assert owner.get(company + "drivers/")["earlier"] == "2024Q1"

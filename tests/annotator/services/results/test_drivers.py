@@ -36,6 +36,7 @@ def test_the_counts_take_the_conditions_of_a_search(clients, viewer):
     assert counts(viewer, q="原材料 高騰") == {"input": (0, 2)}
     assert counts(viewer, driver="fx", direction="down") == {"fx": (0, 2)}
     assert counts(viewer, company=clients["黒川運輸"]) == {"labour": (0, 1)}
+    assert counts(viewer, attribute="業種:食品") == {"fx": (0, 1), "input": (0, 1)}
     assert counts(viewer, industry="鉱業") == {}
 
 
