@@ -54,9 +54,9 @@ class Survey:
         self.timings[title] = wall
         print(f"{wall:8.0f} {cpu:8.0f} ms  {title}", flush=True)
 
-    def page(self, path: str) -> None:
+    def page(self, path: str, repeats: int = 3) -> None:
         request = urllib.request.Request(self.server.url + _address(path), headers=self._cookie)
-        self.time(f"page {path or 'home'}", lambda: urllib.request.urlopen(request).read())
+        self.time(f"page {path or 'home'}", lambda: urllib.request.urlopen(request).read(), repeats)
 
     def call(self, verb: str, path: str, **body: Any) -> bytes:
         return self.client.send(

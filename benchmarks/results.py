@@ -23,11 +23,13 @@ from tests.server import Server
 
 COMPANIES, INDUSTRIES, DAYS = 20_000, 33, 3 * 365
 FILE_ROWS = 1_000_000
+REPEATS = 7  # Each web process fills its caches at its first request.
 PAGE_MS, LARGE_DASHBOARD_MS = 200, 1000
 DASHBOARDS = ["drivers/", "drivers/?period=2024Q2", "drivers/?period=2024&industry=業種7"]
 PAGES = [
     "drivers/companies/?driver=demand",
     "drivers/companies/?driver=fx&period=2024Q2&industry=業種7",
+    "drivers/companies/?driver=fx&q=円安",
     "companies/",
     "companies/?sort=-down",
     "companies/?sort=-latest&industry=業種7",
@@ -143,7 +145,7 @@ def run(args: argparse.Namespace) -> int:
             extract(survey)
         time_baseline(survey)
         for path in DASHBOARDS + PAGES:
-            survey.page(path)
+            survey.page(path, REPEATS)
         for path in CALLS:
             survey.api("GET", path)
     targets = Targets()

@@ -18,8 +18,7 @@ from extractor.progress import Progress
 TEMPERATURE = 2
 
 _MIN_BATCHES, _MAX_BATCH_PHRASES = 10, 2_000
-_MAX_SENTENCES_READ = 100_000
-_DROPOUT, _UNKNOWN_SHARE = 0.1, 0.1
+_UNKNOWN_SHARE = 0.1
 
 N = TypeVar("N", bound=PhraseEncoder)
 
@@ -30,6 +29,8 @@ class FineTuning(NamedTuple):
     vector_rate: float
     halfway_labels: int
     """With this many labels, a network moves half of the way from its old weights to its new ones."""
+    dropout: float = 0.1
+    max_sentences_read: int = 100_000
 
 
 def learning_rates(
@@ -67,8 +68,8 @@ def fine_tune(
     `loss` gets the copy, a batch, and the batch's rows in `ngrams`.
     """
     network, rng = copy.deepcopy(old).train(), np.random.default_rng(seed)
-    network.dropout.p = _DROPOUT
-    epochs = min(config.epochs, math.ceil(_MAX_SENTENCES_READ / len(ngrams)))
+    network.dropout.p = config.dropout
+    epochs = min(config.epochs, math.ceil(config.max_sentences_read / len(ngrams)))
     size = min(_MAX_BATCH_PHRASES, int(ngrams.phrase_counts.sum()) // _MIN_BATCHES)
     with seeded(seed):
         optimise(

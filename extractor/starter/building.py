@@ -40,7 +40,14 @@ _THRESHOLD = 0.45
 _REPEATS_OF_LABELLED = 2
 _IN_CONTEXT = 0.3
 _LEAST_CHANCE = 0.3
-_ON_LABELLED_CAUSES = FineTuning(epochs=5, rate=0.003, vector_rate=0.003, halfway_labels=5_000)
+_ON_LABELLED_CAUSES = FineTuning(
+    epochs=8,
+    rate=0.004,
+    vector_rate=0.004,
+    halfway_labels=9_000,
+    dropout=0.2,
+    max_sentences_read=400_000,
+)
 
 ByKind = dict[str, list[InContext]]
 Example = tuple[Sentence, InContext]

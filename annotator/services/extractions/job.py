@@ -53,6 +53,7 @@ def extract(run: Run[ExtractParams, ExtractResult]) -> None:
         request_causes(extraction)
         run.finish({"extraction": extraction.pk, "extracted": extraction.extracted_count})
     _prune(extraction)
+    bulk.refresh_statistics(ExtractedSentence)
 
 
 def _add_pass(extraction: Extraction, planned: list[ScoreParams], results: list[ScoreCounts]) -> None:

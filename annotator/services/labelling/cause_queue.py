@@ -115,12 +115,11 @@ def _fill(project: Project, extraction: Extraction | None) -> None:
     )
     picks = _pick(project, extraction, unqueued.filter(pk__in=outcomes.candidates(project, FACTOR)))
     if extraction and len(picks) < PICKS:
-        extracted = unqueued.filter(extractedsentence__extraction=extraction)
         imports = Import.objects.filter(project=project).corpus()
         sampled = sampling.sample_ids(imports, SAMPLED_SENTENCES, random.Random())
-        picks |= _pick(project, extraction, extracted.filter(id__among=sampled))
+        picks |= _pick(project, extraction, unqueued.filter(id__among=sampled))
         if not picks and extraction.cause_import_ids:  # Too few are left to come upon by chance.
-            picks = _pick(project, extraction, extracted)
+            picks = _pick(project, extraction, unqueued.filter(extractedsentence__extraction=extraction))
     if picks:
         _add(project, picks)
         if extraction and extraction.cause_model_id != project.cause_model_id:
