@@ -55,6 +55,7 @@ class CardSerializer(serializers.Serializer):
     )
     rank = serializers.IntegerField(help_text="The lowest is the most useful.")
     stale = serializers.BooleanField(help_text="No longer among the best picks: it may be released.")
+    guideline_version = serializers.IntegerField(help_text="The project's, now.")
 
 
 class LabellingView(ProjectView):

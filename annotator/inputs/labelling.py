@@ -49,6 +49,12 @@ class Later(About):
 class TimedAnswer(About):
     request_id = serializers.UUIDField()
     duration_ms = serializers.IntegerField(min_value=0, max_value=2**31 - 1, required=False, allow_null=True)
+    guideline_version = serializers.IntegerField(
+        min_value=1,
+        max_value=2**31 - 1,
+        required=False,
+        help_text="The one that you followed. By default, the newest.",
+    )
 
 
 class Answer(TimedAnswer):
@@ -58,6 +64,12 @@ class Answer(TimedAnswer):
         max_value=2**63 - 1,
         required=False,
         help_text="Of a ruling, as on its card. Later ones stay open.",
+    )
+    reason = serializers.CharField(
+        max_length=2000,
+        allow_blank=True,
+        default="",
+        help_text="Of a ruling. Those whom it overrides see it.",
     )
 
 
@@ -73,6 +85,7 @@ def reply_of(user: User, answer: dict[str, Any]) -> Reply:
         answer["request_id"],
         answer.get("duration_ms"),
         screen_of(answer),
+        answer.get("guideline_version"),
     )
 
 

@@ -21,9 +21,10 @@ from annotator.models.extractions import ExtractedSentence, Extraction, ScoreSha
 from annotator.models.gold_sets import Evaluation, GoldSet, SplitAssignment
 from annotator.models.imports import Import, ImportedFile
 from annotator.models.jobs import Job, Shard, Worker
-from annotator.models.labels import Comment, Label, LabelValue, Ruling
+from annotator.models.labels import Comment, Label, LabelValue, Ruling, SetAside
 from annotator.models.learning import Clue, TrainedModel, UserWord
 from annotator.models.projects import Membership, Project, Role, Strategy
+from annotator.models.quality import Exclusion, Recheck, RecheckItem
 from annotator.models.queue import QueueItem, Served
 
 __all__ = [
@@ -44,6 +45,7 @@ __all__ = [
     "Erasure",
     "Evaluation",
     "Event",
+    "Exclusion",
     "ExtractedSentence",
     "Extraction",
     "FoundCause",
@@ -61,6 +63,8 @@ __all__ = [
     "PasswordTries",
     "Project",
     "QueueItem",
+    "Recheck",
+    "RecheckItem",
     "Role",
     "Ruling",
     "ScoreShard",
@@ -68,6 +72,7 @@ __all__ = [
     "SentForm",
     "Sentence",
     "Served",
+    "SetAside",
     "Shard",
     "SplitAssignment",
     "Strategy",

@@ -7,7 +7,7 @@ from django.utils.translation import pgettext_lazy
 from annotator.models.corpus import Document, Sentence
 from annotator.models.extractions import Extraction
 from annotator.models.imports import Import
-from annotator.models.labels import Answer, ImportableQuerySet
+from annotator.models.labels import Answer, ImportableQuerySet, PersonalAnswer
 from annotator.models.learning import TrainedModel
 
 
@@ -66,7 +66,7 @@ class FoundCause(models.Model):
         ]
 
 
-class Confirmation(Answer):
+class Confirmation(PersonalAnswer):
     """All the causes of a sentence, as a person gave them. Its value is "factor", or blank for an undo."""
 
     class Authority(models.IntegerChoices):

@@ -33,6 +33,8 @@ class Event(models.Model):
         ALLOW_DOWNLOADS = "allow-downloads", _("Granted the right to download")
         FORBID_DOWNLOADS = "forbid-downloads", _("Took away the right to download")
         REMOVE_MEMBER = "remove-member", _("Removed a member")
+        EXCLUDE = "exclude", _("Excluded a person's labels")
+        TAKE_BACK_EXCLUSION = "take-back-exclusion", _("Took back an exclusion")
         CREATE_ACCOUNT = "create-account", _("Created an account")
         GRANT_ADMINISTRATOR = "grant-administrator", _("Appointed an administrator")
         REVOKE_ADMINISTRATOR = "revoke-administrator", _("Dismissed an administrator")

@@ -1,4 +1,4 @@
-from typing import ClassVar, Self, TypeVar
+from typing import Any, ClassVar, Self, TypeVar
 
 from django.db import models
 from django.db.models import Q
@@ -23,6 +23,7 @@ class Answer(Record):
     is_current = models.BooleanField()
     request_id = models.UUIDField(null=True, unique=True)
     duration_ms = models.PositiveIntegerField(null=True)
+    guideline_version = models.PositiveIntegerField(null=True)  # Null for a file's, and from before versions.
 
     class Meta:
         abstract = True
@@ -33,6 +34,36 @@ class Answer(Record):
             )
         ]
 
+    def retire(self) -> None:
+        """A later answer has taken its place."""
+        self.is_current = False
+        self.save(update_fields=["is_current"])
+
+
+class SetAside(models.TextChoices):
+    EXCLUDED = "excluded", _("Excluded")
+    CHECK = "check", _("A check")
+
+
+class PersonalAnswer(Answer):
+    """Each person has their own. One that is set aside is still their last word, but is not current, so it counts nowhere."""
+
+    set_aside = models.CharField(max_length=8, choices=SetAside, blank=True, default="", db_default="")
+
+    class Meta(Answer.Meta):
+        abstract = True
+
+    @property
+    def is_latest(self) -> bool:
+        return self.is_current or bool(self.set_aside)
+
+    def retire(self) -> None:
+        self.is_current, self.set_aside = False, ""
+        self.save(update_fields=["is_current", "set_aside"])
+
+
+IS_LATEST = Q(is_current=True) | ~Q(set_aside="")
+"""As `PersonalAnswer.is_latest`: neither replaced nor taken back."""
 
 A = TypeVar("A", bound=Answer)
 
@@ -48,8 +79,14 @@ class ImportableQuerySet(models.QuerySet[A]):
             sentence__imported_in__status=ready,
         )
 
+    def given_by(self, project: Project, user: Any) -> Self:
+        """A person's last word on each visible sentence, whether it counts or not."""
+        return self.filter(
+            IS_LATEST, project=project, user=user, sentence__imported_in__status=Import.Status.READY
+        )
 
-class Label(Answer):
+
+class Label(PersonalAnswer):
     sentence = models.ForeignKey(Sentence, models.CASCADE)
     digest = models.BigIntegerField()  # The sentence's, so that the queue can skip labelled text cheaply.
     strategy = models.CharField(max_length=16, choices=Strategy)
@@ -66,7 +103,12 @@ class Label(Answer):
                 fields=["sentence", "user"], condition=Q(is_current=True), name="one_current_label"
             ),
         ]
-        indexes = [models.Index(fields=["digest", "project"]), models.Index(fields=["project", "id"])]
+        indexes = [
+            models.Index(fields=["digest", "project"]),
+            models.Index(fields=["project", "id"]),
+            models.Index(fields=["project", "user", "id"]),
+            models.Index(fields=["project", "user"], condition=Q(set_aside="check"), name="checks_by_person"),
+        ]
 
     @property
     def is_imported(self) -> bool:
@@ -79,6 +121,7 @@ class Ruling(Answer):
     sentence = models.ForeignKey(Sentence, models.CASCADE)
     digest = models.BigIntegerField(db_index=True)
     comments_through = models.BigIntegerField(default=0)  # The newest comment that its author had been shown.
+    reason = models.TextField(max_length=2000, blank=True, default="")
 
     class Meta(Answer.Meta):
         constraints = [

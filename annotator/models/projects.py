@@ -51,6 +51,8 @@ class Strategy(models.TextChoices):
     AUDIT = "audit", _("Released from an audit")
     CAUSES = "causes", _("While confirming causes")
     IMPORTED = "imported", _("Imported")
+    CHECK = "check", _("Served as a check")
+    RECHECK = "recheck", _("In a re-check")
 
 
 class Undeleted(models.Manager["Project"]):
@@ -73,6 +75,7 @@ class Project(models.Model):
     is_deleted = models.BooleanField(default=False)  # Out of sight, while a job removes its rows.
 
     guideline = models.TextField(_("Guideline"), blank=True, max_length=50_000)  # Blank: the standard one.
+    guideline_version = models.PositiveIntegerField(default=1)
     show_suggestions = models.BooleanField(_("Show the model's suggestion while labelling"), default=True)
     strategy = models.CharField(
         _("What the queue serves"), max_length=16, choices=STRATEGIES, default=Strategy.TEACH
@@ -91,6 +94,28 @@ class Project(models.Model):
     )
     third_percent = models.PositiveSmallIntegerField(
         _("Share that gets a third label (%)"), default=0, validators=[MaxValueValidator(100)]
+    )
+    check_percent = models.PositiveSmallIntegerField(
+        _("Checks (%)"),
+        default=5,
+        validators=[MaxValueValidator(25)],
+        help_text=_(
+            "Sentences that have a ruling are served again, unmarked, to measure each person. "
+            "Newcomers get more at first. 0 turns them off."
+        ),
+    )
+    daily_goal = models.PositiveIntegerField(
+        _("Labels a day that each person aims for"),
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(1), MaxValueValidator(100_000)],
+    )
+    pass_mark = models.PositiveSmallIntegerField(
+        _("Pass mark for practice (%)"),
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(1), MaxValueValidator(100)],
+        help_text=_("Annotators must reach it before they label. Left empty, practice can be skipped."),
     )
     analyser = models.CharField(_("Word analyser"), max_length=16, choices=ANALYSERS, default="janome")
     clue_filter = models.BooleanField(_("Keep only sentences with a clue expression"), default=False)

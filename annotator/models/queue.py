@@ -6,7 +6,7 @@ from annotator.models.labels import LabelValue
 from annotator.models.projects import Project, Strategy
 
 LABEL_LINE, RULING_LINE, CAUSE_LINE = "labels", "rulings", "causes"
-"""The lines that a sentence can wait in. Each audit has one too, and another for its causes."""
+"""The lines that a sentence can wait in. Each re-check has one too; each audit has one, and another for its causes."""
 
 
 class QueueItem(models.Model):
@@ -50,6 +50,7 @@ class Served(models.Model):
 
     user = models.ForeignKey("annotator.User", models.CASCADE, db_index=False)
     sentence = models.ForeignKey(Sentence, models.CASCADE, db_index=False)
+    is_check = models.BooleanField(default=False)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["sentence", "user"], name="served_once")]

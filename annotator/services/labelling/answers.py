@@ -33,6 +33,7 @@ class Reply:
     request_id: UUID
     duration_ms: int | None = None
     screen: str = ""  # Where a sentence goes whose answer is taken back.
+    guideline_version: int | None = None  # The one that their screen showed. None is the newest.
 
     def repeat_in(self, history: Sequence[A]) -> A | None:
         """The row that an earlier copy of this request saved."""
@@ -41,14 +42,15 @@ class Reply:
 
     def append(self, table: type[A], *, replacing: Sequence[A], **fields: Any) -> A:
         for old in replacing:
-            old.is_current = False
-            old.save(update_fields=["is_current"])
+            old.retire()
+        current_version = fields["project"].guideline_version
         answer = table(
             value=self.value or "",
-            is_current=bool(self.value),
+            is_current=bool(self.value) and not fields.get("set_aside"),
             user=self.user,
             request_id=self.request_id,
             duration_ms=self.duration_ms,
+            guideline_version=min(self.guideline_version or current_version, current_version),
             **fields,
         )
         insert_once(answer)

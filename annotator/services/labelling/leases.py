@@ -56,6 +56,7 @@ class ServedCard(cards.Card):
     suggestion: str | None
     rank: int
     stale: bool
+    guideline_version: int
 
 
 def _open_to(project_id: int, line: str, user_id: int) -> QuerySet[QueueItem]:
@@ -149,7 +150,13 @@ def _leases(project: Project, holder: Holder, line: str) -> QuerySet[QueueItem]:
 def _served(project: Project, item: Lease) -> ServedCard:
     card: cards.Card = orjson.loads(item.card or "")
     suggestion = shown_suggestion(project, item.suggestion) or None
-    return {**card, "suggestion": suggestion, "rank": item.rank, "stale": item.is_stale}
+    return {
+        **card,
+        "suggestion": suggestion,
+        "rank": item.rank,
+        "stale": item.is_stale,
+        "guideline_version": project.guideline_version,
+    }
 
 
 def _held_by(project: Project, holder: Holder, line: str) -> list[Lease]:

@@ -28,6 +28,9 @@ QUEUE_SETTINGS = [
     "second_percent",
     "third_percent",
     "show_suggestions",
+    "check_percent",
+    "daily_goal",
+    "pass_mark",
 ]
 GENERAL_SETTINGS = ["name", "guideline", "analyser", "clue_filter", "short_filter"]
 THRESHOLD_SETTINGS = ["threshold", "aim", "aim_value"]
