@@ -52,6 +52,18 @@ class Cause:
         return row if self.confidence is None else row | {"confidence": self.confidence}
 
 
+@dataclass(frozen=True, slots=True)
+class Prediction:
+    """The label that some model gave a sentence in a file. It is never the sentence's own label."""
+
+    label: str
+    score: float | None = None
+    """The model's confidence in that label, from 0 to 1."""
+    reason: str = ""
+    source: str = ""
+    """The model's name, where the file gives one."""
+
+
 @dataclass(slots=True)
 class Sentence:
     """One sentence as it was written, and where it came from."""
@@ -71,6 +83,8 @@ class Sentence:
     """In order, and never overlapping. Empty where a factor has none to point to, and None where not known."""
     p_factor: float | None = field(default=None, compare=False)
     """The score of the model that gave the label."""
+    predictions: tuple[Prediction, ...] = field(default=(), compare=False)
+    """What models said of it in the file that it was read from."""
 
     def as_row(self) -> dict[str, Any]:
         """The JSONL form. Optional fields appear only where they are known."""

@@ -11,9 +11,9 @@ from pathlib import Path
 
 from extractor.base import limits
 from extractor.errors import InputError
-from extractor.progress import Progress, nth_portion, portion
+from extractor.progress import nth_portion, portion
 from extractor.readers import edinet, fields, formats, packages, tdnet, zips
-from extractor.readers.documents import Document, Lists, Skipped, Source, with_unique_names
+from extractor.readers.documents import Document, Skipped, Source, with_unique_names
 
 _Items = Iterator[Document | Skipped]
 _HELD_SENTENCES = 100_000
@@ -50,6 +50,13 @@ def read(source: Source) -> _Items:
     return with_unique_names(_read(source, _Budget(), 1))
 
 
+def loose_files(source: Source) -> list[str]:
+    """The names of the members that are no part of a publisher's package."""
+    with zips.open_zip(source.path) as archive:
+        entries = _entries(archive, source.name)
+    return [entry.name for entry in entries if not entry.publisher and "XBRL_TO_CSV/" not in entry.name]
+
+
 def _read(source: Source, budget: _Budget, depth: int) -> _Items:
     if depth > limits.MAX_NESTING:
         raise InputError(
@@ -63,7 +70,7 @@ def _read(source: Source, budget: _Budget, depth: int) -> _Items:
             progress(0)
             try:
                 read_inner = partial(_read, budget=budget, depth=depth + 1)
-                yield from _read_entry(archive, entry, progress, source.lists, read_inner)
+                yield from _read_entry(archive, entry, replace(source, progress=progress), read_inner)
             except InputError as error:
                 if len(entries) == 1 and (entry.publisher or "XBRL_TO_CSV/" in entry.name):
                     raise
@@ -91,8 +98,7 @@ def _entries(archive: zipfile.ZipFile, archive_name: str) -> list[_Entry]:
 def _read_entry(
     archive: zipfile.ZipFile,
     entry: _Entry,
-    progress: Progress,
-    lists: Lists,
+    outer: Source,
     read_inner: Callable[[Source], _Items],
 ) -> _Items:
     if not entry.publisher:
@@ -109,7 +115,7 @@ def _read_entry(
         elif entry.publisher == "edinet":
             yield from edinet.read_instances(files.values(), entry.name)
         else:
-            source = Source(Path(folder, "0"), entry.name, progress=progress, lists=lists)
+            source = replace(outer, path=Path(folder, "0"), name=entry.name, columns={})
             yield from read_inner(source) if formats.detect(source) == "archive" else _all_or_nothing(source)
 
 

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Callable, Sequence
+from typing import TypeVar
 
 from extractor.errors import InputError
 from extractor.readers import fields
+from extractor.readers.documents import LabelsBy
 from extractor.text.attributes import COLUMN_PREFIX
 from extractor.text.dates import is_ambiguous, parse_date
 from extractor.text.normalise import normalise
@@ -51,7 +53,15 @@ _ENTRY_DATES = re.compile(
     "登録|作成|入力|記入|記録|記載|報告|起票|提出|承認|前回|初回|creat|regist|entry|entered|input"
 )
 _MODEL_OUTPUT = re.compile("pred|model|suggest|auto|llm|gpt|(?<![a-z])ai(?![a-z])|予測|推定|推論|モデル|自動")
-GOLD_SET_EXTRAS = ("id", "before", "after", "decided_by", "votes", "strategy", "annotators", "split")
+_OF_MODEL = "(?:pred(?:icted|iction)?|model|llm|ai|予測|判定|判断|モデルの?)?"
+_REMARKS = {
+    "predicted_score": re.compile(f"{_OF_MODEL}(?:score|confidence|probability|スコア|確信度|信頼度|確率)"),
+    "predicted_reason": re.compile(f"{_OF_MODEL}(?:reason|reasoning|rationale|explanation|理由|根拠)"),
+}
+GOLD_SET_EXTRAS = (
+    *("id", "before", "after", "decided_by", "votes", "strategy", "annotators", "split"),
+    *("guideline_version", "individual_votes", "ruling"),
+)
 _NUMBERED = re.compile("コード|番号|code|id|no")
 _DECORATION = re.compile(r"\([^()]{0,20}\)|【[^【】]{0,10}】(?=.)|[\s_\-.*※:【】]")
 PROSE = re.compile(f"[。｡]|[{JAPANESE}][はがをでにの、].{{3}}")
@@ -64,6 +74,7 @@ ENTERED, DATED, VISITED = 0, 1, 2
 """What a date is of, from the worst for a note to the best: when it was entered, unstated, or the visit."""
 
 Cells = Sequence[str]
+T = TypeVar("T")
 
 
 def header_rank(field: str, header: str) -> int:
@@ -124,12 +135,32 @@ def propose(headers: Cells, rows: Sequence[Cells]) -> dict[str, int]:
     if _are_sentence_rows(headers, rows):  # Our own names hold even for a column that starts empty.
         chosen = {field: headers.index(field) for field in _PATTERNS if field in headers}
         free = {i: cells for i, cells in free.items() if headers[i] not in (*chosen, *GOLD_SET_EXTRAS)}
-    for field in [field for field in _PATTERNS if field not in chosen]:
-        scores = {index: _score(field, headers[index], cells) for index, cells in free.items()}
-        if any(scores.values()):
-            chosen[field] = max(scores, key=lambda index: scores[index])
-            del free[chosen[field]]
+    for field in [field for field in _PATTERNS if field not in chosen and field != "text"]:
+        _choose(field, headers, free, chosen)
+    _choose("predicted", headers, free, chosen)
+    if chosen.keys() & {"label", "predicted"}:
+        _choose("predicted_score", headers, free, chosen)
+        # Before the text, which a model's reasons may outdo in length. But 理由 may be the only text there is.
+        texts = [index for index, cells in free.items() if _score("text", headers[index], cells)]
+        if "text" in chosen or any(not _score("predicted_reason", headers[index], ()) for index in texts):
+            _choose("predicted_reason", headers, free, chosen)
+    if "text" not in chosen:
+        _choose("text", headers, free, chosen)
     return chosen
+
+
+def _choose(field: str, headers: Cells, free: dict[int, list[str]], chosen: dict[str, int]) -> None:
+    scores = {index: _score(field, headers[index], cells) for index, cells in free.items()}
+    if any(scores.values()):
+        chosen[field] = max(scores, key=lambda index: scores[index])
+        del free[chosen[field]]
+
+
+def without_idle_remarks(layout: dict[str, T], labels_by: LabelsBy) -> dict[str, T]:
+    """A score and a reason are read only where a model may have given them."""
+    if labels_by == "model" or layout.keys() & {"predicted", "label_source", "p_factor"}:
+        return layout
+    return {field: column for field, column in layout.items() if field not in _REMARKS}
 
 
 def _are_sentence_rows(headers: Cells, rows: Sequence[Cells]) -> bool:
@@ -144,10 +175,14 @@ def filled_cells(rows: Sequence[Cells], index: int) -> list[str]:
 
 
 def _score(field: str, header: str, cells: Cells) -> float:
+    if field in _REMARKS:
+        return bool(_REMARKS[field].fullmatch(undecorated(header)))
+    if field == "predicted":
+        return _is_model_output(header) and share(cells, fields.known_label) >= 0.5
     rank = header_rank(field, header)
     if field == "text":
         return _text_score(rank, cells)
-    if field == "label" and _MODEL_OUTPUT.search(normalise(header).casefold()):
+    if field == "label" and _is_model_output(header):
         return 0
     if field == "causes":  # Under that header there may also be words.
         return 3 if rank and (not cells or any(cell.lstrip().startswith(("[", "{")) for cell in cells)) else 0
@@ -162,6 +197,10 @@ def _score(field: str, header: str, cells: Cells) -> float:
         numbered = share(cells, str.isdigit) > 0.5
         return rank + named if (rank and not numbered) or named >= 0.5 else 0
     return rank if rank and share(cells, _CELL_CHECKS[field]) >= 0.5 else 0
+
+
+def _is_model_output(header: str) -> bool:
+    return bool(_MODEL_OUTPUT.search(normalise(header).casefold()))
 
 
 _CELL_CHECKS: dict[str, Callable[[str], object]] = {

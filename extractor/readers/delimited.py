@@ -29,7 +29,7 @@ def read(source: Source) -> Iterator[Document | Skipped]:
     chosen = source.columns.get("")
     if table.is_empty or (chosen and chosen.is_left_out):
         return iter(())
-    return grids.read(table, source.name, chosen, source.progress, source.lists)
+    return grids.read(table, source.name, chosen, source.progress, source.lists, source.labels_by)
 
 
 def preview(source: Source) -> list[TablePreview]:

@@ -15,6 +15,8 @@ from extractor.text import garbled
 
 Lists = Literal["none", "recognised", "all"]
 """Which tables are read as lists of companies."""
+LabelsBy = Literal["people", "model"]
+"""Who gave a file's labels. A row that is marked as a model's is one either way."""
 
 
 @dataclass(slots=True)
@@ -107,6 +109,7 @@ class Source:
     columns: Mapping[str, Columns] = field(default_factory=dict)
     progress: Progress = silent
     lists: Lists = "none"
+    labels_by: LabelsBy = "people"
 
 
 @dataclass

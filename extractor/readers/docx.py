@@ -10,7 +10,7 @@ from extractor.errors import InputError
 from extractor.progress import silent
 from extractor.readers import captions, fields, forms, grids, word, zips
 from extractor.readers.caption_names import field_of
-from extractor.readers.documents import Document, Skipped, Source, with_unique_names
+from extractor.readers.documents import Document, LabelsBy, Skipped, Source, with_unique_names
 from extractor.readers.notes import Notes
 from extractor.readers.table import Table
 from extractor.readers.word import Element
@@ -36,7 +36,7 @@ def read(source: Source) -> _Items:
             )
     with zips.open_zip(source.path) as archive:
         parts = _parts(archive)
-    return with_unique_names(_WordFile(source.name, parts).read())
+    return with_unique_names(_WordFile(source.name, parts, source.labels_by).read())
 
 
 def _parts(archive: zipfile.ZipFile) -> dict[str, Element]:
@@ -46,8 +46,9 @@ def _parts(archive: zipfile.ZipFile) -> dict[str, Element]:
 
 
 class _WordFile:
-    def __init__(self, name: str, parts: dict[str, Element]) -> None:
+    def __init__(self, name: str, parts: dict[str, Element], labels_by: LabelsBy) -> None:
         self.name = name
+        self.labels_by = labels_by
         self.parts = parts
         self.styles = word.Styles(next(self._named("styles"), None))
         for part in parts.values():
@@ -117,7 +118,9 @@ class _WordFile:
         self.tables += 1
         self.notes.take_title()
         yield from self.notes.end_note()
-        yield from _with_all_prose(table).read(f"{self.name}/{self.tables}", None, silent, self.notes.cover)
+        yield from _with_all_prose(table).read(
+            f"{self.name}/{self.tables}", None, silent, self.notes.cover, self.labels_by
+        )
 
     def _is_list(self, table: Table) -> bool:
         """One row under captions is a form. Companies with no dates, in a note on another, are its customers."""

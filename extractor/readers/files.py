@@ -9,7 +9,7 @@ from pathlib import Path
 from extractor.errors import InputError
 from extractor.progress import Progress, silent
 from extractor.readers import fields, formats, packages
-from extractor.readers.documents import Columns, Document, Lists, Skipped, Source, TablePreview
+from extractor.readers.documents import Columns, Document, LabelsBy, Lists, Skipped, Source, TablePreview
 from extractor.sentences import Sentence
 from extractor.text.attributes import NUMBER, is_rounded
 from extractor.text.normalise import clean
@@ -22,15 +22,18 @@ def read(
     columns: Mapping[str, Columns] | None = None,
     progress: Progress = silent,
     lists: Lists = "none",
+    labels_by: LabelsBy = "people",
 ) -> Iterator[Document | Skipped]:
     """Stream a file's documents, with a Skipped for each row, sheet or member that cannot be used.
 
     `name` is the user's name for the file, and `columns` corrects the proposals of `preview`, by table.
     With `lists`, the rows of lists of companies come too, each as a `ListedCompany`.
+    With `labels_by="model"`, every label is among its sentence's `predictions`, and none is its `label`.
     Raises InputError, possibly midway, when the file as a whole cannot be used.
     """
     has_rounded_number = False
-    for item in formats.read(Source(Path(path), _name(path, name), columns or {}, _rising(progress), lists)):
+    source = Source(Path(path), _name(path, name), columns or {}, _rising(progress), lists, labels_by)
+    for item in formats.read(source):
         if isinstance(item, Skipped):
             item.source = fields.short(item.source)
         elif item.attributes and is_rounded(item.attributes.get(NUMBER, "")):
@@ -72,19 +75,33 @@ def preview(path: str | Path, *, name: str | None = None, lists: Lists = "none")
     )
 
 
+def may_hold_labels(path: str | Path, *, name: str | None = None) -> bool:
+    """Whether labels or predictions may come from a file that has no preview. It reads little of the file."""
+    source = Source(Path(path), _name(path, name))
+    kind = formats.detect(source)
+    if kind == "archive":
+        return any(map(formats.has_rows, formats.reader_for(source).loose_files(source)))
+    top = formats.reader_for(source).read_top(source) if kind == "jsonl" else ()
+    sentences = (sentence for item in top if isinstance(item, Document) for sentence in item.sentences)
+    return any(sentence.label or sentence.predictions for sentence in sentences)
+
+
 def _name(path: str | Path, name: str | None) -> str:
     return clean(name or Path(path).name)
 
 
 def read_sentences(
-    paths: Iterable[str | Path], on_skip: Callable[[Skipped], None] | None = None
+    paths: Iterable[str | Path],
+    on_skip: Callable[[Skipped], None] | None = None,
+    *,
+    labels_by: LabelsBy = "people",
 ) -> Iterator[Sentence]:
     """The sentences of files and folders. Without `on_skip`, the first thing that cannot be used raises."""
     files = find_files(paths)
     uses = Counter(file.name for file in files)
     for file in files:
         name = file.name if uses[file.name] == 1 else file.as_posix()
-        for item in _read_or_skip(file, name):
+        for item in _read_or_skip(file, name, labels_by):
             if isinstance(item, Document):
                 yield from item.sentences
             elif on_skip:
@@ -95,9 +112,9 @@ def read_sentences(
                 raise item.located()
 
 
-def _read_or_skip(file: Path, name: str) -> Iterator[Document | Skipped]:
+def _read_or_skip(file: Path, name: str, labels_by: LabelsBy) -> Iterator[Document | Skipped]:
     try:
-        yield from read(file, name=name)
+        yield from read(file, name=name, labels_by=labels_by)
     except InputError as error:
         yield Skipped(fields.short(name), error)
     except PermissionError:

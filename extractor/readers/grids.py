@@ -7,21 +7,21 @@ from extractor.progress import Progress, silent
 from extractor.readers import captions, columns, company_lists, forms, header, notes
 from extractor.readers.caption_names import field_of
 from extractor.readers.captions import Caption
-from extractor.readers.documents import Columns, Cover, Document, Lists, Skipped, TablePreview
+from extractor.readers.documents import Columns, Cover, Document, LabelsBy, Lists, Skipped, TablePreview
 from extractor.readers.table import Table
 from extractor.text.normalise import clean
 from extractor.text.prose import text_lines
 
 
 def read(
-    table: Table, source: str, chosen: Columns | None, progress: Progress, lists: Lists
+    table: Table, source: str, chosen: Columns | None, progress: Progress, lists: Lists, labels_by: LabelsBy
 ) -> Iterator[Document | Skipped]:
     """Raises InputError at once for a table with no column of text."""
     if (listing := chosen or company_lists.propose(table, lists)) and listing.is_list:
         return company_lists.read(table, source, listing, lists, progress)
     if not chosen and is_form(table):
         return _read_form(table, source, progress)
-    return table.read(source, chosen, progress, _cover(_captions(table.above_header)))
+    return table.read(source, chosen, progress, _cover(_captions(table.above_header)), labels_by)
 
 
 def preview(table: Table, lists: Lists) -> TablePreview | None:
@@ -31,7 +31,7 @@ def preview(table: Table, lists: Lists) -> TablePreview | None:
 
 def is_form(table: Table) -> bool:
     """Whether captions say whose note a grid is, and no columns do."""
-    if table.proposal.keys() & {"label", "position", "causes"} or is_list_of_notes(table):
+    if table.proposal.keys() & {"label", "predicted", "position", "causes"} or is_list_of_notes(table):
         return False
     if not _is_named(table, "text"):
         return bool(_captions(table.top))

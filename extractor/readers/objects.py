@@ -7,19 +7,22 @@ from typing import Any
 from extractor.errors import InputError
 from extractor.progress import Progress, silent
 from extractor.readers import attribute_columns, columns, fields, other_columns, rows
-from extractor.readers.documents import Document, Skipped
-from extractor.readers.labels import label_studio
+from extractor.readers.documents import Document, LabelsBy, Skipped
+from extractor.readers.labels import label_studio, predictions
 from extractor.readers.labels.tally import Object, Tally
 from extractor.text import attributes
 
 _SAMPLE_ROWS = 200
 _MAX_KEYS = 100
+_USUAL_KEYS = {"predicted_score": "score", "predicted_reason": "reason"}
+"""They count even if the first rows lack them."""
 
 
 def documents(
     source: str,
     objects: Callable[[Progress], Iterable[Object]],
     progress: Progress,
+    labels_by: LabelsBy,
     choices: tuple[Mapping[str, str], Mapping[str, str]] | None = None,
 ) -> Iterator[Document | Skipped]:
     """Where the user has said which they are, `choices` gives the key of each field, and the attribute of each key."""
@@ -33,14 +36,23 @@ def documents(
     is_export = any(row is not original for row, original in zip(sample, top, strict=True))
     if is_export and not tally.is_flat:
         names, cells = _as_table(sample)
-    keys = {field: chosen.get(field, "") for field in rows.FIELDS} if chosen else _keys(names, cells)
+    keys = (
+        {field: chosen.get(field, "") for field in rows.FIELDS if field != predictions.OF_TOOL}
+        if chosen
+        else _keys(names, cells, labels_by)
+    )
     if tally.is_flat and not chosen:
         keys["label"] = annotators_column(names, cells) or ""
     if is_export or chosen:  # The tally gives the spans under our own key.
         keys["causes"] = "causes"
+    for field, key in _USUAL_KEYS.items():
+        if not keys.get(field) and key not in names:
+            keys[field] = key
     notices = [] if chosen else _notices(names, cells, keys, tally.marks_causes)
     if tally.is_flat:  # The tally takes the labels from that column, and gives them under our own key.
         tally.column, keys["label"] = keys["label"], "label"
+        if keys.get("predicted") == tally.column:
+            del keys["predicted"]
     taken = [index for index, name in enumerate(names) if name in (*keys.values(), tally.column)]
     kept = attribute_columns.choose(names, taken, *attribute_columns.propose(names, taken))
     if described is None:  # Our own key counts even if the first rows lack it.
@@ -58,9 +70,7 @@ def documents(
         unwrapped = tally.unlabelled(objects(silent)) if is_export else objects(silent)
         return (row.get(key) if type(row) is dict else None for row in unwrapped)
 
-    found = rows.documents(
-        source, numbered, identifiers, progress, tally.unread, keys.get("date", ""), dropped
-    )
+    found = rows.documents(source, numbered, identifiers, progress, tally.unread, keys, dropped, labels_by)
     return chain((Skipped(source, notice, is_notice=True) for notice in notices), found)
 
 
@@ -90,14 +100,14 @@ def _as_table(objects: Iterable[Object]) -> tuple[list[str], list[list[str]]]:
     return names, [[fields.as_text(row.get(name)) for name in names] for row in sound]
 
 
-def _keys(names: list[str], cells: list[list[str]]) -> dict[str, str]:
+def _keys(names: list[str], cells: list[list[str]], labels_by: LabelsBy) -> dict[str, str]:
     """The key of each field. Where ours is missing, the others are judged as a table's headers are."""
     proposal = {field: names[index] for field, index in columns.propose(names, cells).items()}
-    keys = {field: key for field, key in proposal.items() if key not in rows.FIELDS}
-    keys |= {field: field for field in rows.FIELDS if field in names}
+    keys = {field: key for field, key in proposal.items() if key == field or key not in rows.FIELDS}
+    keys |= {field: field for field in rows.FIELDS if field in names and field not in predictions.FIELDS}
     if cells and "text" not in keys:
         raise InputError("No key of the rows seems to hold Japanese text. Name the right one “text”.")
-    return keys
+    return columns.without_idle_remarks(keys, labels_by)
 
 
 def _rows(objects: Iterable[Object], keys: list[str], described: Mapping[str, str]) -> Iterator[rows.Row]:
@@ -112,7 +122,9 @@ def _rows(objects: Iterable[Object], keys: list[str], described: Mapping[str, st
             values = blanks.copy()
             for key, value in row.items():
                 if key in places:
-                    is_kept = type(value) is str or (key == causes and value is not None)
+                    is_kept = (
+                        type(value) is str or (key == causes and value is not None) or type(value) is tuple
+                    )
                     values[places[key]] = value if is_kept else fields.as_text(value)
             yield number, values, None if describing.isdisjoint(row) else _attributes(row, described)
         elif row:

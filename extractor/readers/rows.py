@@ -6,7 +6,7 @@ A row with a document and a position is one sentence of that document. Any other
 import datetime
 import re
 from array import array
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any
 
@@ -16,27 +16,37 @@ from extractor.progress import Progress
 from extractor.readers import columns, fields
 from extractor.readers.causes import offsets
 from extractor.readers.causes.values import read_causes
-from extractor.readers.documents import Document, Skipped
-from extractor.readers.labels.unread import Unread, causes_at_fault, from_model
-from extractor.sentences import Sentence
+from extractor.readers.documents import Document, LabelsBy, Skipped
+from extractor.readers.labels import predictions
+from extractor.readers.labels.unread import Unread, causes_at_fault, causes_from_model, prediction_of_several
+from extractor.sentences import Prediction, Sentence
 from extractor.text import garbled
 from extractor.text.company import company_key
 from extractor.text.dates import is_ambiguous
-from extractor.text.normalise import clean, normalise
+from extractor.text.normalise import clean
 from extractor.text.prose import text_sentences
 
 _OF_SENTENCE = ("text", "document", "position", "company", "code", "date", "label", "section", "page")
-FIELDS = (*_OF_SENTENCE, "label_source", "p_factor", "causes_source", "causes")
-TEXT, DOCUMENT, DATE, CAUSES = map(FIELDS.index, ("text", "document", "date", "causes"))
+FIELDS = (
+    *_OF_SENTENCE,
+    "label_source",
+    "p_factor",
+    "causes_source",
+    "causes",
+    *predictions.FIELDS,
+    predictions.OF_TOOL,
+)
+TEXT, DOCUMENT, DATE, LABEL_SOURCE, CAUSES = map(
+    FIELDS.index, ("text", "document", "date", "label_source", "causes")
+)
 
 Row = tuple[int, Sequence[Any] | InputError, dict[str, str] | None]
 """A row's number, either its values in the order of FIELDS or what is wrong with it, and its company's attributes.
 
-The values are text, but for the causes, which may also be a JSON value or a tool's spans.
+The values are text, but for the causes, which may also be a JSON value or a tool's spans, and a tool's predictions.
 """
 
 _KANA_OR_KANJI = re.compile("[ぁ-ん一-鿿]")
-_PEOPLE = {"person", "human", "manual", "人", "人手"}
 _Numbered = tuple[int, Sentence]
 
 
@@ -46,14 +56,17 @@ def documents(
     identifiers: Callable[[], Iterable[object]],
     progress: Progress,
     unread: Unread,
-    date_header: str,
+    headers: Mapping[str, str],
     dropped_columns: tuple[str, ...],
+    labels_by: LabelsBy,
 ) -> Iterator[Document | Skipped]:
     """`identifiers` is a cheaper pass to look ahead with: the document value of row 1, of row 2 and so on.
 
     `unread` counts the labels that were left out, here or by `rows`, and is reported at the end.
+    `headers` are those of the fields that the file has.
     """
-    read_date = fields.read_month if columns.is_month(date_header) else fields.read_date
+    read_date = fields.read_month if columns.is_month(headers.get("date", "")) else fields.read_date
+    separator = predictions.Separator(labels_by, headers.get("predicted", ""), unread)
     lookahead: _Lookahead | None = None
     pending: dict[str, list[_Numbered]] = {}
     described: dict[int, dict[str, str]] = {}  # The attributes in the pending rows, by their numbers.
@@ -67,7 +80,7 @@ def documents(
             identifier = fields.short(as_written)
             lookahead = lookahead or _Lookahead(identifiers(), lambda: progress(0))
         try:
-            sentence, placed = _sentence(values, identifier, unread)
+            sentence, placed = _sentence(values, identifier, separator)
             try:
                 sentence.date = read_date(values[DATE]) if values[DATE] else None
             except InputError:
@@ -83,8 +96,13 @@ def documents(
                 document = _split_row(sentence, identifier)
             else:
                 document = _split_row(sentence, fields.short(f"{identifier or source}:{number}"))
-            if values[CAUSES] != "" and (fault := _add_causes(values, sentence, document, unread)):
-                yield Skipped(source, fault, number, is_notice=True)
+            if sentence.predictions and document:
+                _pass_on_predictions(sentence, document, unread)
+            if values[CAUSES] != "":
+                if separator.is_all_from_model:
+                    unread[causes_from_model] += 1
+                elif fault := _add_causes(values, sentence, document, unread):
+                    yield Skipped(source, fault, number, is_notice=True)
             if document:
                 document.attributes, document.dropped_columns = attributes or {}, dropped_columns
                 yield document
@@ -118,18 +136,38 @@ class _Lookahead:
         self.is_last, self.is_only = is_last[::-1].tobytes(), is_only[::-1].tobytes()
 
 
-def _sentence(values: Sequence[str], identifier: str, unread: Unread) -> tuple[Sentence, bool]:
+def _sentence(
+    values: Sequence[str], identifier: str, separator: predictions.Separator
+) -> tuple[Sentence, bool]:
     """A row as one sentence, still without its date, and whether it has a place in a document."""
-    text, _, position, company, code, _, label, section, page, label_source, p_factor, _, _ = values
+    (
+        text,
+        _,
+        position,
+        company,
+        code,
+        _,
+        label,
+        section,
+        page,
+        label_source,
+        p_factor,
+        _,
+        _,
+        predicted,
+        _,
+        _,
+        of_tool,
+    ) = values
     text = clean(text)
     place = fields.read_number(position) if position and identifier else None
     # A "-" or "N/A" stands for no text, unless someone has placed and labelled it as a sentence.
     doubtful = len(text) <= 8 and not (label and place is not None) and not _KANA_OR_KANJI.search(text)
     if not text or text.isspace() or (doubtful and fields.is_blank(text)):
         raise InputError("The row has no text.")
-    if (label_source or p_factor) and not fields.is_blank(label) and _is_from_model(label_source, p_factor):
-        unread[from_model] += 1
-        label = ""
+    predicted_by_models: tuple[Prediction, ...] = ()
+    if label_source or p_factor or predicted or of_tool or separator.is_all_from_model:
+        label, predicted_by_models = separator.separate(label, label_source, p_factor, values[CAUSES + 1 :])
     sentence = Sentence(
         text,
         identifier,
@@ -141,19 +179,33 @@ def _sentence(values: Sequence[str], identifier: str, unread: Unread) -> tuple[S
         fields.read_number(page) if page else None,
         fields.read_label(label) if label else None,
     )
+    if predicted_by_models:
+        sentence.predictions = predicted_by_models
     if place is not None and len(text) > limits.MAX_SENTENCE_CHARACTERS:
         raise limits.overlong_sentence(text)
     return sentence, place is not None
+
+
+def _pass_on_predictions(row: Sentence, document: Document, unread: Unread) -> None:
+    """Unlike a label, a prediction does not keep a text whole: the text must be cut as it was without one."""
+    if len(document.sentences) == 1:
+        document.sentences[0].predictions = row.predictions
+    else:
+        unread[prediction_of_several] += 1
 
 
 def _add_causes(
     values: Sequence[Any], row: Sentence, document: Document | None, unread: Unread
 ) -> InputError | None:
     """Give the causes to a sentence row, or to the sentences cut from a row. After a fault, all stay unknown."""
-    text, *_, label_source, p_factor, causes_source, value = values
+    text = values[TEXT]
+    label_source, p_factor, causes_source, value = values[LABEL_SOURCE : CAUSES + 1]
     if not fields.is_blank(causes_source):  # A person may confirm the causes of a model's factor.
         label_source, p_factor = causes_source, ""
-    is_from_model, has_score = _is_from_model(label_source, p_factor), not fields.is_blank(p_factor)
+    is_from_model, has_score = (
+        predictions.is_from_model(label_source, p_factor),
+        not fields.is_blank(p_factor),
+    )
     try:
         causes = read_causes(value, text, row.label, unread, is_from_model=is_from_model, has_score=has_score)
         if document is None:
@@ -166,13 +218,6 @@ def _add_causes(
         unread[causes_at_fault] += 1
         return fault
     return None
-
-
-def _is_from_model(label_source: str, p_factor: str) -> bool:
-    """A score beside a label shows a model's output, unless the row says that a person gave the label."""
-    if fields.is_blank(label_source):
-        return not fields.is_blank(p_factor)
-    return normalise(label_source).casefold() not in _PEOPLE
 
 
 def _split_row(row: Sentence, name: str) -> Document:

@@ -20,7 +20,7 @@ from extractor.readers import (
 )
 from extractor.readers.attribute_columns import AttributeColumns
 from extractor.readers.broken_rows import Record
-from extractor.readers.documents import Columns, Cover, Document, Skipped, TablePreview
+from extractor.readers.documents import Columns, Cover, Document, LabelsBy, Skipped, TablePreview
 from extractor.readers.labels import tally
 from extractor.readers.labels.label_studio import is_flat
 from extractor.readers.labels.unread import Unread
@@ -78,23 +78,26 @@ class Table:
         )
 
     def read(
-        self, source: str, chosen: Columns | None, progress: Progress, cover: Cover
+        self, source: str, chosen: Columns | None, progress: Progress, cover: Cover, labels_by: LabelsBy
     ) -> Iterator[Document | Skipped]:
         """`cover` gives the company, code and date where the table has no column for them."""
-        layout = self._layout(chosen)
+        layout = columns.without_idle_remarks(self._layout(chosen), labels_by)
+        keys = {field: self.headers[index] for field, index in layout.items() if index < len(self.headers)}
         kept = self.attribute_columns(layout.values(), chosen)
         if tally.is_export(self.headers):
-            keys = {field: self.headers[index] for field, index in layout.items()}
             described = {self.headers[index]: name for index, name in kept.names.items()}
-            return objects.documents(source, self._objects, progress, (keys, described) if chosen else None)
+            return objects.documents(
+                source, self._objects, progress, labels_by, (keys, described) if chosen else None
+            )
         documents = rows.documents(
             source,
             partial(self._rows, layout, kept, cover),
             partial(self._identifiers, layout),
             progress,
             Unread(),
-            self.headers[layout["date"]] if layout.get("date", header.WIDEST) < header.WIDEST else "",
+            keys,
             kept.dropped,
+            labels_by,
         )
         notices = chain(self._unread_above(), () if chosen else self._unread_columns())
         return chain((Skipped(source, notice, is_notice=True) for notice in notices), documents)
@@ -119,7 +122,7 @@ class Table:
     def _unread_columns(self) -> Iterator[InputError]:
         taken = self.proposal.values()
         yield from other_columns.notices(self.headers, self.sample, taken, "date" in self.proposal)
-        if "label" in self.proposal or "position" in self.proposal:
+        if self.proposal.keys() & {"label", "predicted", "position"}:
             return  # Beside a sentence or a labelled text, other prose is its context or a remark on it.
         for index in other_columns.with_prose(self.headers, self.sample, taken):
             text = self.proposal["text"]
@@ -135,6 +138,8 @@ class Table:
         if chosen:
             choices = {field: getattr(chosen, field) for field in _CHOOSABLE}
             kept = {f: i for f, i in layout.items() if f not in choices and i not in choices.values()}
+            if kept.get("predicted_score") in (chosen.attributes or ()):  # It is the company's.
+                del kept["predicted_score"]
             layout = kept | {field: index for field, index in choices.items() if index is not None}
         if "text" not in layout:
             raise InputError(

@@ -39,7 +39,11 @@ def _sheets(source: Source) -> Iterator[Document | Skipped]:
         if _is_dataset_card(table):
             continue
         try:
-            items = () if table.is_empty else grids.read(table, place, chosen, progress, source.lists)
+            items = (
+                ()
+                if table.is_empty
+                else grids.read(table, place, chosen, progress, source.lists, source.labels_by)
+            )
         except InputError as error:
             unread.append(Skipped(place, error))
         else:

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from extractor.readers.causes.spans import Span
 from extractor.readers.labels.unread import Reason
+from extractor.sentences import Prediction
 
 
 class Answer(NamedTuple):
@@ -23,3 +24,4 @@ class Answer(NamedTuple):
     rejected_spans: Sequence[list[Span]] = ()
     shown_spans: Sequence[Span] = ()
     """Those that were only a part of the question."""
+    predictions: tuple[Prediction, ...] = ()

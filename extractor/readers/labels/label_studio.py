@@ -2,12 +2,14 @@
 and the flat forms (JSON-MIN, CSV), which have a row for each annotation and a column for each control.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 from extractor.readers import fields
 from extractor.readers.labels import regions, unread
 from extractor.readers.labels.answers import Answer
+from extractor.readers.labels.predictions import read_prediction
+from extractor.sentences import Prediction
 
 _Object = dict[str, Any]
 
@@ -19,11 +21,37 @@ def recognises(row: _Object) -> bool:
 
 def answer(row: _Object) -> Answer:
     if isinstance(row.get("task"), dict):
-        return _task_answer(row["task"]["data"], [row])._replace(task=row["task"].get("id"))
+        found = _task_answer(row["task"]["data"], [row])
+        return found._replace(task=row["task"].get("id"), predictions=tuple(_predictions(row["task"], [row])))
     data = row["data"]
     if not row.keys() & {"annotations", "completions", "predictions"} and "label" in data:
         return Answer(data, set(_choices(data["label"])), is_checked=False)  # A file that was made to import.
-    return _task_answer(data, row.get("annotations") or row.get("completions") or [])
+    annotations = row.get("annotations") or row.get("completions") or []
+    return _task_answer(data, annotations)._replace(predictions=tuple(_predictions(row, annotations)))
+
+
+def _predictions(task: _Object, annotations: list[_Object]) -> Iterator[Prediction]:
+    """An export may give only the ids of a task's predictions, and then its unseen copies of them have to do."""
+    listed = task.get("predictions")
+    given = [each for each in listed if isinstance(each, dict)] if isinstance(listed, list) else []
+    for each in given or [each for each in annotations if _is_prediction(each) and not _is_withdrawn(each)]:
+        listed = each.get("result")
+        results = (
+            [result for result in listed if isinstance(result, dict)] if isinstance(listed, list) else []
+        )
+        labels = {fields.known_label(label) for label in _labels(results)}
+        scores = (part["score"] for part in (each, *results) if part.get("score") is not None)
+        typed = (result["value"].get("text") for result in results if _is_typed(result))
+        label = labels.pop() if len(labels) == 1 else None
+        found = read_prediction(label or "", next(scores, None), next(typed, None), each.get("model_version"))
+        if found:
+            yield found
+
+
+def _is_typed(result: _Object) -> bool:
+    """Whether it is what a TextArea control holds for the whole text."""
+    value = result.get("value")
+    return isinstance(value, dict) and "text" in value and "start" not in value
 
 
 def _task_answer(data: _Object, annotations: list[_Object]) -> Answer:

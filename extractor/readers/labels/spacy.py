@@ -4,6 +4,7 @@ from typing import Any
 
 from extractor.readers.labels import unread
 from extractor.readers.labels.answers import Answer
+from extractor.readers.labels.predictions import read_prediction
 
 
 def recognises(row: dict[str, Any]) -> bool:
@@ -13,6 +14,9 @@ def recognises(row: dict[str, Any]) -> bool:
 def answer(row: dict[str, Any]) -> Answer:
     data = {key: value for key, value in row.items() if key != "cats"}
     if any(value not in (0, 1) for value in row["cats"].values()):
-        return Answer(data, unread=unread.from_prediction)
+        scores = {label: value for label, value in row["cats"].items() if isinstance(value, int | float)}
+        best = max(scores, key=scores.__getitem__, default="")
+        prediction = read_prediction(best, scores.get(best), "", "")
+        return Answer(data, unread=unread.from_prediction, predictions=(prediction,) if prediction else ())
     chosen = {label for label, value in row["cats"].items() if value}
     return Answer(data, chosen, unread=None if chosen else unread.not_accepted, is_checked=False)

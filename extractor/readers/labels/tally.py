@@ -8,7 +8,7 @@ from typing import Any
 from extractor.errors import InputError
 from extractor.readers import fields
 from extractor.readers.causes.spans import Marked, Span, has_direction
-from extractor.readers.labels import doccano, label_studio, prodigy, spacy, span_lists
+from extractor.readers.labels import doccano, label_studio, predictions, prodigy, spacy, span_lists
 from extractor.readers.labels.answers import Answer
 from extractor.readers.labels.unread import Unread, causes_not_marked, other_kind
 
@@ -118,6 +118,8 @@ class Tally:
         data = self._with_causes(answer, votes)
         if answer.is_checked:
             data = {key: value for key, value in data.items() if key not in ("label_source", "p_factor")}
+        if answer.predictions:
+            data = data | {predictions.OF_TOOL: answer.predictions}
         return _with_label(data, votes.chosen, votes.rejected)
 
     def _tell_causes(self, spans: Sequence[list[Span]]) -> bool:

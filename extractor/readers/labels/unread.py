@@ -12,7 +12,7 @@ Unread = Counter[Reason]
 
 def from_model(count: int) -> InputError:
     return InputError(
-        "Labels that a model gave were not read (rows: %(count)s). "
+        "Labels that a model gave count only as its predictions (rows: %(count)s). "
         "Where a person has checked a row's label, write “person” in a column named label_source.",
         count=count,
     )
@@ -24,6 +24,40 @@ def from_prediction(count: int) -> InputError:
         "Have a person check them, then export again.",
         count=count,
     )
+
+
+def unknown_prediction(count: int) -> InputError:
+    return InputError(
+        "Predictions other than factor, related and wrong were not read (rows: %(count)s).", count=count
+    )
+
+
+def not_scores(count: int) -> InputError:
+    return InputError(
+        "Scores that are not a number from 0 to 1, or a percentage such as 85%%, were not read (rows: %(count)s).",
+        count=count,
+    )
+
+
+def prediction_of_several(count: int) -> InputError:
+    return InputError(
+        "Predictions for a text of several sentences were not read (rows: %(count)s). "
+        "Give each sentence a row of its own, as a search's download does.",
+        count=count,
+    )
+
+
+@dataclass(frozen=True)
+class PredictedColumn:
+    header: str
+
+    def __call__(self, count: int) -> InputError:
+        return InputError(
+            "Column “%(column)s” was read as a model's predictions (rows: %(count)s). "
+            "If people gave them, choose it as the label in the preview, or name it “label”.",
+            column=self.header,
+            count=count,
+        )
 
 
 def not_accepted(count: int) -> InputError:
