@@ -25,6 +25,7 @@ class ImpactSerializer(serializers.Serializer):
     kept_documents = serializers.IntegerField(help_text="They stay, because another import holds them too.")
     labels = serializers.ListField(child=serializers.DictField(), help_text="Counts by person and value.")
     confirmations = serializers.IntegerField(help_text="Of causes.")
+    predictions = serializers.IntegerField(help_text="Other models', with their reasons.")
     attributes = serializers.IntegerField(help_text="Values that companies have now, and will lose.")
     gold_sets = serializers.ListField(child=serializers.IntegerField())
     models = serializers.ListField(

@@ -13,9 +13,11 @@ from annotator.api.base import JobSerializer, ProjectView, RowView, accepted
 from annotator.api.downloads import CONTENT_TYPES, TABLES, DownloadView
 from annotator.models import Evaluation, GoldSet, Role
 from annotator.services.gold_sets.compare import compare_gold_sets
+from annotator.services.gold_sets.downloads import Contents, checksum_with_names, export_gold_set
+from annotator.services.gold_sets.draft import Summary, preview_gold_set
 from annotator.services.gold_sets.evaluate import start_evaluation
-from annotator.services.gold_sets.files import checksum_with_names, export_gold_set
-from annotator.services.gold_sets.freeze import discard_gold_set, draft_gold_set, freeze_gold_set
+from annotator.services.gold_sets.excluded import HeldLabels, excluded_since
+from annotator.services.gold_sets.freeze import discard_gold_set, freeze_gold_set, set_terms
 
 FORMATS = (*TABLES, "zip", "md")
 
@@ -42,12 +44,19 @@ class GoldSets(ProjectView, generics.ListAPIView):
         )
 
 
+class GoldPreviewSerializer(serializers.ModelSerializer):
+    class Meta:
+        model = GoldSet
+        fields = list(Summary.__annotations__)
+
+
 class GoldSetPreview(ProjectView):
     read_role = Role.REVIEWER
 
-    @extend_schema(responses=dict)
+    @extend_schema(responses=GoldPreviewSerializer)
     def get(self, request: Request, pk: int) -> Response:
-        return Response(draft_gold_set(self.project).summary())
+        """What a gold set that was frozen now would hold, and leave out."""
+        return Response(preview_gold_set(self.project))
 
 
 class GoldSetView(RowView):
@@ -57,12 +66,18 @@ class GoldSetView(RowView):
 
 class GoldSetDetailSerializer(GoldSetSerializer):
     sha256_with_names = serializers.SerializerMethodField()
+    excluded_since = serializers.SerializerMethodField(
+        help_text="The people whose labels it holds, though they have since been excluded."
+    )
 
     class Meta(GoldSetSerializer.Meta):
         exclude = ["user", "folder_name"]
 
     def get_sha256_with_names(self, record: GoldSet) -> str | None:
         return None if record.is_withdrawn else checksum_with_names(record)
+
+    def get_excluded_since(self, record: GoldSet) -> list[HeldLabels]:
+        return excluded_since(record)
 
 
 class GoldSetDetail(GoldSetView, generics.RetrieveAPIView):
@@ -75,8 +90,28 @@ class GoldSetDetail(GoldSetView, generics.RetrieveAPIView):
         return Response(status=204)
 
 
+class GoldSetLicence(GoldSetView):
+    serializer_class = GoldSetSerializer
+    write_role = Role.OWNER
+
+    @extend_schema(request=inputs.GoldTerms)
+    def put(self, request: Request, pk: int) -> Response:
+        """Replace its licence and citation. A download has them with `licence=true`."""
+        set_terms(record=self.row, user=self.user, **self.checked(inputs.GoldTerms))
+        return self.reply(self.row)
+
+
+class GoldDifferenceSerializer(serializers.Serializer):
+    added = serializers.ListField(child=serializers.DictField(), help_text="Rows, as in the JSONL download.")
+    removed = serializers.ListField(child=serializers.DictField())
+    changed = serializers.ListField(
+        child=serializers.ListField(child=serializers.DictField()), help_text="The old row and the new one."
+    )
+    same = serializers.IntegerField()
+
+
 class GoldSetDifference(GoldSetView):
-    @extend_schema(parameters=[inputs.Since], responses=dict)
+    @extend_schema(parameters=[inputs.Since], responses=GoldDifferenceSerializer)
     def get(self, request: Request, pk: int) -> Response:
         since = inputs.checked(inputs.Since, request.query_params)["since"]
         return Response(
@@ -115,7 +150,10 @@ class GoldSetExport(DownloadView):
     def get(self, request: Request, pk: int, extension: str) -> StreamingHttpResponse:
         if extension not in FORMATS:
             raise Http404
-        with_names = inputs.checked(inputs.GoldExport, request.query_params)["names"]
-        content = export_gold_set(self.row, extension, with_names=with_names)
-        held = {} if extension == "md" else {"rows": self.row.size, "with_names": with_names}
+        # Read as a form, an option that is left out would be false, whatever its default.
+        contents = Contents(**inputs.checked(inputs.GoldExport, request.query_params.dict()))
+        content = export_gold_set(self.row, extension, contents)
+        held = {} if extension == "md" else {"rows": self.row.size, "with_names": contents.names}
+        if contents.votes and extension != "md":
+            held["with_votes"] = True
         return self.export(content, f"gold-set-{self.row.number}.{extension}", **held)

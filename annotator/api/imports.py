@@ -36,6 +36,8 @@ class ImportedFileSerializer(serializers.ModelSerializer):
             "sentences",
             "labels",
             "confirmations",
+            "predictions",
+            "unmatched",
             "duplicates",
             "copies",
             "listed",
@@ -54,7 +56,17 @@ class ImportSerializer(serializers.ModelSerializer):
 
     class Meta:
         model = Import
-        fields = ["id", "name", "purpose", "status", "job", "sentence_count", "created_at"]
+        fields = [
+            "id",
+            "name",
+            "purpose",
+            "labels_by",
+            "source_name",
+            "status",
+            "job",
+            "sentence_count",
+            "created_at",
+        ]
 
 
 class ReportSerializer(ImportSerializer):
@@ -91,10 +103,9 @@ class Imports(ProjectView, generics.ListAPIView):
     )
     def post(self, request: Request, pk: int) -> Response:
         given = self.checked(inputs.Upload)
-        draft = uploads.draft_from_uploads(
-            project=self.project, user=self.user, uploads=given["file"], purpose=given["purpose"]
-        )
-        if given["preview"]:
+        files, wants_preview = given.pop("file"), given.pop("preview")
+        draft = uploads.draft_from_uploads(project=self.project, user=self.user, uploads=files, **given)
+        if wants_preview:
             uploads.propose_columns(draft=draft)
             return Response(ReportSerializer(draft).data, status=201)
         return accepted(uploads.start_import(draft=draft, user=self.user))

@@ -15,11 +15,12 @@ from rest_framework.response import Response
 
 from annotator import inputs
 from annotator.api.base import CauseSerializer, ProjectView
-from annotator.models import Audit, Label, LabelValue, Role
+from annotator.api.practice import require_pass
+from annotator.models import Audit, Label, LabelValue, Recheck, Role
 from annotator.models.labels import Answer
 from annotator.models.queue import CAUSE_LINE, LABEL_LINE, RULING_LINE
 from annotator.services.audits.verdicts import save_verdict
-from annotator.services.labelling import cause_queue, confirmations, labels, leases, rulings
+from annotator.services.labelling import cause_queue, confirmations, labels, leases, rechecks, rulings
 from annotator.services.labelling.comments import save_comment
 
 SAVED = inline_serializer("Saved", {"id": serializers.IntegerField(), "sentence": serializers.IntegerField()})
@@ -45,6 +46,7 @@ class CardSerializer(serializers.Serializer):
     )
     comments = serializers.ListField(child=serializers.CharField())
     suggestion = serializers.ChoiceField(LabelValue.values, allow_null=True)
+    suggestion_reason = serializers.CharField(required=False, help_text="Where an imported source gave one.")
     answers = serializers.ListField(child=serializers.DictField(), help_text="The labels, for a ruling only.")
     last_comment = serializers.IntegerField(
         required=False, help_text="For a ruling only. Send it back with that."
@@ -64,8 +66,15 @@ class LabellingView(ProjectView):
     def holder(self, given: dict[str, Any]) -> leases.Holder:
         return leases.Holder(self.user, inputs.screen_of(given))
 
+    def recheck(self, given: dict[str, Any]) -> Recheck | None:
+        return (
+            get_object_or_404(self.project.recheck_set, pk=given["recheck"]) if given.get("recheck") else None
+        )
+
     def line(self, given: dict[str, Any]) -> tuple[str, Audit | None]:
         """Which line of the queue the call is about."""
+        if recheck := self.recheck(given):
+            return recheck.line, None
         if not (given.get("audit") or given.get("ruling")):
             return CAUSE_LINE if given.get("confirming") else LABEL_LINE, None
         if not self.project.allows(Role.REVIEWER):
@@ -82,10 +91,13 @@ class Next(LabellingView):
     @extend_schema(request=inputs.Next, responses=CardSerializer(many=True))
     def post(self, request: Request, pk: int) -> HttpResponse:
         given = self.checked(inputs.Next)
+        require_pass(self.project, self.user)
         line, _ = self.line(given)
         if line == RULING_LINE:
             rulings.sync_line(self.project)
         serve = cause_queue.next_cards if line == CAUSE_LINE else partial(leases.next_cards, line=line)
+        if recheck := self.recheck(given):
+            serve = partial(rechecks.next_cards, recheck=recheck)
         cards = serve(
             project=self.project, holder=self.holder(given), count=given["count"], release=given["release"]
         )
@@ -117,8 +129,15 @@ class Labels(LabellingView, generics.ListAPIView):
         saved: Answer
         if audit:
             saved = save_verdict(audit=audit, reply=reply)
+        elif recheck := self.recheck(given):
+            saved = rechecks.save(recheck=recheck, reply=reply)
         elif line == RULING_LINE:
-            saved = rulings.save(project=self.project, reply=reply, last_comment=given.get("last_comment"))
+            saved = rulings.save(
+                project=self.project,
+                reply=reply,
+                last_comment=given.get("last_comment"),
+                reason=given["reason"],
+            )
         elif line == CAUSE_LINE:
             saved = confirmations.save_label(project=self.project, reply=reply)
         else:

@@ -32,7 +32,7 @@ class Members(ProjectView, generics.ListAPIView):
         return self.project.membership_set.select_related("user").order_by("id")
 
 
-class Member(RowView, generics.DestroyAPIView):
+class Member(RowView):
     serializer_class = MemberSerializer
     table = Membership
 
@@ -42,8 +42,13 @@ class Member(RowView, generics.DestroyAPIView):
         change_member(membership=self.row, by=self.user, **self.checked(inputs.MemberChange))
         return self.reply(self.row)
 
-    def perform_destroy(self, instance: Any) -> None:
-        remove_member(membership=instance, by=self.user)
+    @extend_schema(parameters=[inputs.Removal])
+    def delete(self, request: Request, pk: int) -> Response:
+        """Their labels stay, and count unless they are excluded."""
+        remove_member(
+            membership=self.row, by=self.user, **inputs.checked(inputs.Removal, request.query_params)
+        )
+        return Response(status=204)
 
 
 class InvitationSerializer(serializers.ModelSerializer):

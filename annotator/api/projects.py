@@ -1,9 +1,9 @@
-"""Projects, with their overview, guideline and log."""
+"""Projects, with their overview and log."""
 
 from typing import Any
 
 from django.db.models import QuerySet
-from drf_spectacular.utils import extend_schema, inline_serializer
+from drf_spectacular.utils import extend_schema
 from rest_framework import generics, serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -13,7 +13,7 @@ from annotator.api.base import ProjectView, View
 from annotator.models import Event, Project, Role
 from annotator.services.erasure.project import delete_project
 from annotator.services.projects.overview import project_overview
-from annotator.services.projects.settings import ALL_SETTINGS, create_project, guideline_of, update_project
+from annotator.services.projects.settings import ALL_SETTINGS, create_project, update_project
 
 VIEWERS_FIELDS = ["id", "name", "role", "can_download"]
 
@@ -28,6 +28,7 @@ class ProjectSerializer(serializers.ModelSerializer):
     class Meta:
         model = Project
         read_only_fields = [
+            "guideline_version",
             "model",
             "model_pinned",
             "former_threshold",
@@ -91,14 +92,6 @@ class Overview(ProjectView):
         if not self.project.allows(Role.REVIEWER):
             del reply["labels"]
         return Response(reply)
-
-
-class Guideline(ProjectView):
-    serializer_class = type(inline_serializer("Guideline", {"markdown": serializers.CharField()}))
-    read_role = Role.ANNOTATOR
-
-    def get(self, request: Request, pk: int) -> Response:
-        return self.reply({"markdown": guideline_of(self.project)})
 
 
 class EventSerializer(serializers.ModelSerializer):

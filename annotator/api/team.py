@@ -22,8 +22,14 @@ class History(RowView):
     """`history` is null while the sentence waits for a label that the caller might give."""
 
     table = Sentence
-    read_role = Role.REVIEWER
+    read_role = Role.ANNOTATOR
 
     @extend_schema(responses=dict)
     def get(self, request: Request, pk: int) -> Response:
-        return Response({"id": pk, "text": self.row.text, "history": sentence_history(self.row, self.user)})
+        return Response(
+            {
+                "id": pk,
+                "text": self.row.text,
+                "history": sentence_history(self.row.project, self.row, self.user),
+            }
+        )

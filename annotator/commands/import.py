@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from annotator.runtime import startup
 from extractor import readers
 from extractor.errors import InputError
+from extractor.readers import fields
 
 if TYPE_CHECKING:
     from annotator.models import Import, Job, Project
@@ -37,6 +38,18 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="HEADER",
         help="keep this column too, as an attribute of each row's company; can be repeated",
     )
+    parser.add_argument(
+        "--labels-by",
+        choices=["people", "model"],
+        default="people",
+        help="who gave the files' labels; a model's, and rows marked as a model's, are only suggestions",
+    )
+    parser.add_argument(
+        "--source",
+        default="",
+        metavar="NAME",
+        help="the source of suggestions that gets the predictions (default: as the rows say, or the file's name)",
+    )
     startup.add_data_dir(parser)
 
 
@@ -51,7 +64,11 @@ def run(args: argparse.Namespace) -> int:
     if args.companies:
         purpose = Import.Purpose.COMPANIES
     draft = uploads.draft_from_paths(
-        project=_find_project(args.project, args.create), paths=paths, purpose=purpose
+        project=_find_project(args.project, args.create),
+        paths=paths,
+        purpose=purpose,
+        labels_by=args.labels_by,
+        source_name=fields.short(args.source),
     )
     try:
         columns = uploads.keeping(draft=draft, headers=args.attribute) if args.attribute else []
@@ -139,7 +156,18 @@ def _report(finished: "Import", job: "Job") -> int:
         )
         if confirmed := job.result.get("confirmations"):
             print(f"Added the causes of {confirmed} sentences.")
+        _report_predictions(finished, job.result)
     return int(not job.result or job.result["failed_files"] > 0)
+
+
+def _report_predictions(finished: "Import", result: dict[str, int]) -> None:
+    from annotator.services.imports.predictions import sources_given_by
+
+    if count := result["predictions"]:
+        names = ", ".join(source.name for source in sources_given_by(finished))
+        print(f"Kept {count} predictions as suggestions, not as labels. Their source: {names}.")
+    if count := result["unmatched"]:
+        print(f"Left out {count} rows whose text is not in the document that they name.", file=sys.stderr)
 
 
 def _report_companies(finished: "Import") -> None:

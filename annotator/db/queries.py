@@ -5,6 +5,7 @@ import inspect
 import time
 from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
+from operator import itemgetter
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connection, connections, models
@@ -69,6 +70,12 @@ class compiled(Generic[R]):
         """For a query that finds one row at most."""
         rows = self(*arguments)
         return rows[0] if rows else None
+
+
+def columns(rows: models.QuerySet[Any], fields: Sequence[str]) -> dict[str, list[Any]]:
+    """A list for each field. Making a named tuple of each row would take as long as the query."""
+    found = list(rows.values_list(*fields))
+    return {field: list(map(itemgetter(index), found)) for index, field in enumerate(fields)}
 
 
 def updating(rows: models.QuerySet[Any], **values: Any) -> models.QuerySet[Any]:

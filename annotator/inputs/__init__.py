@@ -18,7 +18,8 @@ from annotator.inputs.companies import (
 )
 from annotator.inputs.erasure import ErasureOptions
 from annotator.inputs.extractions import NewExtraction
-from annotator.inputs.gold_sets import GivenModel, GoldExport, NewGoldSet, Since
+from annotator.inputs.gold_sets import GivenModel, GoldExport, GoldTerms, NewGoldSet, Since
+from annotator.inputs.guidelines import GuidelineChoice, GuidelineDraft
 from annotator.inputs.imports import Columns, Upload
 from annotator.inputs.labelling import Answer, Later, NewComment, Next, reply_of, screen_of
 from annotator.inputs.learning import (
@@ -31,7 +32,9 @@ from annotator.inputs.learning import (
     Training,
     Trial,
 )
+from annotator.inputs.practice import PracticeAnswer, PracticeReason
 from annotator.inputs.projects import ClueSearch, ClueState, MemberChange, NewClue, RoleChoice, WordList
+from annotator.inputs.quality import NewExclusion, NewRecheck, OlderLabels, Removal
 from annotator.inputs.search import Scope, ScopeField, Search
 
 __all__ = [
@@ -51,6 +54,9 @@ __all__ = [
     "ErasureOptions",
     "GivenModel",
     "GoldExport",
+    "GoldTerms",
+    "GuidelineChoice",
+    "GuidelineDraft",
     "Id",
     "Later",
     "MemberChange",
@@ -61,11 +67,17 @@ __all__ = [
     "NewClue",
     "NewComment",
     "NewConfirmation",
+    "NewExclusion",
     "NewExtraction",
     "NewGoldSet",
+    "NewRecheck",
     "Next",
+    "OlderLabels",
     "PasswordChange",
+    "PracticeAnswer",
+    "PracticeReason",
     "Preset",
+    "Removal",
     "Rights",
     "RoleChoice",
     "Scope",

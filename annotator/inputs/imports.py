@@ -7,7 +7,23 @@ from annotator.models import Import
 from extractor.readers.attribute_columns import MAX_ATTRIBUTES
 
 
-class Upload(serializers.Serializer):
+class Labelling(serializers.Serializer):
+    labels_by = serializers.ChoiceField(
+        Import.LabelsBy.choices,
+        required=False,
+        help_text="With `model`, every label is only a prediction. With `people`, as at first, "
+        "the rows that are marked as a model's still are.",
+    )
+    source_name = serializers.CharField(
+        max_length=200,
+        allow_blank=True,
+        required=False,
+        help_text="The source of suggestions that gets the predictions. "
+        "If blank, it is named by the rows, or else after the file.",
+    )
+
+
+class Upload(Labelling):
     file = serializers.ListField(child=serializers.FileField(allow_empty_file=True), min_length=1)
     purpose = serializers.ChoiceField(Import.Purpose.choices, default=Import.Purpose.CORPUS)
     preview = serializers.BooleanField(
@@ -44,5 +60,5 @@ class TableColumns(serializers.Serializer):
         return {**place, **columns, **optional}
 
 
-class Columns(serializers.Serializer):
+class Columns(Labelling):
     columns = TableColumns(many=True, default=list)

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.utils.translation import gettext as _
 from rest_framework import serializers
 from rest_framework.fields import empty
 
@@ -22,6 +23,7 @@ class LabelOrNull(serializers.ChoiceField):
 
 class Line(serializers.Serializer):
     audit = Id(required=False, allow_null=True, help_text="Work on this audit.")
+    recheck = Id(required=False, allow_null=True, help_text="Work on this re-check.")
     ruling = serializers.BooleanField(required=False, help_text="Work on disagreements and comments.")
     confirming = serializers.BooleanField(
         required=False, help_text="Work on causes: the project's, or the audit's."
@@ -29,6 +31,11 @@ class Line(serializers.Serializer):
     screen = serializers.UUIDField(
         required=False, help_text="Names one of your windows or programs. Each gets sentences of its own."
     )
+
+    def validate(self, given: dict[str, Any]) -> dict[str, Any]:
+        if given.get("recheck") and any(given.get(name) for name in ("audit", "ruling", "confirming")):
+            raise serializers.ValidationError(_("A re-check takes only labels."))
+        return given
 
 
 class Next(Line):

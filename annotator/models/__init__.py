@@ -18,11 +18,15 @@ from annotator.models.corpus import (
 from annotator.models.erasures import Erasure
 from annotator.models.events import Event
 from annotator.models.extractions import ExtractedSentence, Extraction, ScoreShard
+from annotator.models.feedback import FeedbackRead
 from annotator.models.gold_sets import Evaluation, GoldSet, SplitAssignment
+from annotator.models.guidelines import GuidelineVersion
 from annotator.models.imports import Import, ImportedFile
 from annotator.models.jobs import Job, Shard, Worker
 from annotator.models.labels import Comment, Label, LabelValue, Ruling, SetAside
 from annotator.models.learning import Clue, TrainedModel, UserWord
+from annotator.models.practice import PracticeRound, PracticeSentence
+from annotator.models.predictions import Prediction, SuggestionSource
 from annotator.models.projects import Membership, Project, Role, Strategy
 from annotator.models.quality import Exclusion, Recheck, RecheckItem
 from annotator.models.queue import QueueItem, Served
@@ -48,8 +52,10 @@ __all__ = [
     "Exclusion",
     "ExtractedSentence",
     "Extraction",
+    "FeedbackRead",
     "FoundCause",
     "GoldSet",
+    "GuidelineVersion",
     "Identity",
     "Import",
     "ImportedFile",
@@ -61,6 +67,9 @@ __all__ = [
     "Membership",
     "Mention",
     "PasswordTries",
+    "PracticeRound",
+    "PracticeSentence",
+    "Prediction",
     "Project",
     "QueueItem",
     "Recheck",
@@ -76,6 +85,7 @@ __all__ = [
     "Shard",
     "SplitAssignment",
     "Strategy",
+    "SuggestionSource",
     "Tokens",
     "TrainedModel",
     "User",

@@ -22,6 +22,8 @@ class Event(models.Model):
         DISCARD_AUDIT = "discard-audit", _("Discarded an audit")
         FREEZE = "freeze", _("Froze a gold set")
         DISCARD_GOLD_SET = "discard-gold-set", _("Discarded a gold set")
+        LICENSE_GOLD_SET = "license-gold-set", _("Set a gold set's licence and citation")
+        DELETE_SOURCE = "delete-source", _("Deleted a source of suggestions")
         BACK_UP = "back-up", _("Made a backup")
         RESTORE = "restore", _("Restored a backup")
         CREATE_PROJECT = "create-project", _("Created the project")

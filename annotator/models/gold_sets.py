@@ -7,7 +7,10 @@ from annotator.models.projects import Project
 
 
 class GoldSet(Record):
-    """The labels at one moment, frozen in a folder: the rows, who labelled each, and the data card."""
+    """The labels at one moment, frozen in a folder: the rows, who labelled each and how, and the data card.
+
+    Only the terms of publication can change. They are in no download unless they are asked for.
+    """
 
     name = models.CharField(max_length=100)
     number = models.PositiveIntegerField()
@@ -16,9 +19,18 @@ class GoldSet(Record):
     causes = models.JSONField(null=True)  # `extractor.gold.CauseCounts`. Null from before there were causes.
     conflicts = models.PositiveIntegerField()  # Left out, because their labels disagree.
     awaiting = models.PositiveIntegerField()  # Left out, because another label is still to come.
+    rechecking = models.PositiveIntegerField(default=0, db_default=0)  # Left out, waiting in a re-check.
     leaks = models.PositiveIntegerField()  # Left out of validation and test, because train has their text.
+    excluded_labels = models.PositiveIntegerField(default=0, db_default=0)  # Set aside when it was frozen.
+    # Those in its card. Null from before there were versions.
+    guideline_versions = models.JSONField(null=True)
     sha256 = models.CharField(max_length=64)  # Of the rows.
     sha256_with_names = models.CharField(max_length=64, blank=True)  # Blank until it is first needed.
+    # Under pseudonyms. Blank from before the votes were kept.
+    sha256_with_votes = models.CharField(max_length=64, blank=True, default="", db_default="")
+    licence = models.CharField(max_length=200, blank=True, default="", db_default="")
+    licence_url = models.TextField(blank=True, default="", db_default="")
+    citation = models.TextField(max_length=5000, blank=True, default="", db_default="")
     was_exported = models.BooleanField(default=False)
     folder_name = models.CharField(max_length=32)
     is_withdrawn = models.BooleanField(default=False)
@@ -29,6 +41,14 @@ class GoldSet(Record):
     @property
     def folder(self) -> Path:
         return self.project.folder / "gold-sets" / self.folder_name
+
+    @property
+    def has_votes(self) -> bool:
+        return bool(self.sha256_with_votes)
+
+    @property
+    def has_terms(self) -> bool:
+        return bool(self.licence or self.citation)
 
     @property
     def size(self) -> int:

@@ -62,8 +62,15 @@ class Import(Record):
         def of_text(cls) -> list[tuple[str, Any]]:
             return [(value, title) for value, title in cls.choices if value != cls.COMPANIES]
 
+    class LabelsBy(models.TextChoices):
+        PEOPLE = "people", _("People gave them")
+        MODEL = "model", _("A model gave them, such as an LLM")
+
     name = models.CharField(max_length=255)
     purpose = models.CharField(max_length=16, choices=Purpose, default=Purpose.CORPUS)
+    labels_by = models.CharField(max_length=8, choices=LabelsBy, default=LabelsBy.PEOPLE, db_default="people")
+    # Of its predictions. Blank leaves that to the rows, or else to the file's name.
+    source_name = models.CharField(max_length=200, blank=True, default="", db_default="")
     status = models.CharField(max_length=16, choices=Status, default=Status.DRAFT)
     job = models.OneToOneField("annotator.Job", models.SET_NULL, null=True, related_name="started_import")
     is_indexed = models.BooleanField(default=False)
@@ -81,6 +88,10 @@ class Import(Record):
     @property
     def shown_status(self) -> "Import.Status":
         return self.Status.ERASED if self.is_erased else self.Status(self.status)
+
+    @property
+    def is_by_model(self) -> bool:
+        return self.labels_by == self.LabelsBy.MODEL
 
     @property
     def upload_folder_name(self) -> str:
@@ -106,6 +117,9 @@ class ImportedFile(models.Model):
     sentences = models.BigIntegerField(default=0)
     labels = models.BigIntegerField(default=0)
     confirmations = models.BigIntegerField(default=0)  # Sentences whose causes it gave.
+    predictions = models.BigIntegerField(default=0, db_default=0)
+    # Rows of a file of predictions that belong to a stored document, but whose text it does not have.
+    unmatched = models.BigIntegerField(default=0, db_default=0)
     duplicates = models.BigIntegerField(default=0)
     listed = models.BigIntegerField(default=0, db_default=0)  # Rows of lists of companies.
     kept_columns = models.JSONField(null=True)  # The names of the attributes that it gave.

@@ -107,6 +107,9 @@ class Label(PersonalAnswer):
             models.Index(fields=["digest", "project"]),
             models.Index(fields=["project", "id"]),
             models.Index(fields=["project", "user", "id"]),
+            # With these two, the team's figures are counted without reading the table.
+            models.Index(fields=["project", "user", "created_at", "is_current", "set_aside", "value"]),
+            models.Index(fields=["project", "sentence", "is_current", "user", "value"]),
             models.Index(fields=["project", "user"], condition=Q(set_aside="check"), name="checks_by_person"),
         ]
 
@@ -136,3 +139,4 @@ class Comment(Record):
     sentence = models.ForeignKey(Sentence, models.CASCADE)
     text = models.TextField(max_length=2000)
     request_id = models.UUIDField(unique=True)
+    is_reply = models.BooleanField(default=False, db_default=False)  # A reviewer's, to those who commented.

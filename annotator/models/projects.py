@@ -46,6 +46,7 @@ class Strategy(models.TextChoices):
     WATCHERS = "watchers", _("Watchers look-alikes")
     RANDOM = "random", _("At random")
     DOCUMENT = "document", _("One document in order")
+    DISAGREE = "disagree", _("Where two models disagree")
     VALIDATION = "validation", _("The random share, kept for measuring")
     DIRECT = "direct", _("Chosen by the person")
     AUDIT = "audit", _("Released from an audit")
@@ -66,7 +67,7 @@ class Project(models.Model):
         RECALL = "recall", _("Recall of at least")
         F1 = "f1", _("The best F1")
 
-    STRATEGIES = Strategy.choices[:5]  # Those that an owner can pick.
+    STRATEGIES = Strategy.choices[:6]  # Those that an owner can pick.
     ANALYSERS = [("janome", "janome"), ("mecab", _("MeCab (faster, for large corpora)"))]
 
     name = models.CharField(_("Name"), max_length=100)
@@ -79,6 +80,22 @@ class Project(models.Model):
     show_suggestions = models.BooleanField(_("Show the model's suggestion while labelling"), default=True)
     strategy = models.CharField(
         _("What the queue serves"), max_length=16, choices=STRATEGIES, default=Strategy.TEACH
+    )
+    # Each is the name of a `SuggestionSource`, or blank.
+    suggestion_source = models.CharField(
+        _("Suggestions come from"),
+        max_length=200,
+        blank=True,
+        default="",
+        db_default="",
+        help_text=_("Where that source has no prediction, the project's own model makes the suggestion."),
+    )
+    compared_source = models.CharField(
+        _("The source to compare with the project's model"),
+        max_length=200,
+        blank=True,
+        default="",
+        db_default="",
     )
     scope = models.JSONField(default=dict, blank=True)  # The search that narrows the queue.
     random_percent = models.PositiveSmallIntegerField(
@@ -115,7 +132,10 @@ class Project(models.Model):
         null=True,
         blank=True,
         validators=[MinValueValidator(1), MaxValueValidator(100)],
-        help_text=_("Annotators must reach it before they label. Left empty, practice can be skipped."),
+        help_text=_(
+            "New annotators must reach it before they start. Those who have labelled already can go on. "
+            "Left empty, practice can be skipped."
+        ),
     )
     analyser = models.CharField(_("Word analyser"), max_length=16, choices=ANALYSERS, default="janome")
     clue_filter = models.BooleanField(_("Keep only sentences with a clue expression"), default=False)

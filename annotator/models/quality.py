@@ -3,6 +3,7 @@ from django.db import models
 from annotator.models.base import Record
 from annotator.models.corpus import Sentence
 from annotator.models.labels import Label, LabelValue
+from annotator.models.queue import RECHECK_LINES
 
 
 class Exclusion(Record):
@@ -10,9 +11,13 @@ class Exclusion(Record):
 
     person = models.ForeignKey("annotator.User", models.CASCADE, related_name="+")
     since = models.DateTimeField(null=True)  # Null is all of them.
+    figures = models.JSONField(null=True)  # The person's `team.Quality` just before, which may say why.
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["person", "project"], name="excluded_once")]
+
+    def covers(self, answer: Record) -> bool:
+        return answer.user_id == self.person_id and (self.since is None or answer.created_at >= self.since)
 
 
 class Recheck(Record):
@@ -24,7 +29,7 @@ class Recheck(Record):
 
     @property
     def line(self) -> str:
-        return f"recheck-{self.pk}"
+        return f"{RECHECK_LINES}{self.pk}"
 
 
 class RecheckItem(models.Model):

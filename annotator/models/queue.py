@@ -7,6 +7,7 @@ from annotator.models.projects import Project, Strategy
 
 LABEL_LINE, RULING_LINE, CAUSE_LINE = "labels", "rulings", "causes"
 """The lines that a sentence can wait in. Each re-check has one too; each audit has one, and another for its causes."""
+RECHECK_LINES = "recheck-"
 
 
 class QueueItem(models.Model):
@@ -23,6 +24,8 @@ class QueueItem(models.Model):
 
     is_deferred = models.BooleanField(default=False)  # Put off with "later".
     is_repeat = models.BooleanField(default=False)  # Labelled already, and waiting for another person.
+    # In a re-check: not for anyone who has labelled it.
+    is_for_others = models.BooleanField(default=False, db_default=False)
     is_stale = models.BooleanField(default=False)  # Leased, but no longer among the best picks.
 
     holder = models.ForeignKey("annotator.User", models.SET_NULL, null=True, db_index=False)

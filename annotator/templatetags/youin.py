@@ -101,6 +101,7 @@ def logged_counts(details: dict[str, Any]) -> list[tuple[str, int]]:
         "sentences": _("Sentences"),
         "duplicates": _("Duplicates"),
         "verdicts": _("Verdicts"),
+        "labels": _("Labels"),
     }
     return [(title, details[name]) for name, title in titles.items() if name in details]
 

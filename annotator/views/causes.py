@@ -11,7 +11,7 @@ from annotator.models import Project, Role
 from annotator.services.extractions.start import start_finding_causes
 from annotator.services.labelling import confirmations
 from annotator.services.learning import cause_models
-from annotator.services.projects.settings import standard_guideline
+from annotator.services.projects.guidelines import standard_guideline
 from annotator.services.results import scores
 from annotator.views.base import Request, action, page
 from annotator.views.labelling import show_screen

@@ -8,13 +8,15 @@ from django.utils.translation import gettext as _
 from annotator import inputs
 from annotator.models import GoldSet, Job, Project, Role
 from annotator.services.gold_sets.compare import compare_gold_sets
+from annotator.services.gold_sets.downloads import checksum_with_names
+from annotator.services.gold_sets.draft import preview_gold_set
 from annotator.services.gold_sets.evaluate import start_evaluation
-from annotator.services.gold_sets.files import checksum_with_names
-from annotator.services.gold_sets.freeze import can_discard, discard_gold_set, draft_gold_set, freeze_gold_set
+from annotator.services.gold_sets.excluded import excluded_since
+from annotator.services.gold_sets.freeze import can_discard, discard_gold_set, freeze_gold_set, set_terms
 from annotator.services.learning import model_store
 from annotator.services.results import sentence_details
 from annotator.views.base import Request, action, page, show
-from extractor.gold import cause_changes
+from extractor.gold import USUAL_LICENCES, cause_changes
 
 LISTED_CHANGES = 100
 
@@ -26,8 +28,9 @@ def gold_set_list(request: Request, project: Project) -> HttpResponse:
 
 @page(Role.REVIEWER)
 def preview(request: Request, project: Project) -> HttpResponse:
-    made = draft_gold_set(project)
-    return show(request, "gold_sets/preview.html", project, gold=made.summary(), size=len(made.splits))
+    summary = preview_gold_set(project)
+    size = GoldSet(counts=summary["counts"]).size
+    return show(request, "gold_sets/preview.html", project, gold=summary, size=size)
 
 
 @action(Role.REVIEWER)
@@ -50,11 +53,23 @@ def detail(request: Request, gold: GoldSet) -> HttpResponse:
         models=model_store.all_usable(project),
         evaluations=evaluations,
         sha256_with_names="" if gold.is_withdrawn else checksum_with_names(gold),
+        excluded_since=excluded_since(gold),
+        usual_licences=USUAL_LICENCES,
         can_discard=can_discard(gold),
         are_comparable=len(evaluations) < 2 or not gold.evaluation_set.filter(predictions=[]).exists(),
         is_flattered=any(evaluation.figures["all"]["trained_on"] for evaluation in evaluations),
         job=scorings.order_by("id").last(),
         is_busy=Job.objects.active().filter(pk__in=scorings).exists(),
+    )
+
+
+@action(Role.OWNER, GoldSet)
+def licence(request: Request, gold: GoldSet) -> str:
+    set_terms(record=gold, user=request.user, **inputs.checked(inputs.GoldTerms, request.POST))
+    return (
+        _("The licence and citation are saved.")
+        if gold.has_terms
+        else _("It now has no licence or citation.")
     )
 
 

@@ -17,6 +17,7 @@ from annotator.services.corpus.attributes import title_of
 from annotator.services.erasure.start import discard_draft
 from annotator.services.imports import uploads
 from annotator.services.imports.columns import READ, earlier_copies
+from annotator.services.imports.predictions import sources_given_by
 from annotator.services.results import scores
 from annotator.views.base import Request, action, page, paged, show
 from annotator.views.document_list import document_table
@@ -52,14 +53,18 @@ def upload(request: Request, project: Project) -> HttpResponse:
     data = {
         "file": request.FILES.getlist("file"),
         "purpose": request.POST.get("purpose", Import.Purpose.CORPUS),
+        **_labelling(request),
     }
     given = inputs.checked(inputs.Upload, data)
-    draft = uploads.draft_from_uploads(
-        project=project, user=request.user, uploads=given["file"], purpose=given["purpose"]
-    )
+    del given["preview"]
+    draft = uploads.draft_from_uploads(project=project, user=request.user, uploads=given.pop("file"), **given)
     if not uploads.propose_columns(draft=draft):
         uploads.start_import(draft=draft, user=request.user)
     return redirect("import", draft.pk)
+
+
+def _labelling(request: Request) -> dict[str, Any]:
+    return {name: request.POST[name] for name in ("labels_by", "source_name") if name in request.POST}
 
 
 @page(Role.OWNER, Import)
@@ -81,6 +86,7 @@ def report(request: Request, shown: Import) -> HttpResponse:
             joined=joined_by_code(shown) if is_ready else [],
             unnumbered=unnumbered_documents(shown) if is_ready else [],
             listing=list_report(shown),
+            sources=sources_given_by(shown) if is_ready else [],
             has_text=any(file.documents or file.duplicates for file in files),
             **(document_table(request, shown.project, source=shown.pk) if _has_documents(shown) else {}),
             has_results=scores.finished_extractions(shown.project).exists(),
@@ -135,6 +141,8 @@ def start(request: Request, draft: Import) -> HttpResponse:
         kept, is_list = request.POST.getlist(f"attributes-{place}"), f"is_list-{place}" in request.POST
         table |= {"number": number or None, "attributes": kept, "is_list": is_list}
     uploads.start_import(
-        draft=draft, user=request.user, **inputs.checked(inputs.Columns, {"columns": tables})
+        draft=draft,
+        user=request.user,
+        **inputs.checked(inputs.Columns, {"columns": tables, **_labelling(request)}),
     )
     return redirect("import", draft.pk)

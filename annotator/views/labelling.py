@@ -1,15 +1,18 @@
 """The labelling screen, and a person's own labels and confirmations. The screen's script talks to the API."""
 
+import re
 from typing import Any
 
 from django.db.models import Exists, OuterRef, QuerySet
 from django.http import HttpResponse
+from django.shortcuts import redirect
 from django.urls import reverse
 
-from annotator.models import AuditItem, Comment, LabelValue, Project, Role, Sentence
+from annotator.models import AuditItem, Comment, Label, LabelValue, Project, Role, Sentence
 from annotator.services.corpus import search_index
-from annotator.services.labelling import confirmations, labels
-from annotator.services.projects.settings import guideline_of
+from annotator.services.labelling import confirmations, labels, practice, tally
+from annotator.services.projects import guidelines
+from annotator.services.projects.notices import notices_for
 from annotator.services.results import sentence_details
 from annotator.views.base import Request, answered_ids, page, paged, query_of, show
 
@@ -25,22 +28,46 @@ def show_screen(
     **context: Any,
 ) -> HttpResponse:
     """`scope` goes with each of the screen's calls, and says which queue it is working on."""
+    user = request.user
+    if practice.must_pass(project, user):
+        return redirect("practice", project.pk)
     calls = {name: name for name in ("next", "labels", "later", "comments")} | {"answers": answers}
     urls = {name: reverse(f"api:{call}", args=[project.pk]) for name, call in calls.items()}
-    context.setdefault("guideline", guideline_of(project))
-    config = {"urls": urls, "scope": scope, "done": done}
+    is_reviewing = bool(scope.keys() & {"audit", "ruling"})
+    follows_guideline = "guideline" not in context  # Causes have a guide of their own.
+    gives_labels = follows_guideline and not is_reviewing
+    config = {"urls": urls, "scope": scope, "done": done, "follows_guideline": follows_guideline}
+    if follows_guideline:
+        since = guidelines.last_followed(project, user) if gives_labels else project.guideline_version
+        context |= _guideline(request, project, since)
+    if gives_labels:
+        config["today"] = tally.today(project, user)
+    if not is_reviewing:
+        context |= notices_for(project, user)
     return show(request, template, project, config=config, choices=LabelValue.choices, **context)
+
+
+def _guideline(request: Request, project: Project, since: int) -> dict[str, Any]:
+    """With what has changed since that version, or since the one that an open screen says it has shown."""
+    if stated := re.fullmatch(r"[1-9][0-9]{0,8}", request.GET.get("guideline_since", "")):
+        since = int(stated[0])
+    current = project.guideline_version
+    return {
+        "guideline": guidelines.guideline_of(project),
+        "guideline_since": since,
+        "guideline_changes": guidelines.changes(project, since, current) if since < current else [],
+    }
 
 
 @page(Role.ANNOTATOR)
 def screen(request: Request, project: Project) -> HttpResponse:
-    done = labels.visible_labels(project).filter(user=request.user).count()
     return show_screen(
         request,
         project,
-        done=done,
+        done=Label.objects.given_by(project, request.user).count(),
         scope={},
         held_for_audits=AuditItem.objects.reserved(project).filter(was_labelled=False).exists(),
+        is_main_queue=True,
     )
 
 

@@ -1,5 +1,6 @@
 """A project's members and invitations."""
 
+from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
@@ -7,6 +8,7 @@ from django.utils.translation import gettext as _
 from annotator import inputs
 from annotator.models import Invitation, Membership, Project, Role
 from annotator.services.accounts import invitations
+from annotator.services.projects import exclusions
 from annotator.services.projects.members import change_member, remove_member
 from annotator.views.base import Request, action, page, show
 from annotator.web import links
@@ -55,11 +57,36 @@ def set_role(request: Request, membership: Membership) -> HttpResponse | str:
     return message % {"name": membership.user.username, "role": membership.get_role_display()}
 
 
+@page(Role.OWNER, Membership)
+def removal(request: Request, membership: Membership) -> HttpResponse:
+    """Asks what is to become of their labels."""
+    project, person = membership.project, membership.user
+    return show(
+        request,
+        "projects/removal.html",
+        project,
+        membership=membership,
+        person=person,
+        effect=exclusions.effect(project, request.user, person, None),
+        exclusion=project.exclusion_set.filter(person=person).first(),
+    )
+
+
 @action(Role.OWNER, Membership)
-def remove(request: Request, membership: Membership) -> HttpResponse | str:
-    remove_member(membership=membership, by=request.user)
-    if membership.user == request.user:
+def remove(request: Request, membership: Membership) -> HttpResponse:
+    project, person = membership.project, membership.user
+    remove_member(membership=membership, by=request.user, **inputs.checked(inputs.Removal, request.POST))
+    if person == request.user:
         return redirect("projects")
-    if membership.user.is_superuser:
-        return _("Removed from the list. As an administrator, they can still open this project.")
-    return _("Removed. Their labels stay in the project.")
+    if person.is_superuser:
+        messages.success(
+            request, _("Removed from the list. As an administrator, they can still open this project.")
+        )
+    if exclusion := project.exclusion_set.filter(person=person).first():
+        count = exclusions.excluded_labels(exclusion).count()
+        messages.success(
+            request, _("Removed. Labels of theirs that do not count: %(count)s.") % {"count": f"{count:,}"}
+        )
+    elif not person.is_superuser:
+        messages.success(request, _("Removed. Their labels stay in the project."))
+    return redirect("members", project.pk)

@@ -1,5 +1,8 @@
 """What the queue serves, and to how many people."""
 
+from typing import Any
+
+from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect
@@ -23,6 +26,9 @@ EXPLANATIONS = {
     Strategy.DOCUMENT: gettext_lazy(
         "Each document from its first sentence to its last. Pick one from any sentence's page."
     ),
+    Strategy.DISAGREE: gettext_lazy(
+        "The sentences where an imported model, such as an LLM, and the project's model differ. One of them is wrong on each."
+    ),
 }
 
 
@@ -32,6 +38,16 @@ class QueueForm(ProjectForm):
     class Meta:
         model = Project
         fields = [name for name in QUEUE_SETTINGS if name != "scope"]
+
+    def __init__(self, data: Any, *, project: Project) -> None:
+        super().__init__(data, project=project)
+        self.sources = list(project.suggestionsource_set.listed().values_list("name", flat=True))
+        for field, blank in (
+            ("suggestion_source", _("The project's model")),
+            ("compared_source", _("(none)")),
+        ):
+            names = filter(None, dict.fromkeys([*self.sources, getattr(project, field)]))
+            self.fields[field].widget = forms.Select(choices=[("", blank), *((name, name) for name in names)])
 
 
 @page(Role.OWNER)

@@ -9,13 +9,8 @@ from django.utils.translation import gettext as _
 from annotator import inputs
 from annotator.models import Job, Project, Role
 from annotator.services.erasure import backups
-from annotator.services.projects import filters
-from annotator.services.projects.settings import (
-    GENERAL_SETTINGS,
-    guideline_of,
-    replace_dictionary,
-    standard_guideline,
-)
+from annotator.services.projects import filters, guidelines
+from annotator.services.projects.settings import GENERAL_SETTINGS, replace_dictionary
 from annotator.views.base import Request, action, page, show
 from annotator.views.editing import ProjectForm
 
@@ -29,17 +24,21 @@ class SettingsForm(ProjectForm):
         widgets = {"guideline": forms.Textarea(attrs={"rows": 14})}
 
     def clean_guideline(self) -> str:
-        """The standard text, left as it is, stays blank, so that each person reads it in their own language."""
-        text = self.cleaned_data["guideline"].replace("\r\n", "\n")
-        return "" if text == standard_guideline().strip() else text
+        return guidelines.normalised(self.cleaned_data["guideline"])
 
 
 @page(Role.OWNER)
 def settings(request: Request, project: Project) -> HttpResponse:
     posted = request.POST if request.method == "POST" else None
-    form = SettingsForm(posted, project=project, initial={"guideline": guideline_of(project)})
+    form = SettingsForm(posted, project=project, initial={"guideline": guidelines.guideline_of(project)})
+    version = project.guideline_version
     if form.is_valid() and form.save_changes(request.user):
         messages.success(request, _("The settings have been saved."))
+        if project.guideline_version != version:
+            news = _(
+                "The guideline is now version %(number)s. People who are labelling will be shown what changed."
+            )
+            messages.success(request, news % {"number": project.guideline_version})
         return redirect("settings", project.pk)
     return show(
         request,

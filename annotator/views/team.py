@@ -1,6 +1,7 @@
 """The team's pace and agreement, adjudication, and a sentence's history."""
 
 from typing import Any
+from uuid import uuid4
 
 from django.http import HttpResponse
 
@@ -32,11 +33,26 @@ def adjudicate(request: Request, project: Project) -> HttpResponse:
     return show_screen(request, project, done=done, scope={"ruling": True}, is_ruling=True)
 
 
-@page(Role.REVIEWER, Sentence)
+@page(Role.ANNOTATOR, Sentence)
 def history(request: Request, sentence: Any) -> HttpResponse:
-    context = {
-        "sentence": sentence_details.with_answers(sentence.project, request.user, None, [sentence.pk])[0],
-        "events": sentence_history(sentence, request.user),
-        "choices": LabelValue.choices,
-    }
-    return show(request, "team/history.html", sentence.project, **context)
+    project = sentence.project
+    events = sentence_history(project, sentence, request.user)
+    if not project.allows(Role.REVIEWER):
+        source = sentence_details.sources([sentence.pk])[sentence.pk]
+        return show(request, "team/own_history.html", project, sentence=source, events=events)
+    details = sentence_details.with_answers(project, request.user, None, [sentence.pk])[0]
+    said = events or []
+    return show(
+        request,
+        "team/history.html",
+        project,
+        sentence=details,
+        events=events,
+        ruling=next((each for each in said if each["kind"] == "ruling" and each["is_current"]), None),
+        can_reply=any(
+            each["kind"] == "comment" and not each["is_reply"] and each["user"] != request.user.username
+            for each in said
+        ),
+        request_id=uuid4(),
+        choices=LabelValue.choices,
+    )

@@ -41,25 +41,36 @@ SCREENS = [
 ]
 LABELS = [
     Tab("my-labels", _("My labels"), Role.ANNOTATOR),
+    Tab("feedback", _("Feedback"), Role.ANNOTATOR),
+    Tab("guideline", _("Guideline"), Role.ANNOTATOR),
+    Tab("practice", _("Practice"), Role.ANNOTATOR, ("practice-sentences",)),
     Tab("team", _("Team and agreement"), Role.REVIEWER),
+    Tab("rechecks", _("Re-checks"), Role.ANNOTATOR, ("recheck", "new-recheck")),
     Tab("disputes", _("Check these labels"), Role.REVIEWER),
+    Tab("exclude", _("Exclusions"), Role.OWNER),
     Tab("queue", _("Queue"), Role.OWNER),
 ]
 QUALITY = [
     Tab("audits", _("Audits"), Role.REVIEWER, ("audit", "audit-errors", "preview-audit")),
-    Tab("gold-sets", _("Gold sets"), Role.REVIEWER, ("gold-set", "gold-difference", "preview-gold-set")),
+    Tab(
+        "gold-sets",
+        _("Gold sets"),
+        Role.REVIEWER,
+        ("gold-set", "gold-difference", "source-scores", "preview-gold-set"),
+    ),
 ]
 MODELS = [
     Tab("models", _("Models and jobs"), Role.REVIEWER),
     Tab("progress", _("Progress"), Role.REVIEWER),
     Tab("extractions", _("Extractions"), Role.REVIEWER),
+    Tab("sources", _("Sources of suggestions"), Role.REVIEWER, ("source",)),
     Tab("clues", _("Clue expressions"), Role.REVIEWER),
     Tab("watchers", _("Watchers look-alikes"), Role.OWNER),
 ]
 PROJECT = [
     Tab("overview", _("Overview"), Role.ANNOTATOR, ("project",)),
     Tab("imports", _("Imports"), Role.OWNER, ("import", "import-impact")),
-    Tab("members", _("Members"), Role.OWNER, ("invite",)),
+    Tab("members", _("Members"), Role.OWNER, ("invite", "removal")),
     Tab("settings", _("Settings"), Role.OWNER),
     Tab("log", _("Log"), Role.OWNER),
 ]

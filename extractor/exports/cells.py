@@ -4,23 +4,25 @@ from collections.abc import Iterable, Sequence
 
 import orjson
 
+_JSON_COLUMNS = ("causes", "individual_votes")
+
 
 def as_text(value: object) -> str:
     """A list becomes one cell."""
     return "; ".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
 
 
-def with_causes_as_json(
+def with_objects_as_json(
     header: Sequence[str], rows: Iterable[Sequence[object]]
 ) -> Iterable[Sequence[object]]:
-    """So that `[]`, for no cause, differs from the empty cell of a row whose causes are not known."""
-    if "causes" not in header:
-        return rows
-    column = header.index("causes")
-    return (
-        [
-            orjson.dumps(value).decode() if index == column and isinstance(value, list | tuple) else value
-            for index, value in enumerate(row)
-        ]
-        for row in rows
-    )
+    """For causes and votes. So `[]`, for no cause, differs from the empty cell of a row whose causes are not known."""
+    columns = [index for index, name in enumerate(header) if name in _JSON_COLUMNS]
+
+    def encoded(row: Sequence[object]) -> Sequence[object]:
+        cells = list(row)
+        for index in columns:
+            if index < len(cells) and isinstance(cells[index], list | tuple):
+                cells[index] = orjson.dumps(cells[index]).decode()
+        return cells
+
+    return map(encoded, rows) if columns else rows

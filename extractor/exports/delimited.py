@@ -8,7 +8,7 @@ from numbers import Real
 from typing import Any
 
 from extractor.base.splits import chunks
-from extractor.exports.cells import as_text, with_causes_as_json
+from extractor.exports.cells import as_text, with_objects_as_json
 from extractor.text.cells import protect
 
 
@@ -16,7 +16,7 @@ def write_csv(rows: Iterable[Mapping[str, Any]], columns: Sequence[str]) -> Iter
     """UTF-8 in blocks. Without the byte order mark, Japanese Excel would read it as Shift_JIS."""
     yield codecs.BOM_UTF8 + _block([columns])
     for chunk in chunks(rows, 1000):
-        yield _block(with_causes_as_json(columns, (list(map(row.get, columns)) for row in chunk)))
+        yield _block(with_objects_as_json(columns, (list(map(row.get, columns)) for row in chunk)))
 
 
 def _block(records: Iterable[Iterable[object]]) -> bytes:

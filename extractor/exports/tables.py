@@ -1,7 +1,7 @@
 """Rows as a file, in any of the formats that a table downloads in."""
 
 import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import orjson
@@ -15,10 +15,15 @@ def write(
 ) -> Iterable[bytes]:
     """jsonl and csv are streamed; xlsx is made whole, so that its limits are met before anything is sent."""
     if extension == "jsonl":
-        return (b"".join(orjson.dumps(row) + b"\n" for row in chunk) for chunk in chunks(rows, 1000))
+        return write_jsonl(rows)
     if extension == "csv":
         return exports.write_csv(rows, columns)
     table = (columns, ([row.get(column) for column in columns] for row in rows))
     file = io.BytesIO()
     exports.write_xlsx({"rows": table, **more_sheets}, file)
     return [file.getvalue()]
+
+
+def write_jsonl(rows: Iterable[dict[str, Any]]) -> Iterator[bytes]:
+    for chunk in chunks(rows, 1000):
+        yield b"".join([orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE) for row in chunk])

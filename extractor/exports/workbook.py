@@ -13,7 +13,7 @@ from typing import IO, Any
 
 from extractor.base.splits import chunks
 from extractor.errors import InputError
-from extractor.exports.cells import as_text, with_causes_as_json
+from extractor.exports.cells import as_text, with_objects_as_json
 
 MAX_ROWS = 1_048_575
 """Excel's limit, less the header."""
@@ -49,7 +49,7 @@ def write_xlsx(sheets: Mapping[str, Sheet], file: IO[bytes] | Path, *, is_report
             workbook.set_custom_property(_REPORT_PROPERTY, True)
         bold = workbook.add_format({"bold": True, "bottom": 1})
         for number, (name, (header, rows)) in enumerate(sheets.items(), 1):
-            rest = iter(with_causes_as_json(header, rows))
+            rest = iter(with_objects_as_json(header, rows))
             top = list(islice(rest, _MEASURED_ROWS))
             sheet = workbook.add_worksheet(name)
             _lay_out(sheet, header, top, bold)

@@ -7,6 +7,7 @@ from typing import NotRequired, TypedDict
 
 from extractor.agreement import Agreement
 from extractor.gold.causes import CauseCounts
+from extractor.gold.licences import Terms
 from extractor.gold.versions import SPLITS
 from extractor.sentences import DIRECTIONS, LABELS
 
@@ -37,7 +38,9 @@ company, the document takes its place.
 
 - Left out as unresolved conflicts: {conflicts:,}
 - Left out because a second or third label was still to come: {awaiting:,}
+- Left out because they were waiting in a re-check: {rechecking:,}
 - Left out of validation and test because train has the same text: {leaks:,}
+- Labels that did not count, because their author was excluded: {excluded_labels:,}
 
 ## How the labels were decided
 
@@ -45,6 +48,8 @@ A reviewer's ruling wins; otherwise the labels of a sentence must be unanimous. 
 included. Imported labels were made elsewhere, and this card cannot say by whom.
 
 {decided_by}
+
+{versions}
 
 - People who labelled: {people:,}
 - Sentences labelled by two or more: {overlap:,}
@@ -69,12 +74,24 @@ do not estimate precision or recall on the corpus.
 | before, after | the neighbouring text |
 | industry | of the company, where it is known |
 | decided_by, votes, strategy | how the label was decided, from how many labels, and why it was shown |
+| guideline_version | of the guideline that its ruling followed, or else the newest that its labels did; null if unknown |
 | split | `train`, `validation` or `test` |
 {causes}
 ## Guideline
 
 {guideline}
 """
+_GUIDELINE_HEADING = "\n## Guideline\n"  # It is the last section, in the cards of every release.
+_VOTES = """
+## Votes
+
+`individual_votes` lists each label that counted, with its `annotator`, `label` and `guideline_version`.
+{who}
+A label that came from a file has no annotator. `ruling` is a reviewer's decision, where there was one: it is
+not among the votes. Sentences whose labels disagreed and that had no ruling are not in this set, so the votes
+here agree more than the team did.
+"""
+_PSEUDONYMS = "The annotators' pseudonyms were drawn at random, and hold for this version only."
 _CAUSES = """
 ## Causes
 
@@ -103,12 +120,17 @@ class CardFacts(TypedDict):
     """Rows, by split and then by label."""
     conflicts: int
     awaiting: NotRequired[int]
+    rechecking: NotRequired[int]
     leaks: int
+    excluded_labels: NotRequired[int]
     decided_by: Mapping[str, int]
     strategies: Mapping[str, int]
     people: int
     agreement: Agreement | None
-    guideline: str
+    guideline: str | Mapping[int, str]
+    """Its text, or that of each version."""
+    guideline_versions: NotRequired[Mapping[int | None, int]]
+    """Rows, by the version that they followed."""
     causes: NotRequired[CauseCounts]
 
 
@@ -132,9 +154,62 @@ def data_card(facts: CardFacts) -> str:
         "raw": _coefficient(agreement["raw"] if agreement else None, ".1%"),
         "alpha": _coefficient(agreement["alpha"] if agreement else None, ".3f"),
         "causes": _causes_section(facts.get("causes")),
-        "guideline": facts["guideline"].strip() or "None was written.",
+        "versions": _versions_table(
+            facts.get("guideline_versions") or {None: sum(map(sum, counts.values()))}
+        ),
+        "guideline": _guideline_section(facts["guideline"]),
     }
-    return _CARD.format_map({"awaiting": 0, **facts, **shown})
+    return _CARD.format_map({"awaiting": 0, "rechecking": 0, "excluded_labels": 0, **facts, **shown})
+
+
+def card_for_download(
+    card: str,
+    *,
+    with_votes: bool = False,
+    with_names: bool = False,
+    with_guideline: bool = True,
+    terms: Terms | None = None,
+) -> str:
+    """From the card that was frozen with the rows. With no option, it is that card."""
+    body, heading, guideline = card.partition(_GUIDELINE_HEADING)
+    if with_votes:
+        body += _VOTES.format(who="Annotators go by their user names." if with_names else _PSEUDONYMS)
+    if terms:
+        keys = "".join(
+            f"{key}: {json.dumps(value, ensure_ascii=False)}\n" for key, value in terms.for_hub().items()
+        )
+        body = body.replace("---\n", f"---\n{keys}", 1) + _terms_sections(terms)
+    return body + heading + guideline if with_guideline else body
+
+
+def _terms_sections(terms: Terms) -> str:
+    sections = ""
+    if terms.licence:
+        link = f"\n\n<{terms.licence_url}>" if terms.licence_url else ""
+        sections += f"\n## Licence\n\n{_plain(terms.licence)}{link}\n"
+    if terms.citation:
+        language = "bibtex" if terms.citation.startswith("@") else "text"
+        sections += f"\n## Citation\n\n{_fenced(terms.citation, language)}\n"
+    return sections
+
+
+def _versions_table(rows: Mapping[int | None, int]) -> str:
+    return _table(["guideline version", "rows"], sorted(rows.items(), key=lambda row: row[0] or 0))
+
+
+def _guideline_section(guideline: str | Mapping[int, str]) -> str:
+    """Each version is fenced, so that its own headings cannot be taken for the card's."""
+    if isinstance(guideline, str):
+        return guideline.strip() or "None was written."
+    return "\n\n".join(
+        f"### Version {number}\n\n{_fenced(text.strip(), 'markdown')}"
+        for number, text in sorted(guideline.items())
+    )
+
+
+def _fenced(text: str, language: str) -> str:
+    fence = "`" * max(3, 1 + max(map(len, re.findall("`+", text)), default=0))
+    return f"{fence}{language}\n{text}\n{fence}"
 
 
 def _causes_section(counts: CauseCounts | None) -> str:

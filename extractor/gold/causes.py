@@ -7,6 +7,8 @@ from typing import TypedDict
 from extractor.gold.versions import Difference, Row
 from extractor.sentences import DIRECTIONS, DRIVERS, FACTOR, Cause, Sentence
 
+_OPTIONAL_COLUMNS = ("guideline_version", "individual_votes", "ruling", "causes")
+
 
 class CauseCounts(TypedDict):
     with_causes: int
@@ -38,8 +40,9 @@ def sentence_row(sentence: Sentence) -> Row:
 
 
 def table_columns(columns: Sequence[str], rows: Iterable[Row]) -> list[str]:
-    """With `causes` last if any row has them. A gold set that has none keeps its bytes."""
-    return [*columns, "causes"] if any("causes" in row for row in rows) else list(columns)
+    """With those of the optional ones that any row has. A gold set that has none keeps its bytes."""
+    present = set[str]().union(*rows)
+    return [*columns, *(name for name in _OPTIONAL_COLUMNS if name in present)]
 
 
 def count_causes(rows: Iterable[Row]) -> CauseCounts:

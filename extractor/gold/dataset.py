@@ -9,15 +9,26 @@ from typing import IO, Any
 
 import orjson
 
+from extractor.gold.licences import Terms
 from extractor.gold.versions import SPLITS, Row
 from extractor.text import attributes
 
 _TYPES = {str: "string", int: "int64", float: "float64", bool: "bool"}
-_CAUSE_TYPES = {"start": "int64", "end": "int64", "direction": "string", "driver": "string"}
+_KNOWN_TYPES = {
+    "date": "date32",  # Declared as a string, it would come back with a time of day.
+    "guideline_version": "int64",  # It may be null in every row.
+}
+_LISTS_OF_OBJECTS = {
+    "causes": {"start": "int64", "end": "int64", "direction": "string", "driver": "string"},
+    "individual_votes": {"annotator": "string", "label": "string", "guideline_version": "int64"},
+}
 
 
-def write_dataset(rows: Iterable[Row], card: str, file: IO[bytes] | Path) -> None:
-    """The card as README.md, and data/SPLIT.jsonl for each split that has rows. Same input, same bytes."""
+def write_dataset(rows: Iterable[Row], card: str, file: IO[bytes] | Path, terms: Terms | None = None) -> None:
+    """The card as README.md, and data/SPLIT.jsonl for each split that has rows. Same input, same bytes.
+
+    `terms` become the `license` and the `citation` of the loaded dataset's `info`.
+    """
     lines: dict[str, list[bytes]] = {split: [] for split in SPLITS}
     examples: Row = {}
     checksum = hashlib.sha256()
@@ -30,32 +41,36 @@ def write_dataset(rows: Iterable[Row], card: str, file: IO[bytes] | Path) -> Non
             examples[attributes.KEY] = examples[attributes.KEY] | row[attributes.KEY]
     paths = {split: f"data/{split}.jsonl" for split in SPLITS if lines[split]}
     with zipfile.ZipFile(file, "w") as archive:
-        _add(archive, "README.md", _with_layout(card, paths, examples, checksum.hexdigest()).encode())
+        _add(archive, "README.md", _with_layout(card, paths, examples, checksum.hexdigest(), terms).encode())
         for split, path in paths.items():
             _add(archive, path, b"".join(lines[split]))
 
 
-def _with_layout(card: str, paths: dict[str, str], examples: Row, sha256: str) -> str:
+def _with_layout(card: str, paths: dict[str, str], examples: Row, sha256: str, terms: Terms | None) -> str:
     """Left to guess, `datasets` takes the columns from the first rows, and fails if later ones have more."""
     files = [{"split": split, "path": path} for split, path in paths.items()]
+    info: dict[str, Any] = {"features": [_feature(name, value) for name, value in examples.items()]}
+    if terms:
+        info |= {"license": terms.licence, "citation": terms.citation}
     layout = {
         # `datasets` caches by config, so each version's must differ.
         "configs": [{"config_name": "default", "description": f"SHA-256 {sha256}", "data_files": files}],
-        "dataset_info": {"features": [_feature(name, value) for name, value in examples.items()]},
+        "dataset_info": info,
     }
-    front = "".join(f"{key}: {json.dumps(value)}\n" for key, value in layout.items())  # JSON is YAML.
+    # JSON is YAML, except for the escape of a character such as 𠮷, which a citation may hold.
+    front = "".join(f"{key}: {json.dumps(value, ensure_ascii=not terms)}\n" for key, value in layout.items())
     return f"---\n{front}" + (card.removeprefix("---\n") if card.startswith("---\n") else f"---\n{card}")
 
 
 def _feature(name: str, example: Any) -> dict[str, Any]:
-    if name == "causes":  # As a "sequence", they would be loaded as one object of four lists.
-        return {"name": name, "list": [{"name": key, "dtype": dtype} for key, dtype in _CAUSE_TYPES.items()]}
+    if name in _LISTS_OF_OBJECTS:  # As a "sequence", they would be loaded as one object of lists.
+        fields = [{"name": key, "dtype": dtype} for key, dtype in _LISTS_OF_OBJECTS[name].items()]
+        return {"name": name, "list": fields}
     if isinstance(example, dict):
         return {"name": name, "struct": [{"name": key, "dtype": "string"} for key in example]}
     if isinstance(example, list):
         return {"name": name, "sequence": "string"}
-    # Declared as a string, a date would come back with a time of day.
-    return {"name": name, "dtype": "date32" if name == "date" else _TYPES.get(type(example), "string")}
+    return {"name": name, "dtype": _KNOWN_TYPES.get(name) or _TYPES.get(type(example), "string")}
 
 
 def _add(archive: zipfile.ZipFile, name: str, data: bytes) -> None:

@@ -14,13 +14,14 @@ Key = TypeVar("Key", bound=Hashable)
 _SHARES = {"train": 0.7, "test": 0.15, "validation": 0.15}
 SPLITS = ("train", "validation", "test")
 _LARGE_SHARE = 0.05
+_NOT_COMPARED = {attributes.INDUSTRY, attributes.KEY, "guideline_version"}
 
 
 class Difference(TypedDict):
     added: list[Row]
     removed: list[Row]
     changed: list[tuple[Row, Row]]
-    """The old row and the new one, where any field differs but the attributes of its company."""
+    """The old row and the new one, where any field differs but its company's attributes and its guideline version."""
     same: int
 
 
@@ -51,7 +52,7 @@ def leaks(splits: Mapping[Key, str], texts: Mapping[Key, Hashable]) -> list[Key]
 
 
 def _own(row: Row) -> Row:
-    return {key: value for key, value in row.items() if key not in (attributes.INDUSTRY, attributes.KEY)}
+    return {key: value for key, value in row.items() if key not in _NOT_COMPARED}
 
 
 def difference(old_rows: Iterable[Row], new_rows: Iterable[Row]) -> Difference:

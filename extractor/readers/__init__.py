@@ -10,7 +10,7 @@ from extractor.readers.documents import (
     Skipped,
     TablePreview,
 )
-from extractor.readers.files import find_files, may_hold_labels, preview, read, read_sentences
+from extractor.readers.files import find_files, preview, read, read_sentences
 
 __all__ = [
     "MAX_FILE_BYTES",
@@ -22,7 +22,6 @@ __all__ = [
     "Skipped",
     "TablePreview",
     "find_files",
-    "may_hold_labels",
     "preview",
     "read",
     "read_sentences",

@@ -50,13 +50,6 @@ def read(source: Source) -> _Items:
     return with_unique_names(_read(source, _Budget(), 1))
 
 
-def loose_files(source: Source) -> list[str]:
-    """The names of the members that are no part of a publisher's package."""
-    with zips.open_zip(source.path) as archive:
-        entries = _entries(archive, source.name)
-    return [entry.name for entry in entries if not entry.publisher and "XBRL_TO_CSV/" not in entry.name]
-
-
 def _read(source: Source, budget: _Budget, depth: int) -> _Items:
     if depth > limits.MAX_NESTING:
         raise InputError(

@@ -75,17 +75,6 @@ def preview(path: str | Path, *, name: str | None = None, lists: Lists = "none")
     )
 
 
-def may_hold_labels(path: str | Path, *, name: str | None = None) -> bool:
-    """Whether labels or predictions may come from a file that has no preview. It reads little of the file."""
-    source = Source(Path(path), _name(path, name))
-    kind = formats.detect(source)
-    if kind == "archive":
-        return any(map(formats.has_rows, formats.reader_for(source).loose_files(source)))
-    top = formats.reader_for(source).read_top(source) if kind == "jsonl" else ()
-    sentences = (sentence for item in top if isinstance(item, Document) for sentence in item.sentences)
-    return any(sentence.label or sentence.predictions for sentence in sentences)
-
-
 def _name(path: str | Path, name: str | None) -> str:
     return clean(name or Path(path).name)
 

@@ -37,10 +37,6 @@ def check_suffix(name: str) -> str:
     return _READERS[suffix]
 
 
-def has_rows(name: str) -> bool:
-    return _READERS.get(PurePosixPath(name.strip()).suffix.lower()) in ("workbook", "delimited", "jsonl")
-
-
 def detect(source: Source) -> str:
     """The reader for a file, after the checks that cost nothing."""
     if not source.path.is_file():

@@ -2,16 +2,16 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
-from itertools import chain, islice
+from itertools import chain
 from typing import Any
 
 import orjson
 
 from extractor.base import limits
 from extractor.errors import InputError
-from extractor.progress import Progress, silent
+from extractor.progress import Progress
 from extractor.readers import grids, objects
 from extractor.readers.documents import Document, Skipped, Source
 from extractor.readers.labels import label_studio
@@ -19,7 +19,6 @@ from extractor.readers.labels.tally import Object
 from extractor.readers.table import Table
 from extractor.text.decoding import TextFile
 
-_TOP_ROWS = 1000
 # An array, an object laid out over several lines, or one object around an array.
 _ONE_VALUE = re.compile(r'\s*(?:\[|\{\s*\n|\{\s*"[^"]{1,40}"\s*:\s*\[\s*\{(?![^\n]*\n\s*\{))')
 _LENIENT = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
@@ -27,24 +26,20 @@ _LENIENT = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
 
 
 def read(source: Source) -> Iterator[Document | Skipped]:
-    rows = _objects(source)
+    file = TextFile(source.path)
+    rows = partial(_items, _array(file)) if _ONE_VALUE.match(file.head) else partial(_lines, file)
     if source.lists != "all":
         return objects.documents(source.name, rows, source.progress, source.labels_by)
-    limits.check_size(source.path.stat().st_size, limits.MAX_WHOLE_BYTES)
+    limits.check_size(file.path.stat().st_size, limits.MAX_WHOLE_BYTES)
     records = objects.as_records(rows(source.progress))
-    table = Table("", lambda progress: records)
-    return grids.read(table, source.name, None, source.progress, source.lists, source.labels_by)
-
-
-def read_top(source: Source) -> Iterator[Document | Skipped]:
-    """The first rows alone. `read` looks through the whole file before it gives a document."""
-    top = list(islice(filter(None, _objects(source)(silent)), _TOP_ROWS))
-    return objects.documents(source.name, lambda progress: top, silent, source.labels_by)
-
-
-def _objects(source: Source) -> Callable[[Progress], Iterator[Object]]:
-    file = TextFile(source.path)
-    return partial(_items, _array(file)) if _ONE_VALUE.match(file.head) else partial(_lines, file)
+    return grids.read(
+        Table("", lambda progress: records),
+        source.name,
+        None,
+        source.progress,
+        source.lists,
+        source.labels_by,
+    )
 
 
 def _lines(file: TextFile, progress: Progress) -> Iterator[Object]:

@@ -27,18 +27,26 @@ export function answerIn(row) {
   return label || null;
 }
 
-export function give(row, label) {
-  const isRuling = "ruling" in row.dataset;
-  const ruling = isRuling ? { ruling: true, last_comment: Number(storedIn(row).lastComment) } : {};
-  outbox.add(row.dataset.url, { sentence: Number(row.dataset.sentence), label, request_id: outbox.uuid(), ...ruling });
+function submit(url, row, details) {
+  const guideline_version = Number(document.body.dataset.guidelineVersion);
+  outbox.add(url, { sentence: Number(row.dataset.sentence), request_id: outbox.uuid(), guideline_version, ...details });
 }
 
-export function giveCauses(row, causes) {
-  outbox.add(row.dataset.causesUrl, { sentence: Number(row.dataset.sentence), causes, request_id: outbox.uuid() });
+const scopeOf = (row) => ("ruling" in row.dataset ? { ruling: true } : {});
+
+export function give(row, label) {
+  const details = { label, ...scopeOf(row) };
+  if (details.ruling) {
+    details.last_comment = Number(storedIn(row).lastComment);
+    details.reason = row.querySelector("[data-reason]")?.value;
+  }
+  submit(row.dataset.url, row, details);
 }
+
+export const giveCauses = (row, causes) => submit(row.dataset.causesUrl, row, { causes });
 
 function isFor(row, { url, body }) {
-  return [row?.dataset.url, row?.dataset.causesUrl].includes(url) && !body.audit && Boolean(body.ruling) === "ruling" in row.dataset;
+  return [row?.dataset.url, row?.dataset.causesUrl].includes(url) && outbox.isSameLine(body, scopeOf(row));
 }
 
 function pressButtons(row) {

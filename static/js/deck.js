@@ -30,6 +30,8 @@ export class Deck {
   isExhausted = false; // The server had nothing more, as opposed to not having answered yet.
   isPaused = false;
   isShutOut = false; // The person has been removed, has lost the role, or is deactivated.
+  mustPractise = false; // Or has yet to reach the pass mark.
+  guidelineVersion = 0; // The project's, as of the last cards that came.
   hasLostCard = false; // One that was put off and taken back had gone to a colleague.
   #unsettled = new Set(); // Sentences that a reply now on its way may be out of date about.
   #staleIds = []; // To be handed back with the next call.
@@ -87,10 +89,12 @@ export class Deck {
       const count = Math.min(MAX_CARDS_PER_CALL, DECK_SIZE + this.#unsettled.size);
       const held = await outbox.post(this.urls.next, { ...this.scope, count, release });
       this.#staleIds = [];
-      this.isShutOut = false;
+      this.isShutOut = this.mustPractise = false;
+      this.guidelineVersion = held[0]?.guideline_version ?? this.guidelineVersion;
       if (!this.isPaused) this.#merge(held);
     } catch (error) {
       this.isShutOut ||= error instanceof outbox.Refusal || outbox.currentTrouble() === "deactivated";
+      if (error instanceof outbox.Refusal) this.mustPractise = error.code === "practice";
       if (this.isShutOut) this.cards = [];
     }
     this.#isSyncing = false;

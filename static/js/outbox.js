@@ -9,6 +9,7 @@ const RETRY_MS = [500, 1000, 2000, 4000];
 const REFUSALS = [400, 403, 404, 409];
 const OUTAGES = [408, 429, 502, 503, 504];
 const MAX_FAULTS = 3; // Then an answer is set aside, so that those behind it can go.
+const LINE_FIELDS = ["audit", "ruling", "recheck"];
 
 const unstored = new Map(); // For a browser whose storage is full or switched off.
 const listeners = [];
@@ -18,7 +19,12 @@ let failures = 0;
 let isSending = false;
 let lastTimestamp = 0;
 
-export class Refusal extends Error {}
+export class Refusal extends Error {
+  constructor(reply) {
+    super(reply.detail ?? JSON.stringify(reply));
+    this.code = reply.code;
+  }
+}
 class Fault extends Error {} // The server is there, but failed on this call.
 
 /** POST JSON. Throws a Refusal when trying again cannot help. */
@@ -49,7 +55,7 @@ export async function post(url, body) {
     }
     if (!reply || !REFUSALS.includes(response.status)) throw new Fault(`HTTP ${response.status}`);
     problem = null;
-    throw new Refusal(reply.detail ?? JSON.stringify(reply));
+    throw new Refusal(reply);
   } finally {
     trouble = problem;
     notify();
@@ -130,10 +136,14 @@ function noteFailure(entry, error) {
   }
 }
 
+/** Whether two answers, or scopes, are of the same line of the queue. */
+export const isSameLine = (one, other) => LINE_FIELDS.every((name) => one[name] === other[name]);
+
 /** Tried again later, an answer that was set aside would overwrite a newer one. */
 function isReplacedBy(older, newer) {
-  const subject = ({ url, body }) => [url, body.sentence, body.audit, body.ruling].join();
-  return ("label" in older.body || "causes" in older.body) && older.key < newer.key && subject(older) === subject(newer);
+  const isAnswer = "label" in older.body || "causes" in older.body;
+  const isSameSubject = older.url === newer.url && older.body.sentence === newer.body.sentence;
+  return isAnswer && older.key < newer.key && isSameSubject && isSameLine(older.body, newer.body);
 }
 
 export function sleep(ms) {

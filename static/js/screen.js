@@ -1,39 +1,27 @@
 // What the screens for labels and for causes share: show the current card, send answers, undo, put off and pause.
 
+import { Counts } from "./counts.js";
 import { Deck } from "./deck.js";
+import * as guideline from "./guideline.js";
 import { ACTIONS, actionOf } from "./keys.js";
 import * as outbox from "./outbox.js";
 
 const PAUSE_AFTER_MS = 10 * 60 * 1000; // Sooner than the server lets a lease lapse.
 const IDLE_CHECK_MS = 30000;
+const OTHER_WORK_EVERY_MS = 15000;
 const LONG_SENTENCE_CHARS = 150;
 
 const byId = (id) => document.getElementById(id);
 export const config = JSON.parse(byId("config").textContent);
 export const deck = new Deck(config, render);
 const undoStack = [];
-let isCountDoubtful = unsentAnswers().length > 0; // The page's count may or may not include them.
-let doneCount = unsentAnswers().reduce((count, { body }) => count + ((body.label ?? body.causes) ? 1 : -1), config.done);
+const counts = new Counts(config);
 let refusedCount = outbox.refused().length;
-let submitted = 0;
 let shownCard = null;
 let shownAt = 0;
 let lastActiveAt = Date.now();
+let otherWorkReadAt = -Infinity;
 let line; // What `start` was given.
-
-function unsentAnswers() {
-  const isOfThisLine = ({ audit, ruling }) => audit === config.scope.audit && ruling === config.scope.ruling;
-  return outbox.pending().filter(({ url, body }) => url === config.urls.answers && isOfThisLine(body));
-}
-
-async function recount() {
-  isCountDoubtful = false;
-  const before = submitted;
-  const stored = (await outbox.fetchPage())?.getElementById("config");
-  if (stored && submitted === before) doneCount = JSON.parse(stored.textContent).done;
-  else isCountDoubtful = submitted !== before;
-  render();
-}
 
 export function element(tag, text, className = "") {
   return Object.assign(document.createElement(tag), { textContent: text, className });
@@ -42,7 +30,7 @@ export function element(tag, text, className = "") {
 function currentView() {
   if (deck.current) return "card";
   if (deck.isPaused) return "paused";
-  if (deck.isShutOut) return "shut-out";
+  if (deck.isShutOut) return deck.mustPractise ? "practice" : "shut-out";
   return deck.isExhausted ? "empty" : "loading";
 }
 
@@ -55,9 +43,22 @@ function render() {
     button.classList.toggle("is-suggested", Boolean(card?.suggestion) && button.dataset.action === card.suggestion);
   }
   byId("lost-card").hidden = !deck.hasLostCard;
-  byId("done").textContent = doneCount.toLocaleString();
-  if (card && card !== shownCard) draw(card);
+  counts.draw();
+  if (view === "empty") readOtherWork();
+  if (config.follows_guideline) guideline.noteVersion(deck.guidelineVersion);
+  if (card && card !== shownCard) {
+    draw(card);
+    if (guideline.hasNews()) guideline.open();
+  }
   shownCard = card;
+}
+
+/** A re-check may have been made, or finished by others, since the page was drawn. */
+async function readOtherWork() {
+  if (!byId("other-work") || Date.now() - otherWorkReadAt < OTHER_WORK_EVERY_MS) return;
+  otherWorkReadAt = Date.now();
+  const latest = (await outbox.fetchPage())?.getElementById("other-work");
+  if (latest && !latest.isEqualNode(byId("other-work"))) byId("other-work").replaceWith(latest);
 }
 
 function draw(card) {
@@ -81,8 +82,8 @@ function drawComments(card) {
 }
 
 function submit(url, card, details = {}) {
-  submitted += 1;
-  outbox.add(url, { ...deck.scope, sentence: card.id, request_id: outbox.uuid(), ...details });
+  const about = { ...deck.scope, sentence: card.id, guideline_version: guideline.shownVersion };
+  outbox.add(url, { ...about, request_id: outbox.uuid(), ...details });
 }
 
 /** Answer the current card, and go on. An undo sends `undoing` to the same address. */
@@ -91,7 +92,7 @@ export function answer(details, undoing, url = config.urls.answers) {
   const counted = Number(url === config.urls.answers);
   submit(url, card, { ...details, duration_ms: Math.round(performance.now() - shownAt) });
   undoStack.push({ card, url, undoing, counted });
-  doneCount += counted;
+  counts.add(counted);
   deck.advance();
   render();
 }
@@ -107,7 +108,7 @@ const actions = {
     const last = undoStack.pop();
     if (!last) return;
     submit(last.url, last.card, last.undoing);
-    doneCount -= last.counted;
+    counts.add(-last.counted);
     deck.putBack({ ...last.card, wasUndone: true, needsLease: last.url === config.urls.later });
   },
   comment() {
@@ -115,7 +116,8 @@ const actions = {
     byId("comment-text").value = "";
     byId("comment-dialog").showModal();
   },
-  guideline: () => byId("guideline-dialog").showModal(),
+  guideline: guideline.open,
+  decline: () => byId("practice-offer").remove(),
   resume() {},
 };
 
@@ -130,7 +132,7 @@ export function noteActivity() {
 
 function pauseIfIdle() {
   const isIdle = Date.now() - lastActiveAt > PAUSE_AFTER_MS;
-  if (isIdle && !deck.isPaused && !byId("comment-dialog").open) deck.pause();
+  if (isIdle && !deck.isPaused && !document.querySelector("dialog.note[open]")) deck.pause();
 }
 
 function runAction(name) {
@@ -171,14 +173,17 @@ for (const dialog of document.querySelectorAll("dialog")) {
   dialog.addEventListener("close", () => (lastActiveAt = Date.now()));
 }
 
+// Time spent in the guideline is not time spent on the sentence.
+byId("guideline-dialog").addEventListener("close", () => (shownAt = performance.now()));
+
 outbox.watch(() => {
   if (outbox.refused().length !== refusedCount) {
     refusedCount = outbox.refused().length;
-    isCountDoubtful = true;
+    counts.doubt();
     deck.sync(); // The person may have been removed.
   }
   if (outbox.pending().length || outbox.currentTrouble()) return;
-  if (isCountDoubtful) recount();
+  counts.settle();
   // The last answers must reach the server before it can say that nothing is left, or hand back one put off.
   const isWaiting = deck.current ? deck.current.needsLease : !deck.isExhausted && !deck.isShutOut;
   if (isWaiting) deck.sync();

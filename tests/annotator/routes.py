@@ -1,12 +1,15 @@
 """Every route, and who may use it. A route that is not listed here fails a test."""
 
+import io
 import re
+import zipfile
 from contextlib import contextmanager
 
 from django.db import transaction
 from django.urls import URLResolver, get_resolver
 
 from annotator import models
+from tests import notes
 
 PUBLIC = [
     "sign-in/",
@@ -64,6 +67,15 @@ IN_PROJECT = {
     "audits/ID/causes/": "rr",
     "audits/ID/causes/start/": "-r",
     "projects/ID/my-labels/": "aa",
+    "projects/ID/guideline/": "aa",
+    "projects/ID/guideline/preview/": "-o",
+    "projects/ID/practice/": "aa",
+    "projects/ID/practice/start/": "-a",
+    "projects/ID/practice/round/": "aa",
+    "projects/ID/practice/answer/": "-a",
+    "projects/ID/practice/sentences/": "rr",
+    "sentences/ID/practice/add/": "-r",
+    "sentences/ID/practice/remove/": "-r",
     "projects/ID/imports/": "oo",
     "projects/ID/imports/new/": "-o",
     "projects/ID/sentences/": "vv",
@@ -108,17 +120,44 @@ IN_PROJECT = {
     "companies/ID/split/": "-o",
     "audits/ID/discard/": "-r",
     "gold-sets/ID/discard/": "-r",
+    "gold-sets/ID/licence/": "-o",
     "projects/ID/team/": "rr",
     "projects/ID/queue/": "oo",
+    "projects/ID/exclusions/": "oo",
+    "projects/ID/exclusions/new/": "-o",
+    "exclusions/ID/take-back/": "-o",
+    "members/ID/removal/": "oo",
+    "projects/ID/rechecks/": "aa",
+    "projects/ID/rechecks/preview/": "rr",
+    "projects/ID/rechecks/new/": "-r",
+    "rechecks/ID/": "rr",
+    "rechecks/ID/label/": "aa",
+    "rechecks/ID/close/": "-r",
+    "api/projects/ID/exclusions/": "oo",
+    "api/projects/ID/exclusions/preview/": "o-",
+    "api/exclusions/ID/": "oo",
+    "api/projects/ID/rechecks/": "ar",
+    "api/rechecks/ID/": "a-",
+    "api/rechecks/ID/close/": "-r",
+    "api/rechecks/ID/changes/": "r-",
     "projects/ID/queue/narrow/": "-o",
     "projects/ID/audits/preview/": "rr",
     "projects/ID/gold-sets/preview/": "rr",
-    "sentences/ID/": "rr",
+    "sentences/ID/": "aa",
+    "sentences/ID/reply/": "-r",
+    "projects/ID/feedback/": "aa",
+    "api/projects/ID/feedback/": "a-",
+    "api/projects/ID/feedback/unread/": "aa",
+    "api/sentences/ID/replies/": "-r",
     "audits/ID/errors/": "rr",
     "audits/ID/finish/": "-r",
     "audits/ID/release/": "-r",
     "gold-sets/ID/": "rr",
     "gold-sets/ID/evaluate/": "-r",
+    "gold-sets/ID/sources/": "rr",
+    "projects/ID/sources/": "rr",
+    "sources/ID/": "rr",
+    "sources/ID/delete/": "-o",
     "gold-sets/ID/difference/": "rr",
     "imports/ID/": "oo",
     "imports/ID/start/": "-o",
@@ -153,6 +192,12 @@ IN_PROJECT = {
     "api/projects/ID/later/": "-a",
     "api/projects/ID/comments/": "-a",
     "api/projects/ID/guideline/": "a-",
+    "api/projects/ID/guideline/versions/": "a-",
+    "api/projects/ID/guideline/preview/": "-o",
+    "api/projects/ID/practice/": "aa",
+    "api/projects/ID/practice/answers/": "-a",
+    "api/projects/ID/practice/sentences/": "r-",
+    "api/sentences/ID/practice/": "-r",
     "api/projects/ID/delete/": "-o",
     "api/projects/ID/events/": "o-",
     "api/projects/ID/members/": "o-",
@@ -211,14 +256,19 @@ IN_PROJECT = {
     "api/projects/ID/audits/preview/": "r-",
     "api/projects/ID/gold-sets/preview/": "r-",
     "api/models/ID/model.zip": "o-",
-    "api/sentences/ID/history/": "r-",
+    "api/sentences/ID/history/": "a-",
     "api/audits/ID/finish/": "-r",
     "api/audits/ID/release/": "-r",
     "api/audits/ID/errors/": "r-",
     "api/audits/ID/report.xlsx": "r-",
     "api/gold-sets/ID/": "rr",
+    "api/gold-sets/ID/licence/": "-o",
     "api/gold-sets/ID/difference/": "r-",
     "api/gold-sets/ID/evaluations/": "rr",
+    "api/gold-sets/ID/sources/": "r-",
+    "api/projects/ID/sources/": "r-",
+    "api/sources/ID/": "ro",
+    "api/sources/ID/predictions/": "r-",
     "api/gold-sets/ID/export.jsonl": "r-",
 }
 TABLES = {
@@ -233,7 +283,10 @@ TABLES = {
     "audits": models.Audit,
     "gold-sets": models.GoldSet,
     "members": models.Membership,
+    "exclusions": models.Exclusion,
+    "rechecks": models.Recheck,
     "invitations": models.Invitation,
+    "sources": models.SuggestionSource,
 }
 
 
@@ -245,9 +298,14 @@ def routes(patterns=None, prefix=""):
 
 def fill(owner):
     """Give a trained project a row of every table that an address can name."""
+    predicted = {"text": models.Sentence.objects.corpus(owner.project).earliest("id").text, "label": "wrong"}
+    owner.upload("llm.jsonl", notes.jsonl([predicted]), labels_by="model")
     owner.run("extractions/")
     for path, body in (("audits/", {"size": 3}), ("gold-sets/", {}), ("invitations/", {"role": "annotator"})):
         owner.post(path, **body)
+    owner.post("rechecks/", name="見直し", scope={"label": "related"})
+    former, _ = models.User.objects.get_or_create(username="former")
+    models.Exclusion.objects.create(project=owner.project, person=former, user=owner.user)
 
 
 def addresses(**chosen):
@@ -268,4 +326,7 @@ def rolled_back():
 
 def body_of(response):
     content = b"".join(response.streaming_content) if response.streaming else response.content
+    if content.startswith(b"PK"):  # A workbook: its text is compressed, and it records when it was made.
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            content = b"".join(archive.read(name) for name in archive.namelist() if "docProps" not in name)
     return content.decode(errors="replace")

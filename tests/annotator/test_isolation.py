@@ -34,18 +34,18 @@ CALLS = [
     ("post", f"api/{PROJECT}audits/", ["extraction", "rival"], {"size": 2}),
     ("get", f"api/{PROJECT}audits/preview/", ["extraction", "rival"], {"size": 2}),
     ("post", f"api/{PROJECT}comments/", ["sentence"], ANSWER | {"text": "メモ"}),
-    ("post", f"api/{PROJECT}confirmations/", ["sentence", "audit"], ANSWER | {"causes": []}),
+    ("post", f"api/{PROJECT}confirmations/", ["sentence", "audit", "recheck"], ANSWER | {"causes": []}),
     ("post", f"api/{PROJECT}cause-searches/", ["extraction"], {}),
     ("put", f"api/{PROJECT}pinned-cause-model/", ["model"], {}),
     ("post", f"{PROJECT}extractions/causes/", ["extraction"], {}),
     ("post", f"{PROJECT}models/causes/pin/", ["model"], {}),
     ("post", f"api/{PROJECT}extractions/", ["model"], {}),
-    ("post", f"api/{PROJECT}labels/", ["sentence", "audit"], ANSWER),
+    ("post", f"api/{PROJECT}labels/", ["sentence", "audit", "recheck"], ANSWER),
     ("post", f"api/{PROJECT}labels/", ["sentence", "last_comment"], ANSWER | {"ruling": True}),
     ("get", f"api/{PROJECT}documents/", ["source", "company"], {}),
-    ("post", f"api/{PROJECT}later/", ["sentence", "audit"], {}),
+    ("post", f"api/{PROJECT}later/", ["sentence", "audit", "recheck"], {}),
     ("post", f"api/{PROJECT}later/", ["sentence"], {"undo": True}),
-    ("post", f"api/{PROJECT}next/", ["audit", "release"], {}),
+    ("post", f"api/{PROJECT}next/", ["audit", "release", "recheck"], {}),
     ("put", f"api/{PROJECT}pinned-model/", ["model"], {}),
     ("get", f"api/{PROJECT}sentences/", SEARCH, {}),
     ("get", f"api/{PROJECT}sentences/export.jsonl", SEARCH, {}),
@@ -64,6 +64,8 @@ CALLS = [
     ("post", f"{PROJECT}models/pin/", ["model"], {}),
     ("get", f"{PROJECT}documents/", ["source", "company"], {}),
     ("post", f"{PROJECT}documents/edit/", ["document"], DOCUMENT_ROW),
+    ("post", f"api/{PROJECT}rechecks/", SEARCH, {"name": "見直し"}),
+    ("get", f"{PROJECT}rechecks/preview/", SEARCH, {}),
     ("post", f"{PROJECT}queue/narrow/", SEARCH, {}),
     ("get", f"{PROJECT}sentences/", SEARCH, {}),
 ]
@@ -75,6 +77,7 @@ TABLES = {
     "document": models.Document,
     "model": models.TrainedModel,
     "audit": models.Audit,
+    "recheck": models.Recheck,
     "file": models.ImportedFile,
     **dict.fromkeys(["draft", "source"], models.Import),
     "last_comment": models.Comment,
@@ -98,7 +101,7 @@ def build(owner, word):
 def request_with(path, field, value, mine, rest):
     if path.endswith("start/"):
         return {"columns": [{"file": value, "text": 0}]}
-    if field in SEARCH and re.search(r"api/projects/(\d+/)?$", path):
+    if field in SEARCH and re.search(r"api/projects/(\d+/)?(rechecks/)?$", path):
         return rest | {"scope": {field: value}}
     return {"sentence": mine["sentence"]} | rest | {field: [value] if field == "release" else value}
 

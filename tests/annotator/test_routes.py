@@ -1,12 +1,13 @@
 """Every route, as everyone."""
 
 import re
+import uuid
 
 import pytest
 from django.core.management import call_command
 from django.test import Client
 
-from annotator.models import Event, Membership
+from annotator.models import Event, Membership, Sentence
 from annotator.services.accounts import users
 from tests.annotator import routes
 from tests.annotator.routes import ADMINISTRATORS, IN_PROJECT, PUBLIC, SIGNED_IN, rolled_back
@@ -55,6 +56,9 @@ def test_each_visitor_gets_just_as_far_as_they_should(
 ):
     """An outsider is not even told that a thing exists. The API is tried by token too."""
     Membership.objects.filter(user=viewer.user).update(can_download=True)
+    # An annotator opens only a sentence that they have answered.
+    first = Sentence.objects.earliest("id")
+    first.comment_set.create(project=owner.project, user=annotator.user, text="迷う", request_id=uuid.uuid4())
     visitors = [
         (None, "", 401),
         (outsider, "", 404),

@@ -39,6 +39,10 @@ def ids(admin):
     inside = f"projects/{project}/"
     rows = [row | {"industry": "製造業"} for row in notes.rows(4)]
     admin.finish(admin.upload(project, "notes.jsonl", notes.jsonl(rows)))
+    predicted = [
+        row | {"predicted": "factor", "score": 0.8, "reason": "増収の理由を述べている。"} for row in rows
+    ]
+    admin.finish(admin.upload(project, "llm.jsonl", notes.jsonl(predicted)))
     admin.finish(admin.post(inside + "extractions/"))
     wait_for(lambda: any(row["causes"] for row in admin.list(inside + "sentences/")))
     for row in admin.list(inside + "sentences/")[:3]:
@@ -49,7 +53,18 @@ def ids(admin):
             inside + "labels/", sentence=card["id"], label="wrong", audit=audit, request_id=str(uuid.uuid4())
         )
     admin.post(inside + "gold-sets/")
-    tables = ("imports", "companies", "documents", "sentences", "audits", "gold-sets")
+    admin.post(inside + "rechecks/", name="為替の文", scope={"q": "円"})
+    tables = (
+        "imports",
+        "companies",
+        "documents",
+        "sentences",
+        "audits",
+        "gold-sets",
+        "rechecks",
+        "sources",
+        "members",
+    )
     return {"projects": project} | {table: admin.list(f"{inside}{table}/")[0]["id"] for table in tables}
 
 

@@ -40,23 +40,6 @@ def test_a_post_on_an_expired_session_and_a_change_of_language_lead_to_a_page(ne
     expect(page.get_by_role("heading", level=1)).to_have_text("メンバー")
 
 
-def test_removing_a_member_asks_first(new_page, admin, project):
-    page, name = (
-        member(new_page, admin, project, "owner").page,
-        member(new_page, admin, project, "annotator").name,
-    )
-    go_to(page, "Project", "Members")
-    row = page.get_by_role("listitem").filter(has_text=name)
-    questions = []
-    page.once("dialog", lambda dialog: (questions.append(dialog.message), dialog.dismiss()))
-    row.get_by_role("button", name="Remove").click()
-    assert name in questions[0]
-    assert name in [row["user"] for row in admin.list(f"projects/{project}/members/")]
-    page.once("dialog", lambda dialog: dialog.accept())
-    row.get_by_role("button", name="Remove").click()
-    expect(row).to_have_count(0)
-
-
 def test_each_drop_adds_its_files_and_the_report_asks_for_their_companies(new_page, admin, project):
     page = member(new_page, admin, project, "owner").page
     go_to(page, "Project", "Imports")

@@ -27,6 +27,7 @@ def furnish(owner):
     shutil.copytree(project.model.weights_folder, settings.MEDIA_ROOT / "starters" / "older")
     project.trainedmodel_set.filter(number=0).update(starter_name="older")
     owner.upload("marked.jsonl", notes.jsonl(marked_rows(10, seed=1)))
+    owner.upload("llm.jsonl", notes.jsonl(notes.rows(1, labelled=True)), labels_by="model")
     extract(owner)
     extract(owner)
     rival, extraction = project.extraction_set.order_by("id").values_list("id", flat=True)[:2]
@@ -40,6 +41,9 @@ def furnish(owner):
     owner.call(
         "patch", f"/companies/{company}/", 200, name="架空の新社名"
     )  # So that it has a name to split off.
+    colleague = project.membership_set.exclude(user=owner.user).get()
+    sentence.comment_set.create(project=project, user=colleague.user, text="迷う", request_id=uuid.uuid4())
+    recheck = owner.post("rechecks/", name="見直し")["id"]
     ids = {
         "projects": project.pk,
         "audits": audit,
@@ -49,13 +53,16 @@ def furnish(owner):
         "clues": project.clue_set.first().pk,
         "companies": company,
         "documents": sentence.document_id,
+        "exclusions": owner.post("exclusions/", user=colleague.user.username)["id"],
+        "rechecks": recheck,
         "gold-sets": gold_set,
         "imports": draft["id"],
         "invitations": owner.post("invitations/", role="annotator")["id"],
         "jobs": owner.post("progress/", 202)["id"],
-        "members": project.membership_set.exclude(user=owner.user).get().pk,
+        "members": colleague.pk,
         "models": project.model_id,
         "sentences": sentence.pk,
+        "sources": project.suggestionsource_set.get().pk,
         "tokens": owner.post("/tokens/", name="spare")["id"],
         "users": owner.user.pk,
     }
@@ -82,6 +89,7 @@ def furnish(owner):
         "state": "accepted",
         "text": "受注が好調だった。",
         "time_zone": "UTC",
+        "user": colleague.user.username,
     }
     owner.user.set_password(values["old_password"])
     owner.user.save()

@@ -5,7 +5,8 @@ from typing import TypedDict
 from django.db import transaction
 
 from annotator.errors import Conflict
-from annotator.models import Audit, Event, Label, Sentence, Strategy, User, Verdict
+from annotator.models import Audit, Event, Label, Sentence, SetAside, Strategy, User, Verdict
+from annotator.models.labels import IS_LATEST
 from annotator.services import events
 from annotator.services.audits.verdicts import locked
 from annotator.services.results import consensus
@@ -53,15 +54,21 @@ def _add_labels(audit: Audit, verdicts: list[Verdict]) -> None:
     list(Sentence.objects.filter(id__among=ids).select_for_update(no_key=True).order_by("id").values("id"))
     own = {
         (old.sentence_id, old.user_id): old
-        for old in Label.objects.filter(sentence__among=ids, is_current=True, imported_in=None)
+        for old in Label.objects.filter(IS_LATEST, sentence__among=ids, imported_in=None)
     }
+    exclusions = list(audit.project.exclusion_set.all())
     labels, replaced = [], []
     for verdict in verdicts:
         old = own.get((verdict.item.sentence_id, verdict.user_id))
-        if old and (old.value == verdict.value or old.created_at > verdict.created_at):
+        if (
+            old
+            and old.strategy != Strategy.CHECK
+            and (old.value == verdict.value or old.created_at > verdict.created_at)
+        ):
             continue
         if old:
             replaced.append(old.pk)
+        is_excluded = any(exclusion.covers(verdict) for exclusion in exclusions)
         labels.append(
             Label(
                 project=audit.project,
@@ -69,11 +76,14 @@ def _add_labels(audit: Audit, verdicts: list[Verdict]) -> None:
                 sentence_id=verdict.item.sentence_id,
                 digest=verdict.item.digest,
                 value=verdict.value,
-                is_current=True,
+                is_current=not is_excluded,
+                set_aside=SetAside.EXCLUDED if is_excluded else "",
+                guideline_version=verdict.guideline_version,
                 duration_ms=verdict.duration_ms,
-                strategy=old.strategy if old else Strategy.AUDIT,  # A validation sentence stays one.
+                # A validation sentence stays one.
+                strategy=old.strategy if old and old.strategy != Strategy.CHECK else Strategy.AUDIT,
                 created_at=verdict.created_at,
             )
         )
-    Label.objects.filter(id__among=replaced).update(is_current=False)
+    Label.objects.filter(id__among=replaced).update(is_current=False, set_aside="")
     Label.objects.bulk_create(labels)

@@ -18,6 +18,7 @@ Rows = dict[int, Row]
 """By sentence id. `document` is the document's id, since names can repeat between imports."""
 
 RUN_LENGTH = 9
+FEW = 3000
 _FIELDS = (
     "id",
     "text",
@@ -71,6 +72,14 @@ def with_neighbours(ids: Sequence[int], window: int) -> Rows:
 
 def digests(ids: Sequence[int]) -> dict[int, int]:
     return dict(Sentence.objects.filter(id__among=ids).values_list("id", "digest"))
+
+
+def includes_any(sentences: QuerySet[Sentence], ids: np.ndarray) -> bool:
+    """A few sentences are read and compared here. Among many, the first ids that are tried often settle it."""
+    few = list(sentences.values_list("id", flat=True)[:FEW])
+    if len(few) < FEW:
+        return bool(np.isin(few, ids).any())
+    return any(sentences.filter(id__among=part.tolist()).exists() for part in np.split(ids, [FEW]))
 
 
 def sample(imports: ImportQuerySet, count: int, seed: int) -> Rows:

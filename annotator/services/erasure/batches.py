@@ -5,7 +5,17 @@ from typing import Any, NamedTuple, Self
 from django.db.models import QuerySet
 
 from annotator.db import bulk
-from annotator.models import Confirmation, Document, Duplicate, Import, Label, ListEntry, Mention, Sentence
+from annotator.models import (
+    Confirmation,
+    Document,
+    Duplicate,
+    Import,
+    Label,
+    ListEntry,
+    Mention,
+    Prediction,
+    Sentence,
+)
 from annotator.services.companies.mentions import unlearn
 from annotator.services.companies.moves import unwanted, without_documents
 from annotator.services.jobs import runner
@@ -25,18 +35,23 @@ class Watermark(NamedTuple):
     mention: int = 0
     confirmation: int = 0
     entry: int = 0
+    prediction: int = 0
 
     @classmethod
     def now(cls) -> Self:
         return cls(
-            *map(bulk.newest_id, (Document, Sentence, Label, Duplicate, Mention, Confirmation, ListEntry))
+            *map(
+                bulk.newest_id,
+                (Document, Sentence, Label, Duplicate, Mention, Confirmation, ListEntry, Prediction),
+            )
         )
 
 
 def delete_import_rows(run: runner.Run, source: Import, after: Watermark = Watermark()) -> None:  # noqa: B008
-    """Delete the text, the labels, the causes and the listed companies that an import has written since a watermark."""
+    """Delete the text, the answers, the predictions and the listed companies that an import has written since a watermark."""
     delete_in_batches(run, Label.objects.filter(imported_in=source, id__gt=after.label))
     delete_in_batches(run, Confirmation.objects.filter(imported_in=source, id__gt=after.confirmation))
+    delete_in_batches(run, Prediction.objects.filter(imported_in=source, id__gt=after.prediction))
     delete_in_batches(run, ListEntry.objects.filter(imported_in=source, id__gt=after.entry))
     delete_in_batches(run, Duplicate.objects.filter(imported_in=source, id__gt=after.duplicate))
     delete_in_batches(run, Sentence.objects.filter(imported_in=source, id__gt=after.sentence))

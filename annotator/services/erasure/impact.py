@@ -13,6 +13,7 @@ from annotator.models import (
     Import,
     ImportedFile,
     Label,
+    Prediction,
     Project,
     Sentence,
     TrainedModel,
@@ -37,6 +38,7 @@ class Impact(TypedDict):
     kept_documents: int  # Another import holds them too.
     labels: list[LabelCount]
     confirmations: int
+    predictions: int
     attributes: int  # Values that companies have now, and will lose.
     gold_sets: list[int]  # Their numbers.
     models: list[int]  # Their numbers.
@@ -84,13 +86,16 @@ def erasure_impact(target: Import | Company, viewer: User) -> Impact:
     gold_sets = gold_sets_in(project, gold_folders(selection))
     documents = selection.documents().count()
     given = Q(source=target) if isinstance(target, Import) else Q(company=target)
-    held_in = backups.made_since(selection.since()) if documents or selection.describing() else []
+    predictions = Prediction.objects.filter(going, source__project=project).count()
+    is_held = documents or predictions or selection.describing()
+    held_in = backups.made_since(selection.since()) if is_held else []
     return {
         "documents": documents,
         "sentences": sentences.count(),
         "kept_documents": _kept_count(target, selection) if isinstance(target, Import) else 0,
         "labels": sorted(counts, key=lambda group: (group["person"] or "", group["value"])),
         "confirmations": Confirmation.objects.filter(going, project=project, is_current=True).count(),
+        "predictions": predictions,
         "attributes": project.companyattribute_set.filter(given).count(),
         "gold_sets": [gold.number for gold in gold_sets.order_by("number")],
         "models": [model.number for model in models_holding(project, sentences)],

@@ -35,6 +35,7 @@ from annotator.services.jobs.runner import Run
 from annotator.services.labelling import imported, queue
 from annotator.services.learning import schedule
 from annotator.services.projects.settings import update_project
+from annotator.services.projects.sources import remove_empty_sources
 from extractor.base.splits import chunks
 
 
@@ -69,6 +70,7 @@ def purge_leftovers(run: Run) -> None:
         _widen_queue(project)
         with run.writing():
             refresh_attributes(project)
+            remove_empty_sources(project)
         for erasure in erasures:
             _finish(run, erasure)
         transaction.on_commit(empty_write_ahead_log)
@@ -110,6 +112,7 @@ def _delete_text(run: Run, erasure: Erasure) -> None:
     if source := erasure.source:
         delete_in_batches(run, Label.objects.filter(imported_in=source))
         delete_in_batches(run, Confirmation.objects.filter(imported_in=source))
+        delete_in_batches(run, source.prediction_set.all())
         _hand_over(run, source, selection)
         delete_in_batches(run, source.duplicate_set.all())
         delete_in_batches(run, source.listentry_set.all())
@@ -134,8 +137,8 @@ def _hand_over(run: Run, source: Import, selection: Selection) -> None:
         for ids in chunks(list(labelled.filter(imported_in=holder).values_list("id", flat=True)), BATCH_ROWS):
             given = list(Duplicate.objects.filter(id__among=ids).values_list("document", "labels", "causes"))
             with run.writing():
-                imported.add_labels(holder, [(pk, labels) for pk, labels, _ in given if labels])
-                imported.add_causes(holder, [(pk, causes) for pk, _, causes in given if causes])
+                imported.add_labels(holder, imported.by_sentence((pk, labels) for pk, labels, _ in given))
+                imported.add_causes(holder, imported.by_sentence((pk, causes) for pk, _, causes in given))
 
 
 def _delete_import(run: Run, source: Import) -> None:
@@ -145,7 +148,16 @@ def _delete_import(run: Run, source: Import) -> None:
     delete_in_batches(run, source.searchslice_set.all())
     shutil.rmtree(source.upload_folder, ignore_errors=True)
     source.files.update(
-        previews=[], copies=[], documents=0, sentences=0, labels=0, confirmations=0, duplicates=0, listed=0
+        previews=[],
+        copies=[],
+        documents=0,
+        sentences=0,
+        labels=0,
+        confirmations=0,
+        duplicates=0,
+        listed=0,
+        predictions=0,
+        unmatched=0,
     )
     Import.objects.filter(pk=source.pk).update(needs_purge=False)
 

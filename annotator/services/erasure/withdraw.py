@@ -69,6 +69,10 @@ def hide_some(erasure: Erasure, after: int = 0) -> int | None:
 def withdraw(erasure: Erasure) -> None:
     project, selection = erasure.project, Selection.under_way(erasure)
     sentences = selection.sentences()
+    if erasure.source and erasure.source.prediction_set.exists():  # Their text may be another import's.
+        queue.invalidate_cards(project)
+        ImportedFile.objects.filter(imported_in=erasure.source).update(skipped=[])
+        backups.remove_since(erasure.bin.created_at)
     if not sentences.exists():
         if selection.describing():
             _withdraw_attributes(erasure, selection)

@@ -1,21 +1,18 @@
-"""Freeze a project's labels into a gold set, or discard one that was never used."""
+"""Freeze a project's labels into a gold set, give it a licence, or discard one that was never used."""
 
 import shutil
 import uuid
 from collections import Counter, defaultdict
-from dataclasses import dataclass
-from typing import Any, TypedDict
+from typing import Any
 
 from django.db import transaction
-from django.db.models import BigIntegerField, Exists, F, Max, OuterRef
-from django.db.models.functions import Coalesce
+from django.db.models import Exists, Max, OuterRef
 from django.utils import translation
 
 from annotator.db.locks import lock_project
-from annotator.errors import Conflict
+from annotator.errors import Conflict, NotFound
 from annotator.models import (
     CompanyAttribute,
-    Confirmation,
     Event,
     GoldSet,
     Import,
@@ -29,101 +26,50 @@ from annotator.models import (
 )
 from annotator.services import events
 from annotator.services.corpus import rows
-from annotator.services.gold_sets.files import save_card, saving_files
+from annotator.services.gold_sets.draft import Draft, draft_gold_set
+from annotator.services.gold_sets.files import Votes, require_not_withdrawn, save_card, saving_files
+from annotator.services.gold_sets.namesakes import mark_namesakes
+from annotator.services.gold_sets.provenance import TracedConsensus
 from annotator.services.labelling import team
-from annotator.services.projects.settings import guideline_of
-from annotator.services.results import blindness, causes, consensus, sentence_details
-from annotator.services.results.causes import CauseRow
+from annotator.services.projects import guidelines
+from annotator.services.results import causes, sentence_details
 from extractor import gold
 from extractor.errors import InputError
-from extractor.sentences import FACTOR, LABELS
 from extractor.text import attributes
 
-COMPANY_OR_DOCUMENT = Coalesce(
-    "sentence__document__company", -F("sentence__document"), output_field=BigIntegerField()
-)
-"""One number for what a split keeps together: a company's id, or else a document's, negated."""
 
-
-class Summary(TypedDict):
-    """As the fields of `GoldSet`."""
-
-    counts: dict[str, dict[str, int]]
-    causes: gold.CauseCounts
-    conflicts: int
-    awaiting: int
-    leaks: int
-
-
-@dataclass
-class Draft:
-    """What a gold set made now would hold."""
-
-    splits: dict[int, str]  # By sentence id.
-    labels: consensus.Consensus
-    confirmed: dict[int, list[CauseRow]]
-    new_splits: dict[str, str]
-    seed: int
-    conflicts: int
-    awaiting: int
-    leaks: int
-
-    def summary(self) -> Summary:
-        found = Counter((split, self.labels.agreed[pk]) for pk, split in self.splits.items())
-        counts = {split: {label: found[split, label] for label in LABELS} for split in gold.SPLITS}
-        factors = (pk for pk in self.splits if self.labels.agreed[pk] == FACTOR)
-        marked = gold.count_causes({"label": FACTOR, "causes": self.confirmed.get(pk)} for pk in factors)
-        return Summary(
-            counts=counts, causes=marked, conflicts=self.conflicts, awaiting=self.awaiting, leaks=self.leaks
-        )
-
-
-def draft_gold_set(project: Project) -> Draft:
-    found = consensus.for_project(project, group=COMPANY_OR_DOCUMENT)
-    # Whether their labels agree so far is not told, so none of them counts as a conflict.
-    awaiting = (blindness.awaiting_ids(project) & found.digests.keys()) - found.ruled
-    conflicts = len(found.digests.keys() - found.agreed.keys() - awaiting)
-    group_names = {number: _group_name(number) for number in set(found.groups.values())}
-    group_of = {pk: group_names[found.groups[pk]] for pk in found.agreed if pk not in awaiting}
-
-    earlier = dict(project.splitassignment_set.values_list("group", "split"))
-    seed = project.pk + len(earlier)  # Not random, so that the counts shown beforehand are the counts made.
-    assigned = gold.assign_splits(Counter(group_of.values()), earlier, seed)
-    splits = {pk: assigned[group] for pk, group in group_of.items()}
-    leaks = gold.leaks(splits, found.digests)
-    for pk in leaks:
-        del splits[pk]
-    new_splits = {group: split for group, split in assigned.items() if group not in earlier}
-    confirmed = causes.confirmed(Confirmation.objects.counted(project))
-    return Draft(splits, found, confirmed, new_splits, seed, conflicts, len(awaiting), len(leaks))
-
-
-def _group_name(number: int) -> str:
-    """From a value of `COMPANY_OR_DOCUMENT`."""
-    return SplitAssignment.group_of(number) if number > 0 else SplitAssignment.group_of(None, -number)
-
-
-def _gold_rows(draft: Draft) -> list[dict[str, Any]]:
+def _gold_rows(draft: Draft[TracedConsensus]) -> list[dict[str, Any]]:
     """With their text, neighbours and provenance. One that has just been erased is missing."""
     found = rows.DocumentNames().apply(draft.labels.labelled_rows(list(draft.splits)))
     neighbours = sentence_details.neighbours(list(found), 1)
-    provenance = draft.labels.provenance(neighbours)
     gold_rows = []
     for pk, (before, after) in sorted(neighbours.items()):
         if pk in draft.confirmed:
             found[pk].causes = causes.from_rows(draft.confirmed[pk])
         row = gold.sentence_row(found[pk])
-        row.update(
-            id=pk, split=draft.splits[pk], before="".join(before), after="".join(after), **provenance[pk]
-        )
+        row.update(id=pk, split=draft.splits[pk], before="".join(before), after="".join(after))
+        row.update(draft.labels.provenance(pk))
         gold_rows.append(row)
     return gold_rows
 
 
-def _add_attributes(gold_rows: list[dict[str, Any]]) -> list[int]:
-    """Returns the imports that gave them, but for JPX's and EDINET's lists, whose erasure need withdraw nothing."""
+def _companies(gold_rows: list[dict[str, Any]]) -> dict[int, int]:
+    """By sentence id."""
     sentences = Sentence.objects.filter(id__among=[row["id"] for row in gold_rows])
-    company_of = dict(sentences.exclude(document__company=None).values_list("id", "document__company"))
+    return dict(sentences.exclude(document__company=None).values_list("id", "document__company"))
+
+
+def _mark_namesakes(gold_rows: list[dict[str, Any]], company_of: dict[int, int]) -> dict[str, str]:
+    """Returns the names that a download with customer numbers puts back."""
+    namesakes = mark_namesakes(set(company_of.values()))
+    for row in gold_rows:
+        if marked := namesakes.marked.get(company_of.get(row["id"], 0)):
+            row["company"] = marked
+    return namesakes.plain
+
+
+def _add_attributes(gold_rows: list[dict[str, Any]], company_of: dict[int, int]) -> list[int]:
+    """Returns the imports that gave them, but for JPX's and EDINET's lists, whose erasure need withdraw nothing."""
     stored = CompanyAttribute.objects.filter(company__among=set(company_of.values())).order_by("name")
     values, sources = defaultdict[int | None, dict[str, str]](dict), set()
     for company, name, value, source in stored.values_list("company", "name", "value", "source"):
@@ -137,8 +83,30 @@ def _add_attributes(gold_rows: list[dict[str, Any]]) -> list[int]:
     return sorted(confidential.values_list("id", flat=True))
 
 
+def _people_and_votes(labels: TracedConsensus, ids: list[int]) -> tuple[list[list[str]], Votes]:
+    """For each row, the names of those who labelled it, and their votes."""
+    usernames = dict(User.objects.values_list("id", "username"))
+    labelled_by = [labels.people(pk) for pk in ids]
+    pseudonyms = gold.draw_pseudonyms(user for users in labelled_by for user in users)
+    votes = Votes(
+        names={pseudonym: usernames[user] for user, pseudonym in pseudonyms.items()},
+        rows=[labels.votes(pk, pseudonyms) for pk in ids],
+    )
+    return [sorted(usernames[user] for user in users) for users in labelled_by], votes
+
+
+def _guideline_versions(
+    project: Project, labels: TracedConsensus, gold_rows: list[dict[str, Any]]
+) -> list[int]:
+    """Those that were followed. Where a row's is unknown, the present one is the best guide to it."""
+    versions = labels.guideline_versions(row["id"] for row in gold_rows)
+    if any(row["guideline_version"] is None for row in gold_rows):
+        versions.add(project.guideline_version)
+    return sorted(versions)
+
+
 def freeze_gold_set(*, project: Project, user: User, name: str = "") -> GoldSet:
-    draft = draft_gold_set(project)
+    draft = draft_gold_set(project, TracedConsensus)
     if not draft.splits:
         raise InputError("There are no labels to freeze yet.")
     newest = _newest_number(project)
@@ -152,11 +120,12 @@ def freeze_gold_set(*, project: Project, user: User, name: str = "") -> GoldSet:
         **draft.summary(),
     )
     gold_rows = _gold_rows(draft)
-    described_by = _add_attributes(gold_rows)
-    usernames = dict(User.objects.values_list("id", "username"))
-    labelled_by = draft.labels.people()
-    people = [sorted(usernames[pk] for pk in labelled_by.get(row["id"], ())) for row in gold_rows]
-    with saving_files(record, gold_rows, people, described_by):
+    company_of = _companies(gold_rows)
+    plain_names = _mark_namesakes(gold_rows, company_of)
+    described_by = _add_attributes(gold_rows, company_of)
+    people, votes = _people_and_votes(draft.labels, [row["id"] for row in gold_rows])
+    record.guideline_versions = _guideline_versions(project, draft.labels, gold_rows)
+    with saving_files(record, gold_rows, people, votes, plain_names, described_by):
         save_card(record, _card(record, draft, gold_rows, people))
         with transaction.atomic():
             lock_project(project)
@@ -174,6 +143,20 @@ def freeze_gold_set(*, project: Project, user: User, name: str = "") -> GoldSet:
                 for group, split in draft.new_splits.items()
             )
     return record
+
+
+@transaction.atomic
+def set_terms(*, record: GoldSet, user: User, licence: str, licence_url: str, citation: str) -> None:
+    """The licence and the citation that its downloads can carry."""
+    lock_project(record.project)
+    if not GoldSet.objects.filter(pk=record.pk).exists():
+        raise NotFound  # It has just been discarded.
+    record.refresh_from_db(fields=["is_withdrawn", "licence", "licence_url", "citation"])
+    require_not_withdrawn(record)
+    if (record.licence, record.licence_url, record.citation) != (licence, licence_url, citation):
+        record.licence, record.licence_url, record.citation = licence, licence_url, citation
+        record.save(update_fields=["licence", "licence_url", "citation"])
+        _log(Event.Action.LICENSE_GOLD_SET, record, user, licence=licence)
 
 
 def can_discard(record: GoldSet) -> bool:
@@ -194,7 +177,7 @@ def discard_gold_set(*, record: GoldSet, user: User) -> None:
     shutil.rmtree(record.folder, ignore_errors=True)
 
 
-def _log(action: Event.Action, record: GoldSet, user: User) -> None:
+def _log(action: Event.Action, record: GoldSet, user: User, **details: str) -> None:
     subject = f"{record.number}. {record.name}"
     events.record(
         project=record.project,
@@ -203,6 +186,7 @@ def _log(action: Event.Action, record: GoldSet, user: User) -> None:
         subject=subject,
         rows=record.size,
         sha256=record.sha256,
+        **details,
     )
 
 
@@ -210,9 +194,13 @@ def _newest_number(project: Project) -> int:
     return project.goldset_set.aggregate(newest=Max("number", default=0))["newest"]
 
 
-def _card(record: GoldSet, draft: Draft, gold_rows: list[dict[str, Any]], people: list[list[str]]) -> str:
+def _card(
+    record: GoldSet, draft: Draft[TracedConsensus], gold_rows: list[dict[str, Any]], people: list[list[str]]
+) -> str:
     with translation.override("en"):
-        guideline = guideline_of(record.project)
+        guideline = {
+            number: guidelines.text_of(record.project, number) for number in record.guideline_versions or ()
+        }
     return gold.data_card(
         {
             **draft.summary(),
@@ -226,5 +214,6 @@ def _card(record: GoldSet, draft: Draft, gold_rows: list[dict[str, Any]], people
             "people": len({name for names in people for name in names}),
             "agreement": team.agreement_of(record.project, record.user),
             "guideline": guideline,
+            "guideline_versions": Counter(row["guideline_version"] for row in gold_rows),
         }
     )

@@ -13,7 +13,7 @@ from extractor.text import titles
 from extractor.text.attributes import NUMBER
 from extractor.text.identity import digest, fold
 
-TEXT, DIGEST = 1, -1  # Their places among a sentence's values.
+POSITION, TEXT, DIGEST = 0, 1, -1  # Their places among a sentence's values.
 
 
 def _sentence_values(sentence: Row) -> tuple[Any, ...]:
@@ -49,6 +49,9 @@ class PreparedDocument(NamedTuple):
     number: str = ""
     attributes: dict[str, str] | None = None  # Its company's, but for the number.
     is_published: bool = False  # For a row of a list of companies, which has no sentences.
+    predictions: list[Any] | None = (
+        None  # For each sentence, a list of [source, label, score, reason], or None.
+    )
 
     @property
     def written(self) -> names.Written:
@@ -104,7 +107,17 @@ def prepare_document(incoming: Destination, document: readers.Document) -> Prepa
         number=number,
         attributes=attributes if attributes and incoming.purpose != "reference" else None,
         is_published=isinstance(document, readers.ListedCompany) and document.is_published,
+        predictions=_predictions(document) if incoming.purpose == "corpus" else None,
     )
+
+
+def _predictions(document: readers.Document) -> list[Any] | None:
+    if not any(sentence.predictions for sentence in document.sentences):
+        return None
+    return [
+        [(each.source, each.label, each.score, each.reason) for each in sentence.predictions] or None
+        for sentence in document.sentences
+    ]
 
 
 def spelling_of(name: str, code: str, number: str) -> str:

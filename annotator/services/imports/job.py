@@ -26,6 +26,7 @@ from annotator.models import (
     Label,
     ListEntry,
     Mention,
+    Prediction,
     QueueItem,
     Sentence,
     Shard,
@@ -46,6 +47,7 @@ from annotator.services.erasure.purge import purge_leftovers
 from annotator.services.extractions.start import extract_new_imports
 from annotator.services.imports.branch_numbers import numbers_of_other_clients
 from annotator.services.imports.documents import PreparedDocument
+from annotator.services.imports.predictions import replace_earlier
 from annotator.services.imports.read import REPORTED, FileReader, Part, ReadShard, documents_in, stored_parts
 from annotator.services.imports.write import BatchWriter
 from annotator.services.jobs import runner, shards
@@ -158,6 +160,7 @@ def _take_back(run: Run, writer: BatchWriter, file: ImportedFile) -> None:
     writer.forget_companies()
     file.copies = []
     file.documents = file.sentences = file.labels = file.confirmations = file.duplicates = file.listed = 0
+    file.predictions = file.unmatched = 0
 
 
 def _write_parts(run: Run, writer: BatchWriter, file: ImportedFile, progress: Progress) -> None:
@@ -227,12 +230,16 @@ def _publish(run: Run[ImportParams, ImportResult], incoming: Import, files: list
         sentences=sum(file.sentences for file in files),
         labels=sum(file.labels for file in files),
         confirmations=sum(file.confirmations for file in files),
+        predictions=sum(file.predictions for file in files),
+        unmatched=sum(file.unmatched for file in files),
         duplicates=sum(file.duplicates for file in files),
         skipped_count=sum(file.skipped_count for file in files),
         failed_files=sum(bool(file.error) for file in files),
     )
     if totals["sentences"] > bulk.LARGE_TABLE:
         bulk.refresh_statistics(Company, Document, Sentence, Label)
+    if totals["predictions"] > bulk.LARGE_TABLE:
+        bulk.refresh_statistics(Prediction)
     if totals["duplicates"]:  # Their files may name a company that an owner has corrected.
         with run.writing():
             tell_apart(incoming)
@@ -244,6 +251,9 @@ def _publish(run: Run[ImportParams, ImportResult], incoming: Import, files: list
     )
     with run.writing():
         Import.objects.filter(pk=incoming.pk).update(status=Import.Status.READY, **stored)
+        if totals["predictions"]:
+            replace_earlier(incoming)
+            queue.invalidate_cards(run.project)
         refresh_attributes(run.project, companies_described_by(incoming))
         documents_changed(run.project)
         _log(run, incoming, files, totals)
@@ -272,6 +282,8 @@ def _start_follow_ups(run: Run, incoming: Import, totals: ImportResult) -> None:
         queue.remove_answered(run.project)
         queue.request_refill(project=run.project)
         extract_new_imports(project=run.project)
+    elif totals["predictions"]:
+        queue.request_refill(project=run.project)
     if totals["sentences"] >= search_index.MIN_SENTENCES:
         runner.submit(run.project, Job.Kind.INDEX, ImportParams(import_id=incoming.pk))
     transaction.on_commit(lambda: model_store.warm_up_workers(run.job, totals["sentences"]))

@@ -72,6 +72,7 @@ def parse(
     columns: Mapping[str, Any],
     destination: Destination,
     *,
+    labels_by: readers.LabelsBy,
     ignored_codes: list[str],
     start: int,
     progress: Progress,
@@ -84,7 +85,9 @@ def parse(
     dropped: dict[tuple[str, ...], None] = {}
 
     def documents() -> Iterator[readers.Document]:
-        for found in readers.read(path, name=name, columns=chosen, progress=progress, lists=lists):
+        for found in readers.read(
+            path, name=name, columns=chosen, progress=progress, lists=lists, labels_by=labels_by
+        ):
             if isinstance(found, readers.Skipped):
                 skips.add(found)
                 continue

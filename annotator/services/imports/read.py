@@ -108,6 +108,7 @@ class FileReader:
                     file.name,
                     file.columns or {},
                     destination,
+                    labels_by="model" if file.imported_in.is_by_model else "people",
                     ignored_codes=self.attempt.params.get("ignored_codes", []),
                     start=start,
                     progress=self._progress,

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, TypedDict, Unpack
 
 import xxhash
 from django.core.files.storage import default_storage
@@ -23,11 +23,23 @@ from extractor.readers import fields
 from extractor.text.identity import fold
 
 
+class Labelling(TypedDict, total=False):
+    """Whose labels the files hold, as the fields of `Import`."""
+
+    labels_by: str
+    source_name: str
+
+
 def draft_from_uploads(
-    *, project: Project, user: User, uploads: Sequence[UploadedFile], purpose: str
+    *,
+    project: Project,
+    user: User,
+    uploads: Sequence[UploadedFile],
+    purpose: str,
+    **labelling: Unpack[Labelling],
 ) -> Import:
     names = [fields.short(upload.name or "upload") for upload in uploads]
-    draft = _draft(project, user, names, purpose)
+    draft = _draft(project, user, names, purpose, labelling)
     files = []
     for number, (name, upload) in enumerate(zip(names, uploads, strict=True)):
         path = default_storage.save(f"{draft.upload_folder_name}/{number}", upload)
@@ -38,10 +50,12 @@ def draft_from_uploads(
     return draft
 
 
-def draft_from_paths(*, project: Project, paths: Sequence[Path], purpose: str) -> Import:
+def draft_from_paths(
+    *, project: Project, paths: Sequence[Path], purpose: str, **labelling: Unpack[Labelling]
+) -> Import:
     """For files that are on the server already. They are read where they lie, and never deleted."""
     names = [fields.short(path.name) for path in paths]
-    draft = _draft(project, None, names, purpose)
+    draft = _draft(project, None, names, purpose, labelling)
     ImportedFile.objects.bulk_create(
         ImportedFile(imported_in=draft, name=name, path=str(path.resolve()), digest=_digest(path))
         for name, path in zip(names, paths, strict=True)
@@ -49,11 +63,13 @@ def draft_from_paths(*, project: Project, paths: Sequence[Path], purpose: str) -
     return draft
 
 
-def _draft(project: Project, user: User | None, names: Sequence[str], purpose: str) -> Import:
+def _draft(
+    project: Project, user: User | None, names: Sequence[str], purpose: str, labelling: Labelling
+) -> Import:
     if not names:
         raise InputError("Choose at least one file.")
     name = names[0] if len(names) == 1 else f"{names[0]} (+{len(names) - 1})"
-    return Import.objects.create(project=project, user=user, name=name, purpose=purpose)
+    return Import.objects.create(project=project, user=user, name=name, purpose=purpose, **labelling)
 
 
 def _digest(path: Path) -> str:
@@ -94,14 +110,19 @@ def keeping(*, draft: Import, headers: Sequence[str]) -> list[Chosen]:
 
 @transaction.atomic
 def start_import(
-    *, draft: Import, user: User | None, columns: Sequence[Mapping[str, Any]] = (), send: bool = True
+    *,
+    draft: Import,
+    user: User | None,
+    columns: Sequence[Mapping[str, Any]] = (),
+    send: bool = True,
+    **labelling: Unpack[Labelling],
 ) -> Job:
     """Each of `columns` names a `file` and a `table`, and gives the fields of `readers.Columns` for it.
 
     With `send` off, no worker is called: the caller runs the job.
     """
     unstarted = Import.objects.filter(pk=draft.pk, status=Import.Status.DRAFT)
-    if not unstarted.update(status=Import.Status.LOADING):
+    if not unstarted.update(status=Import.Status.LOADING, **labelling):
         raise Conflict("This import has been started already, or has expired.")
     files = draft.files.in_bulk()
     choices = _choices_by_file(files, columns)

@@ -1,7 +1,8 @@
-"""Write one batch of documents: leave out duplicates, then insert documents, sentences, labels and causes."""
+"""Write one batch of documents: leave out duplicates, then insert documents, sentences, and what is said of them."""
 
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import orjson
 
@@ -10,7 +11,9 @@ from annotator.models import Company, CompanyKey, Document, Duplicate, Import, I
 from annotator.services.companies import names
 from annotator.services.imports.documents import Destination, PreparedDocument, fingerprint, spelling_of
 from annotator.services.imports.filings import MAX_REPORTED_COPIES, FilingMatcher
+from annotator.services.imports.matching import Matches, SentenceMatcher
 from annotator.services.imports.mentions import MentionWriter, Naming
+from annotator.services.imports.predictions import add_predictions
 from annotator.services.jobs.runner import Run
 from annotator.services.labelling import imported
 
@@ -18,7 +21,30 @@ SENTENCE_FIELDS = ("imported_in", "document", "position", "text", "section", "pa
 DOCUMENT_FIELDS = ("imported_in", "company", "mention", "name", "date", "details", "fingerprint")
 TITLE_FIELDS = ("kind", "period", "title")
 DUPLICATE_FIELDS = ("imported_in", "document", "mention", "labels", "causes")
-COUNTED = ("labels", "confirmations", "documents", "sentences", "duplicates", "copies", "listed")
+COUNTED = (
+    "labels",
+    "confirmations",
+    "documents",
+    "sentences",
+    "duplicates",
+    "copies",
+    "listed",
+    "predictions",
+    "unmatched",
+)
+
+Matched = tuple[PreparedDocument, Matches]
+
+
+class _Sorted(NamedTuple):
+    """What is to become of a batch's documents."""
+
+    ids: dict[int, int]  # Of the stored ones, by fingerprint.
+    new: list[int]  # Their places in the batch.
+    # The fingerprint that each goes by. None where this import does not hold the stored text: for a filing
+    # that is only nearly the same, and for the matched ones.
+    originals: list[int | None]
+    matched: list[Matched]
 
 
 def _as_json(answers: Sequence[object] | None) -> str | None:
@@ -37,11 +63,12 @@ class BatchWriter:
     def write(self, batch: Sequence[PreparedDocument], report: ImportedFile) -> None:
         listed = [each for each in batch if not each.sentences]
         batch = [each for each in batch if each.sentences]
+        matcher = SentenceMatcher(report, batch)
         with self.run.writing():
             self.mentions.add_entries(listed)
             report.listed += len(listed)
             namings = self.mentions.name_companies(batch)
-            ids, new, originals = self._sort_out(batch, namings, report)
+            ids, new, originals, matched = self._sort_out(batch, namings, matcher, report)
             older = set(
                 Document.objects.filter(id__among=ids.values())
                 .exclude(imported_in=self.incoming)
@@ -61,12 +88,7 @@ class BatchWriter:
                 if key is not None
             ]
             # Also for a duplicate, since the same text may come back with its labels filled in.
-            report.labels += imported.add_labels(
-                self.incoming, [(pk, each.labels) for pk, each, _ in placed if each.labels]
-            )
-            report.confirmations += imported.add_causes(
-                self.incoming, [(pk, each.causes) for pk, each, _ in placed if each.causes]
-            )
+            self._add_answers([(pk, each) for pk, each, _ in placed], matched, report)
             held = (
                 (source, pk, naming.mention, _as_json(each.labels), _as_json(each.causes))
                 for pk, each, naming in placed
@@ -78,31 +100,56 @@ class BatchWriter:
             report.duplicates += len(batch) - len(new)
             report.save(update_fields=COUNTED)
 
-    def _sort_out(
-        self, batch: Sequence[PreparedDocument], namings: list[Naming], report: ImportedFile
-    ) -> tuple[dict[int, int], list[int], list[int | None]]:
-        """The stored documents' ids by fingerprint; the places of the new ones; and the fingerprint that each goes by.
+    def _add_answers(
+        self, placed: list[tuple[int, PreparedDocument]], matched: list[Matched], report: ImportedFile
+    ) -> None:
+        """Of several sentences that a row stands for, each gets its predictions, and the first a person's answer."""
+        labels = imported.by_sentence((pk, each.labels) for pk, each in placed)
+        causes = imported.by_sentence((pk, each.causes) for pk, each in placed)
+        predictions = imported.by_sentence((pk, each.predictions) for pk, each in placed)
+        for each, matches in matched:
+            for place, (digest, ids) in enumerate(zip(each.digests, matches, strict=True)):
+                if not ids:
+                    report.unmatched += 1
+                    continue
+                if each.labels and (label := each.labels[place]):
+                    labels.append((ids[0], digest, label))
+                if each.causes and each.causes[place] is not None:
+                    causes.append((ids[0], digest, each.causes[place]))
+                if each.predictions and each.predictions[place]:
+                    predictions += [(pk, digest, each.predictions[place]) for pk in ids]
+        report.labels += imported.add_labels(self.incoming, labels)
+        report.confirmations += imported.add_causes(self.incoming, causes)
+        report.predictions += add_predictions(report, predictions)
 
-        A filing that is only nearly the same goes by none: this import does not hold the other one's text.
-        """
+    def _sort_out(
+        self,
+        batch: Sequence[PreparedDocument],
+        namings: list[Naming],
+        matcher: SentenceMatcher,
+        report: ImportedFile,
+    ) -> _Sorted:
         possible = self._possible_fingerprints(batch, namings)
         stored = Document.objects.filter(fingerprint__among=[key for keys in possible for key in keys])
-        ids = dict(stored.values_list("fingerprint", "id"))
-        known = set(ids)
+        found = _Sorted(dict(stored.values_list("fingerprint", "id")), [], [], [])
+        known = set(found.ids)
         filings = FilingMatcher(self.incoming)
-        new = []
-        originals: list[int | None] = []
         for place, (each, keys) in enumerate(zip(batch, possible, strict=True)):
-            original = next(filter(known.__contains__, keys), None)
-            if original is None and (copy := filings.match(each, namings[place].company)):
+            original, company = next(filter(known.__contains__, keys), None), namings[place].company
+            # Predictions must not keep a text alive once the import that brought it is erased.
+            may_match = original is None or not (each.labels or each.causes)
+            if may_match and (matches := matcher.match(each, company)):
+                original = None
+                found.matched.append((each, matches))
+            elif original is None and (copy := filings.match(each, company)):
                 if len(report.copies) < MAX_REPORTED_COPIES:
                     report.copies.append(copy)
             elif original is None:
                 original = each.fingerprint
                 known.add(original)
-                new.append(place)
-            originals.append(original)
-        return ids, new, originals
+                found.new.append(place)
+            found.originals.append(original)
+        return found
 
     def _possible_fingerprints(
         self, batch: Sequence[PreparedDocument], namings: list[Naming]

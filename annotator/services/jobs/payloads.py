@@ -19,6 +19,8 @@ class ImportResult(TypedDict):
     sentences: int
     labels: int
     confirmations: int
+    predictions: int
+    unmatched: int  # As `ImportedFile.unmatched`.
     duplicates: int
     skipped_count: int
     failed_files: int

@@ -9,7 +9,7 @@ from django.db import IntegrityError
 
 from annotator.db.queries import compiled, insert
 from annotator.errors import Conflict, NotFound
-from annotator.models import Comment, Project, Sentence, User
+from annotator.models import Comment, Exclusion, Project, Sentence, SetAside, User
 from annotator.models.labels import Answer
 
 A = TypeVar("A", bound=Answer)
@@ -20,6 +20,12 @@ _locked_sentence = compiled(
         .only("digest")
         .select_for_update(of=["self"], no_key=True)
     )
+)
+_locked_person = compiled(
+    lambda pk: User.objects.select_for_update(no_key=True).filter(pk=pk).values_list("pk")
+)
+_exclusion = compiled(
+    lambda project_id, user_id: Exclusion.objects.filter(project=project_id, person=user_id).values_list("pk")
 )
 
 
@@ -55,6 +61,19 @@ class Reply:
         )
         insert_once(answer)
         return answer
+
+
+def is_excluded(project: Project, user: User) -> bool:
+    return bool(_exclusion(project.pk, user.pk))
+
+
+def lock_person(user: User) -> None:
+    """A person's answers and their exclusion take turns, so that none slips past it. It comes before any other lock."""
+    _locked_person(user.pk)
+
+
+def set_aside_for(project: Project, reply: Reply) -> str:
+    return SetAside.EXCLUDED.value if reply.value and is_excluded(project, reply.user) else ""
 
 
 def lock_sentence(project: Project, sentence_id: int) -> Sentence:

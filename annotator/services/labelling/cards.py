@@ -8,6 +8,7 @@ from annotator.db.queries import compiled
 from annotator.models import Audit, AuditItem, Comment, Label, Project, Sentence, User
 from annotator.models.queue import CAUSE_LINE, LABEL_LINE, RULING_LINE
 from annotator.services.corpus import analysis
+from annotator.services.labelling import predictions
 from annotator.services.results import causes, scores, sentence_details
 from annotator.services.results.causes import CauseRow
 from extractor.rules.highlight import highlight
@@ -39,6 +40,7 @@ class Card(TypedDict):
     after: list[str]
     comments: list[str]
     answers: list[GivenLabel]
+    suggestion_reason: NotRequired[str]  # Where a source of suggestions gave one.
     last_comment: NotRequired[int]  # On a ruling's card: the id of the newest of `comments`.
     # In a line of causes:
     causes: NotRequired[list[CauseRow]]
@@ -99,7 +101,10 @@ def build(project: Project, user: User, ids: list[int], line: str) -> dict[int, 
     else:
         for pk, text in _own_comments(ids, user.pk):
             cards[pk]["comments"].append(text)
-    if line == CAUSE_LINE:
+    if line == LABEL_LINE:
+        for pk, reason in predictions.reasons(project, cards).items():
+            cards[pk]["suggestion_reason"] = reason
+    elif line == CAUSE_LINE:
         _add_causes(project, user, cards)
     elif line.endswith(CAUSE_LINE):
         _add_audited_causes(Audit.id_in(line), cards)

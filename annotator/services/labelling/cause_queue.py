@@ -27,7 +27,8 @@ from annotator.models import (
 from annotator.models.queue import CAUSE_LINE, LABEL_LINE
 from annotator.services.corpus import sampling
 from annotator.services.jobs import runner
-from annotator.services.labelling import leases, queue
+from annotator.services.labelling import leases, queue, rechecks
+from annotator.services.labelling.answers import is_excluded
 from annotator.services.results import consensus, outcomes, scores
 from extractor.sentences import FACTOR
 
@@ -44,6 +45,7 @@ def _is_eligible(project: Any) -> Q:
     return ~(
         Q(Exists(Confirmation.objects.filter(project=project, is_current=True, **same_text)))
         | Q(Exists(is_to_be_labelled))
+        | rechecks.is_waiting("pk")
         | Q(Exists(AuditItem.objects.reserved(project).filter(**same_text)))
     )
 
@@ -80,6 +82,8 @@ def next_cards(
     *, project: Project, holder: leases.Holder, count: int, release: Sequence[int]
 ) -> list[leases.ServedCard]:
     """As `leases.next_cards`. What has stopped waiting leaves the line here, so that saving a label need not see to it."""
+    if is_excluded(project, holder.user):  # What they confirm would come round to them again.
+        return []
     extraction = next(iter(_extractions(project.pk, limit=1)), None)
     while True:
         if len(_free(project.pk, timezone.now(), limit=count + leases.LOW_WATER)) < count + leases.LOW_WATER:

@@ -9,9 +9,10 @@ from django.db.models import QuerySet
 from annotator.db.queries import compiled, deleting
 from annotator.errors import Conflict
 from annotator.models import Confirmation, Label, Project, QueueItem, Role, Sentence, Strategy, User
+from annotator.models.labels import IS_LATEST
 from annotator.models.queue import CAUSE_LINE
 from annotator.services.labelling import labels, leases, served
-from annotator.services.labelling.answers import Reply, lock_sentence
+from annotator.services.labelling.answers import Reply, lock_person, lock_sentence, set_aside_for
 from annotator.services.results import blindness, causes, outcomes
 from extractor.causes.checking import checked_causes
 from extractor.sentences import FACTOR, Cause
@@ -35,6 +36,7 @@ _sees_no_answer = compiled(
 def save(*, project: Project, reply: Reply, given: Sequence[Cause]) -> Confirmation:
     """It is kept even if the sentence has stopped being a factor, and holds whenever it is one again."""
     user = reply.user
+    lock_person(user)
     sentence = lock_sentence(project, reply.sentence_id)
     served.require(project, user, sentence.pk)
     rows = checked(sentence, given)
@@ -42,7 +44,7 @@ def save(*, project: Project, reply: Reply, given: Sequence[Cause]) -> Confirmat
     if repeated := reply.repeat_in(history):
         require_same(repeated.causes, rows)
         return repeated
-    mine = [old for old in history if old.is_current]
+    mine = [old for old in history if old.is_latest]
     confirmation = reply.append(
         Confirmation,
         replacing=mine,
@@ -51,6 +53,7 @@ def save(*, project: Project, reply: Reply, given: Sequence[Cause]) -> Confirmat
         digest=sentence.digest,
         causes=rows,
         authority=Authority.REVIEWER if project.allows(Role.REVIEWER) else Authority.ANNOTATOR,
+        set_aside=set_aside_for(project, reply),
     )
     if reply.value:
         _leave_line(sentence.pk)
@@ -76,7 +79,7 @@ def require_same(saved: list[causes.CauseRow], repeated: list[causes.CauseRow]) 
 def _take_back_label(project: Project, reply: Reply, history: Sequence[Confirmation]) -> None:
     """Only one that came with a confirmation, whose request id it shares."""
     requests = [old.request_id for old in history]
-    if Label.objects.filter(request_id__in=requests, user=reply.user, is_current=True).exists():
+    if Label.objects.filter(IS_LATEST, request_id__in=requests, user=reply.user).exists():
         labels.save(project=project, reply=reply, strategy=Strategy.CAUSES)
 
 
@@ -93,4 +96,4 @@ def save_label(*, project: Project, reply: Reply) -> Label:
 
 def current_of(project: Project, user: User) -> QuerySet[Confirmation]:
     """Newest first."""
-    return Confirmation.objects.counted(project).filter(user=user).order_by("-id")
+    return Confirmation.objects.given_by(project, user).order_by("-id")

@@ -1,7 +1,7 @@
 """The labels and the causes that come in a file."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
 import orjson
@@ -19,11 +19,10 @@ T = TypeVar("T")
 _ANSWER_FIELDS = ("project", "imported_in", "created_at", "is_current", "sentence", "digest", "value")
 
 
-def add_labels(source: Import, labelled: Sequence[tuple[int, list[str | None]]]) -> int:
-    """From documents' ids, each with a label or None for each sentence. One that a sentence has already is left out."""
-    if not labelled:
+def add_labels(source: Import, given: Sequence[tuple[int, int, str]]) -> int:
+    """From sentences' ids and digests, each with a label. One that a sentence has already is left out."""
+    if not given:
         return 0
-    given = _by_sentence(labelled)
     current = Label.objects.filter(is_current=True, sentence__among=[pk for pk, _, _ in given])
     known = set(current.values_list("sentence", "digest", "value"))
     shared = _shared_values(source)
@@ -34,11 +33,11 @@ def add_labels(source: Import, labelled: Sequence[tuple[int, list[str | None]]])
     return len(rows)
 
 
-def add_causes(source: Import, marked: Sequence[tuple[int, list[list[CauseRow] | None]]]) -> int:
+def add_causes(source: Import, marked: Sequence[tuple[int, int, list[CauseRow]]]) -> int:
     """As `add_labels`. Causes are left out if they hold already, or are what the last file gave."""
     if not marked:
         return 0
-    given = {pk: (digest, causes.from_rows(rows)) for pk, digest, rows in _by_sentence(marked)}
+    given = {pk: (digest, causes.from_rows(rows)) for pk, digest, rows in marked}
     current = Confirmation.objects.filter(is_current=True, sentence__among=given)
     known = {
         (pk, causes.from_rows(rows))
@@ -59,8 +58,11 @@ def _shared_values(source: Import) -> tuple[object, ...]:
     return source.project_id, source.pk, connection.ops.adapt_datetimefield_value(timezone.now()), True
 
 
-def _by_sentence(documents: Sequence[tuple[int, list[T | None]]]) -> list[tuple[int, int, T]]:
-    """The id, the digest and the answer of each sentence that has one."""
+def by_sentence(given: Iterable[tuple[int, Sequence[T | None] | None]]) -> list[tuple[int, int, T]]:
+    """From documents' ids, each with its sentences' answers, to the id, digest and answer of each that has one."""
+    documents = [(pk, answers) for pk, answers in given if answers]
+    if not documents:
+        return []
     stored = Sentence.objects.filter(document__among={pk for pk, _ in documents}).order_by(
         "document", "position"
     )

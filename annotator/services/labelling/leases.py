@@ -15,8 +15,8 @@ from django.utils import timezone
 from annotator.db.locks import lock_project
 from annotator.db.queries import compiled, updating
 from annotator.models import Job, Membership, Project, QueueItem, Role, Sentence, User
-from annotator.models.queue import CAUSE_LINE, LABEL_LINE, RULING_LINE
-from annotator.services.labelling import cards, picking, queue, served
+from annotator.models.queue import CAUSE_LINE, LABEL_LINE, RECHECK_LINES, RULING_LINE
+from annotator.services.labelling import cards, checks, picking, queue, served
 from annotator.services.labelling.answers import Reply
 from annotator.services.results import blindness
 
@@ -25,6 +25,7 @@ RENEW_WITHIN = timedelta(minutes=15)  # Longer than the screen stays awake witho
 MISSED_RENEWAL = timedelta(minutes=2)  # A browser wakes a tab in the background only once a minute.
 LOW_WATER = 50
 TRIES = 3
+CHECKS_WITHIN = 16  # A screen trades in the cards behind these before it comes to them.
 UNLEASED: dict[str, Any] = {
     "holder": None,
     "screen": "",
@@ -59,8 +60,12 @@ class ServedCard(cards.Card):
     guideline_version: int
 
 
-def _open_to(project_id: int, line: str, user_id: int) -> QuerySet[QueueItem]:
-    return queue.items(project_id, line).filter(Q(is_repeat=False) | ~blindness.is_labelled_by(user_id))
+def open_to(project_id: int, line: str, user_id: int) -> QuerySet[QueueItem]:
+    """A check is only ever for the person that it was drawn for."""
+    is_for_anyone = Q(is_repeat=False, is_for_others=False)
+    return queue.items(project_id, line).filter(
+        ~queue.IS_CHECK, is_for_anyone | ~blindness.is_labelled_by(user_id)
+    )
 
 
 _held = compiled(
@@ -74,7 +79,7 @@ _held = compiled(
 )
 _free = compiled(
     lambda project_id, line, user_id, now: (
-        _open_to(project_id, line, user_id)
+        open_to(project_id, line, user_id)
         .filter(queue.is_free(now))
         .order_by("rank", "id")
         .values_list("id", "sentence")
@@ -82,7 +87,7 @@ _free = compiled(
 )
 _counts = compiled(
     lambda project_id, line, user_id, now: (
-        _open_to(project_id, line, user_id)
+        open_to(project_id, line, user_id)
         .values("line")
         .annotate(free=Count("id", filter=queue.is_free(now)))
         .annotate(left=Count("id", filter=queue.is_free(now) | Q(is_stale=False)))
@@ -126,19 +131,27 @@ def _top_up_leases(
     user = holder.user
     held = _held_by(project, holder, line)
     wanted = _wanted(held, count, has_released)
+    horizon = min(count, CHECKS_WITHIN) if holder.screen else count
+    due = []
     if wanted:
         available = _available(project, user, line, wanted)
         if available < wanted + LOW_WATER:
             if line == LABEL_LINE:
                 _top_up_queue(project, is_urgent=available < wanted)
             wanted = _fair_share(project, user, line, wanted, held)
+        # Checks never keep a finished queue going.
+        if wanted and line == LABEL_LINE and (available or _available(project, user, line, 1)):
+            due = checks.due(project, user, holder.screen, among=horizon)[:wanted]
     if wanted or any(_needs_card(item, line) or item.expires_soon for item in held):
         with transaction.atomic():
             lock_project(project)
             if any(item.expires_soon for item in held):
                 _leases(project, holder, line).update(expires_at=timezone.now() + LEASE_TIME)
+            wanted -= len(due)
             if wanted and not _take(project, holder, line, wanted) and not held:
                 _take_from_other_screens(project, holder, line, wanted)
+            if due:
+                _take_checks(project, holder, due, horizon)
             held = _with_cards(project, user, line, _held_by(project, holder, line))
     return held
 
@@ -150,6 +163,8 @@ def _leases(project: Project, holder: Holder, line: str) -> QuerySet[QueueItem]:
 def _served(project: Project, item: Lease) -> ServedCard:
     card: cards.Card = orjson.loads(item.card or "")
     suggestion = shown_suggestion(project, item.suggestion) or None
+    if not suggestion:
+        card.pop("suggestion_reason", None)
     return {
         **card,
         "suggestion": suggestion,
@@ -194,7 +209,8 @@ def _fair_share(project: Project, user: User, line: str, wanted: int, held: list
     free, left = _counts.first(project.pk, line, user.pk, timezone.now()) or (0, 0)
     if free >= wanted + LOW_WATER:
         return wanted
-    needed = Role.ANNOTATOR if line in (LABEL_LINE, CAUSE_LINE) else Role.REVIEWER
+    is_for_annotators = line in (LABEL_LINE, CAUSE_LINE) or line.startswith(RECHECK_LINES)
+    needed = Role.ANNOTATOR if is_for_annotators else Role.REVIEWER
     people = sum(Role(role).includes(needed) for (role,) in _roles(project.pk))
     share = math.ceil(left / max(1, people)) - sum(not item.is_stale for item in held)
     return min(wanted, max(0, share))
@@ -206,6 +222,14 @@ def _take(project: Project, holder: Holder, line: str, count: int) -> bool:
     _lease(list(free), holder.user.pk, holder.screen, now, now + LEASE_TIME)
     served.record(holder.user, free.values())
     return bool(free)
+
+
+def _take_checks(project: Project, holder: Holder, due: Sequence[queue.Pick], horizon: int) -> None:
+    now = timezone.now()
+    ranks = sorted(item.rank for item in _held_by(project, holder, LABEL_LINE) if not item.is_stale)[:horizon]
+    checks.serve(
+        project, holder.user, due, ranks, screen=holder.screen, leased_at=now, expires_at=now + LEASE_TIME
+    )
 
 
 def _take_from_other_screens(project: Project, holder: Holder, line: str, count: int) -> None:
@@ -234,7 +258,7 @@ def _with_cards(project: Project, user: User, line: str, held: list[Lease]) -> l
 
 
 def _release(held: QuerySet[QueueItem]) -> None:
-    held.filter(queue.REPLACEABLE, is_stale=True).delete()
+    held.filter(queue.IS_CHECK | queue.REPLACEABLE & Q(is_stale=True)).delete()
     held.update(**UNLEASED)
 
 

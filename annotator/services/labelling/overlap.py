@@ -1,14 +1,15 @@
-"""Second and third labels: which sentences get them, and the queue items that ask for them."""
+"""The sentences that need another person: for a second or third label, or in place of one that is excluded."""
 
 from typing import Any
 
-from django.db.models import Count, Max
+from django.db.models import Count, Max, Q, QuerySet
 
 from annotator.db.locks import lock_project
 from annotator.db.queries import insert_missing
-from annotator.models import Label, Project, QueueItem, Sentence, Strategy, User
+from annotator.models import AuditItem, Import, Label, Project, QueueItem, Sentence, SetAside, Strategy, User
 from annotator.services.labelling import leases, queue
 from annotator.services.labelling.queue import Origin
+from annotator.services.results import consensus
 
 
 def labels_wanted(project: Project, digest: int) -> int:
@@ -35,17 +36,46 @@ def ask_another(
         QueueItem.objects.filter(pk=item.pk).update(is_repeat=True, is_stale=False)
 
 
-def rebuild(project: Project) -> None:
-    """The shares have changed. They apply to what is labelled already, too."""
-    lock_project(project)
-    by_people = Label.objects.counted(project).exclude(strategy__in=[Strategy.IMPORTED, Strategy.AUDIT])
-    if not project.second_percent:
-        by_people = by_people.none()
-    counted = by_people.values_list("sentence", "digest").annotate(given=Count("*"), origin=Max("strategy"))
-    repeats = {}
-    for pk, digest, given, strategy in counted:
+def short_of_labels(
+    project: Project, counted: QuerySet[Label], excluded: QuerySet[Label]
+) -> dict[int, tuple[int, str]]:
+    """The digest and the strategy of each sentence that needs another label, if these count and those do not."""
+    not_by_people = Q(strategy__in=[Strategy.IMPORTED, Strategy.AUDIT])
+    labelled = counted.exclude(not_by_people) if project.second_percent else counted.none()
+    short = {}
+    totals = labelled.values_list("sentence", "digest").annotate(given=Count("*"), origin=Max("strategy"))
+    for pk, digest, given, strategy in totals:
         if given < labels_wanted(project, digest):
-            fields = repeat_fields({"strategy": strategy, "model_id": None, "suggestion": ""})
-            repeats[pk] = {"project_id": project.pk, "sentence_id": pk, "digest": digest, **fields}
-    queue.items(project).filter(is_repeat=True).exclude(sentence__among=repeats).delete()
-    insert_missing(QueueItem, repeats.values())
+            short[pk] = digest, strategy
+    is_answered = (
+        Q(digest__in=counted.values("digest"))
+        | Q(digest__in=consensus.current_rulings(project).values("digest"))
+        | Q(digest__in=AuditItem.objects.reserved(project).values("digest"))
+    )
+    for pk, digest, strategy in excluded.exclude(is_answered).values_list("sentence", "digest", "strategy"):
+        short[pk] = (
+            digest,
+            Strategy.DIRECT.value if strategy in (Strategy.AUDIT, Strategy.CAUSES) else strategy,
+        )
+    return short
+
+
+def excluded_labels(project: Project) -> QuerySet[Label]:
+    visible = Q(sentence__imported_in__status=Import.Status.READY)
+    return Label.objects.filter(visible, project=project, set_aside=SetAside.EXCLUDED)
+
+
+def rebuild(project: Project) -> None:
+    """The shares or the exclusions have changed. They apply to what is labelled already, too."""
+    lock_project(project)
+    short = short_of_labels(project, Label.objects.counted(project), excluded_labels(project))
+    waiting = queue.items(project)
+    waiting.filter(is_repeat=True).exclude(sentence__among=short).delete()
+    # A text is in the queue once, so whatever else has it makes way.
+    waiting.filter(is_repeat=False, digest__among=[digest for digest, _ in short.values()]).delete()
+    repeats = (
+        {"project_id": project.pk, "sentence_id": pk, "digest": digest}
+        | repeat_fields({"strategy": strategy, "model_id": None, "suggestion": ""})
+        for pk, (digest, strategy) in short.items()
+    )
+    insert_missing(QueueItem, repeats)

@@ -11,7 +11,7 @@ from django.db.models import Q
 from annotator.db.locks import lock_project
 from annotator.models import Import, Project, Strategy
 from annotator.services.corpus import id_windows, sampling
-from annotator.services.labelling import queue
+from annotator.services.labelling import predictions, queue
 from annotator.services.labelling.queue import Pick
 from annotator.services.results import search
 
@@ -27,22 +27,40 @@ def draw(project: Project, count: int, rng: random.Random, *, unless: Q) -> list
     """Up to `count` unanswered sentences within the queue's scope, no two alike: at random, or else in order."""
     imports = Import.objects.filter(project=project).corpus()
     windows = list(id_windows.covering(imports))
-
-    def wanted(window: range) -> Any:
-        found = search.sentences(project, project.scope, window=window)
-        return found.filter(~queue.is_answered(project), ~unless).values_list("id", "digest")
-
-    found: list[tuple[int, int]] = []
     if project.strategy == Strategy.DOCUMENT:
-        found = _first(2 * count, (wanted(window) for window in windows))
-    else:
-        sampled = sampling.sample_ids(imports, 2 * count, rng)
-        for window in windows if project.scope else [id_windows.EVERYTHING]:
-            found += wanted(window).filter(id__among=[pk for pk in sampled if pk in window])
-        if len(found) < count and len(sampled) < imports.sentence_total():  # They are rare, so scan for them.
-            rotated = id_windows.starting_at(rng.choice(sampled or [0]), windows)
-            found += _first(MAX_SCANNED, (wanted(window).exclude(id__among=sampled) for window in rotated))
-        rng.shuffle(found)
+        return _distinct(_first(2 * count, (_wanted(project, window, unless) for window in windows)), count)
+    sampled = sampling.sample_ids(imports, 2 * count, rng)
+    found = _wanted_among(project, sampled, windows, unless)
+    if len(found) < count and len(sampled) < imports.sentence_total():  # They are rare, so scan for them.
+        rotated = id_windows.starting_at(rng.choice(sampled or [0]), windows)
+        rest = (_wanted(project, window, unless).exclude(id__among=sampled) for window in rotated)
+        found += _first(MAX_SCANNED, rest)
+    rng.shuffle(found)
+    return _distinct(found, count)
+
+
+def draw_predicted(project: Project, count: int, rng: random.Random, *, unless: Q) -> list[Pick]:
+    """As `draw`, among the sentences that the compared source has predicted."""
+    windows = list(id_windows.covering(Import.objects.filter(project=project).corpus()))
+    sampled = predictions.sample_ids(project, LARGE_CORPUS if project.scope else MAX_SCANNED, rng)
+    found = _wanted_among(project, sampled, windows, unless)
+    rng.shuffle(found)
+    return _distinct(found, count)
+
+
+def _wanted(project: Project, window: range, unless: Q) -> Any:
+    found = search.sentences(project, project.scope, window=window)
+    return found.filter(~queue.is_answered(project), ~unless).values_list("id", "digest")
+
+
+def _wanted_among(project: Project, ids: list[int], windows: list[range], unless: Q) -> list[tuple[int, int]]:
+    found: list[tuple[int, int]] = []
+    for window in windows if project.scope else [id_windows.EVERYTHING]:
+        found += _wanted(project, window, unless).filter(id__among=[pk for pk in ids if pk in window])
+    return found
+
+
+def _distinct(found: Iterable[tuple[int, int]], count: int) -> list[Pick]:
     distinct: dict[int, Pick] = {}
     for pk, digest in found:
         distinct.setdefault(digest, Pick(pk, digest))
@@ -98,9 +116,9 @@ def fill_without_model(project: Project) -> int:
     if project.strategy == Strategy.DOCUMENT:
         picks = [pick._replace(strategy=Strategy.DOCUMENT) for pick in picks]
     share = random_share(project, len(picks))
+    mixed = mix(project, predictions.with_suggestions(project, picks[share:]), picks[:share], rng)
     with transaction.atomic():
         lock_project(project)
-        mixed = mix(project, picks[share:], picks[:share], rng)
         queue.add(project, enumerate(mixed, start=queue.last_rank(project) + 1))
         queue.remove_answered(project)
     return len(picks)

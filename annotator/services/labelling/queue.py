@@ -14,7 +14,9 @@ from annotator.models import AuditItem, Job, Label, Project, QueueItem, Ruling, 
 from annotator.models.queue import LABEL_LINE, RULING_LINE
 from annotator.services.jobs import runner
 
-REPLACEABLE = Q(is_deferred=False, is_repeat=False)
+IS_CHECK = Q(strategy=Strategy.CHECK.value)
+IS_FIRST_LABEL = Q(is_repeat=False) & ~IS_CHECK
+REPLACEABLE = IS_FIRST_LABEL & Q(is_deferred=False)
 """The items that a newer choice may push out."""
 
 
@@ -74,7 +76,7 @@ def clear(project: Project) -> None:
     """Drop what nobody holds, and mark what people hold, so that their screens trade it for newer picks."""
     lock_project(project)
     items(project).filter(is_free(), is_repeat=False).delete()
-    items(project).filter(is_repeat=False).update(is_stale=True, is_deferred=False)
+    items(project).filter(IS_FIRST_LABEL).update(is_stale=True, is_deferred=False)
 
 
 def request_refill(*, project: Project) -> None:
@@ -90,7 +92,7 @@ def invalidate_cards(project: Project, **only: Any) -> None:
 
 
 _delete_answered = compiled(
-    lambda project: deleting(items(project).filter(is_answered(project), is_repeat=False))
+    lambda project: deleting(items(project).filter(IS_FIRST_LABEL, is_answered(project)))
 )
 
 

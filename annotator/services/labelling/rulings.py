@@ -5,7 +5,7 @@ from django.db.models import Count, Exists, Max, OuterRef, Q
 from django.utils import timezone
 
 from annotator.db.locks import lock_project
-from annotator.models import Comment, Label, Project, QueueItem, Ruling, Sentence
+from annotator.models import Comment, Label, Project, QueueItem, RecheckItem, Ruling, Sentence
 from annotator.models.queue import RULING_LINE
 from annotator.services.corpus import rows
 from annotator.services.labelling import cause_queue, leases, queue, team
@@ -17,7 +17,8 @@ LINE_LENGTH = 300
 
 
 def undecided(project: Project) -> list[int]:
-    """Sentences whose labels disagree and have no ruling, or that have a comment which no ruling has answered.
+    """Sentences whose labels disagree and have no ruling, whose ruling a re-check has contradicted since,
+    or that have a comment which no ruling has answered.
 
     One that still waits for another label is left until that has come.
     """
@@ -29,10 +30,25 @@ def undecided(project: Project) -> list[int]:
         user=OuterRef("user"), created_at__gte=OuterRef("created_at")
     )
     answering = Ruling.objects.filter(was_read, sentence=OuterRef("sentence"), is_current=True)
-    open_comments = Comment.objects.filter(~Exists(answering), project=project)
-    ids = (disagreed - ruled) | set(open_comments.values_list("sentence", flat=True))
+    open_comments = Comment.objects.filter(~Exists(answering), project=project, is_reply=False)
+    ids = (disagreed - ruled) | _contradicted(project) | set(open_comments.values_list("sentence", flat=True))
     ready = Sentence.objects.corpus(project).filter(~blindness.awaits_another_label("pk"), id__among=ids)
     return list(ready.order_by("id").values_list("id", flat=True))
+
+
+def _contradicted(project: Project) -> set[int]:
+    """The ruling stands meanwhile. Ruling again, either way, settles it."""
+    rechecked = RecheckItem.objects.filter(recheck__project=project, label__isnull=False)
+    contrary = Label.objects.filter(
+        sentence=OuterRef("sentence"),
+        is_current=True,
+        imported_in=None,
+        created_at__gt=OuterRef("created_at"),
+    ).exclude(value=OuterRef("value"))
+    found = Ruling.objects.filter(
+        Exists(contrary), is_current=True, sentence__in=rechecked.values("sentence")
+    )
+    return set(found.values_list("sentence", flat=True))
 
 
 def sync_line(project: Project) -> None:
@@ -58,16 +74,18 @@ def sync_line(project: Project) -> None:
 
 
 @transaction.atomic
-def save(*, project: Project, reply: Reply, last_comment: int | None = None) -> Ruling:
+def save(*, project: Project, reply: Reply, last_comment: int | None = None, reason: str = "") -> Ruling:
     """A later ruling takes the place of an earlier one. Its author can take it back, which restores that one.
 
     It answers the comments up to `last_comment`. One that came later stays open.
+    With no `reason`, one that only confirms the ruling before keeps that one's.
     """
     sentence = lock_sentence(project, reply.sentence_id)
     history = list(Ruling.objects.filter(sentence=sentence).order_by("id"))
     if repeated := reply.repeat_in(history):
         return repeated
     current = [old for old in history if old.is_current and (reply.value or old.user_id == reply.user.pk)]
+    reason = reason or next((old.reason for old in current if old.value == reply.value), "")
     ruling = reply.append(
         Ruling,
         replacing=current,
@@ -75,6 +93,7 @@ def save(*, project: Project, reply: Reply, last_comment: int | None = None) -> 
         sentence=sentence,
         digest=sentence.digest,
         comments_through=_last_comment_shown(project, reply, last_comment),
+        reason=reason if reply.value else "",
     )
     if reply.value:
         QueueItem.objects.filter(sentence=sentence, line=RULING_LINE).delete()

@@ -36,6 +36,7 @@ def inputs_digest(project: Project) -> str:
         schedule.newest_label(project),
         Ruling.objects.filter(project=project).aggregate(newest=Max("id"))["newest"],
         Import.objects.filter(project=project).corpus().sentence_total(),  # An erasure takes labels too.
+        list(project.exclusion_set.order_by("id").values_list("person", "since")),
         [record.pk for record in compared_models(project)],
         (project.aim, project.aim_value),
         (project.short_filter, analysis.filter_clues(project)),

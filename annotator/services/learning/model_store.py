@@ -76,7 +76,7 @@ def has_read(record: TrainedModel, sentences: QuerySet[Sentence]) -> bool:
     if not record.folder.exists():  # The starter's, or one that was lost. Neither may hold up an erasure.
         return False
     if (record.folder / READ_FILE).exists():
-        return sentences.filter(id__among=np.load(record.folder / READ_FILE).tolist()).exists()
+        return rows.includes_any(sentences, np.load(record.folder / READ_FILE))
     # The first release kept no list of the unlabelled text that these read, so it may have been any.
     reads_unlabelled = record.source in (TrainedModel.Source.AUTOMATIC, TrainedModel.Source.MIXED)
     if reads_unlabelled or record.method in KEYWORD_METHODS:

@@ -31,6 +31,7 @@ class PoolSize(NamedTuple):
 SIZES = {
     Strategy.TEACH: PoolSize(1000, 250, 3000),
     Strategy.LIKELY: PoolSize(1000, 250, 3000),
+    Strategy.DISAGREE: PoolSize(2000, 500, 3000),
     Strategy.WATCHERS: PoolSize(20_000, 10_000, 20_000),
     Strategy.RANDOM: PoolSize(300, 50, 600),
     Strategy.DOCUMENT: PoolSize(300, 300, 600),
@@ -71,7 +72,12 @@ class Pool:
         project = self.project
         waiting = queue.items(project).filter(strategy=project.strategy, is_repeat=False, is_stale=False)
         queued = dict(waiting.values_list("sentence", "digest"))
-        fresh = picking.draw(project, count, random.Random(), unless=Q(id__among=self.candidates))
+        rng, is_known = random.Random(), Q(id__among=self.candidates)
+        fresh = []
+        if project.strategy == Strategy.DISAGREE:
+            fresh = picking.draw_predicted(project, count, rng, unless=is_known)
+        if len(fresh) < count:
+            fresh += picking.draw(project, count - len(fresh), rng, unless=is_known)
         self._admit(queued | {pick.sentence_id: pick.digest for pick in fresh}, progress)
 
         spare = (pk for pk in list(self.candidates) if pk not in queued)
@@ -107,6 +113,7 @@ def pool_for(project: Project, record: TrainedModel) -> Pool:
     basis = (
         record.folder_name,
         project.strategy,
+        project.compared_source,
         project.scope,
         project.short_filter,
         analysis.filter_clues(project),

@@ -1,6 +1,8 @@
 """The refill job: refit the quick learner, rank the pool, and make the queue match."""
 
 import random
+from collections.abc import Sequence
+from operator import attrgetter
 
 import numpy as np
 from django.db.models import F, Q
@@ -10,16 +12,19 @@ from annotator.db.queries import compiled, updating
 from annotator.models import Project, QueueItem, Strategy, TrainedModel
 from annotator.services.jobs.payloads import RefillResult
 from annotator.services.jobs.runner import Run
-from annotator.services.labelling import picking, queue
+from annotator.services.labelling import picking, predictions, queue
 from annotator.services.learning import model_store, schedule
 from annotator.services.learning.pool import Pool, pool_for
 from annotator.services.results import consensus
 from extractor import quick, selection
 from extractor.progress import portion
+from extractor.sentences import FACTOR, LABELS
 
 SPARE_PICKS = 150
 QUICK_LABELS = 2000
 RANK_SLACK = 10  # A held pick turns stale once it ranks this far behind all that are held.
+_CHOSEN_BY = ("strategy", "scope", "suggestion_source", "compared_source")
+_chosen_by = attrgetter(*_CHOSEN_BY)
 
 _rerank = compiled(lambda pk, rank: updating(QueueItem.objects.filter(pk=pk), rank=rank, is_stale=False))
 
@@ -41,12 +46,11 @@ def refill(run: Run[None, RefillResult]) -> None:
     taken = {pick.digest for pick in at_random} | set(irreplaceable)
     passed = pool.passed()
     ids = [pk for pk, candidate in passed.items() if candidate.digest not in taken]
-    chosen = _choose(pool, ids, length - len(at_random), rng)
+    chosen = predictions.with_suggestions(project, _choose(pool, ids, length - len(at_random), rng))
 
     with run.writing():
         lock_project(project)
-        wanted_now = Project.objects.filter(pk=project.pk).values_list("strategy", "scope").get()
-        if wanted_now == (project.strategy, project.scope):
+        if Project.objects.filter(pk=project.pk).values_list(*_CHOSEN_BY).get() == _chosen_by(project):
             _replace(project, picking.mix(project, chosen, at_random, rng))
         run.finish(
             RefillResult(
@@ -85,7 +89,15 @@ def _choose(pool: Pool, ids: list[int], count: int, rng: random.Random) -> list[
         scores = quick.correct(list(recent.values()), pool.scores(list(recent)), sentences, scores)
         suggestions = model_store.load(record).decide(scores)
 
-    if project.strategy == Strategy.TEACH:
+    strategies = [project.strategy] * len(ids)
+    if project.strategy == Strategy.DISAGREE:
+        disputed = _disagreements(project, ids, suggestions, scores)
+        # Once those run out, the model's own doubts are the next best.
+        rest = selection.teach(sentences, scores, count, rng.getrandbits(31)) if len(disputed) < count else []
+        order = np.array(list(dict.fromkeys([*disputed, *rest])), int)
+        for row in set(rest) - set(disputed):
+            strategies[row] = Strategy.TEACH
+    elif project.strategy == Strategy.TEACH:
         order = selection.teach(sentences, scores, count, rng.getrandbits(31))
     elif project.strategy in (Strategy.LIKELY, Strategy.WATCHERS):
         order = selection.most_likely(scores)
@@ -94,17 +106,29 @@ def _choose(pool: Pool, ids: list[int], count: int, rng: random.Random) -> list[
     else:  # The pool was drawn at random.
         order = np.arange(len(ids))
     return [
-        queue.Pick(ids[row], candidates[row].digest, project.strategy, suggestions[row], record.pk)
+        queue.Pick(ids[row], candidates[row].digest, strategies[row], suggestions[row], record.pk)
         for row in order[:count]
     ]
+
+
+def _disagreements(project: Project, ids: list[int], ours: Sequence[str], scores: np.ndarray) -> list[int]:
+    """The rows where the compared source differs. Those about a factor come first, and then where both are surest."""
+    theirs = predictions.by_sentence(project, project.compared_source, ids)
+    priorities = {}
+    for row, pk in enumerate(ids):
+        if pk in theirs and (other := theirs[pk]).label != ours[row]:
+            our_doubt = 1 - scores[row, LABELS.index(other.label)]
+            their_confidence = 1 if other.score is None else other.score
+            priorities[row] = (FACTOR in (other.label, ours[row]), our_doubt * their_confidence)
+    return sorted(priorities, key=priorities.__getitem__, reverse=True)
 
 
 def _replace(project: Project, picks: list[queue.Pick]) -> None:
     """What people hold is never taken from them: it gets its new rank, or is marked for them to trade in."""
     waiting = queue.items(project)
     waiting.filter(queue.REPLACEABLE, queue.is_free()).delete()
-    # Those put off move up, so that their turn comes.
-    waiting.filter(is_deferred=True).update(rank=F("rank") - schedule.REFIT_LABELS)
+    # Checks, and those put off, move up, so that their turn comes.
+    waiting.filter(Q(is_deferred=True) | queue.IS_CHECK).update(rank=F("rank") - schedule.REFIT_LABELS)
     ranked = {pick.sentence_id: (rank, pick) for rank, pick in enumerate(picks)}
     fields = ("id", "sentence", "strategy", "model", "rank", "is_stale")
     held = list(waiting.filter(queue.REPLACEABLE, ~Q(holder=None)).values_list(*fields))

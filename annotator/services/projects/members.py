@@ -8,6 +8,7 @@ from annotator.models import Event, Invitation, Membership, Role, User
 from annotator.services import events
 from annotator.services.accounts.invitations import check_download_choice
 from annotator.services.labelling import leases
+from annotator.services.projects import exclusions
 
 
 @transaction.atomic
@@ -36,8 +37,10 @@ def _change_role(membership: Membership, role: str, by: User) -> None:
 
 
 @transaction.atomic
-def remove_member(*, membership: Membership, by: User) -> None:
-    """Their labels stay."""
+def remove_member(*, membership: Membership, by: User, exclude: bool = False) -> None:
+    """Their labels stay, and count unless they are excluded."""
+    if exclude:
+        exclusions.exclude(project=membership.project, by=by, person=membership.user)
     _step_down(membership)
     leases.release_all(project=membership.project, user=membership.user)
     _log(Event.Action.REMOVE_MEMBER, membership, by, role=membership.role)

@@ -1,16 +1,16 @@
 """A project's home page: its counts, its results so far, and the one step that is most worth taking next."""
 
-from typing import TypedDict
-
-from annotator.models import Audit, Extraction, Import, Project, Role, User
+from annotator.models import Audit, Extraction, Import, Label, Project, Role, User
+from annotator.services.labelling import practice
 from annotator.services.labelling.labels import count_by_value, visible_labels
 from annotator.services.learning import assessment
+from annotator.services.projects.notices import Notices, notices_for
 from annotator.services.results import blindness, scores
 
 ENOUGH_LABELS = 1000  # Past this, an audit says more than the learning curve does.
 
 
-class Overview(TypedDict):
+class Overview(Notices):
     sentences: int
     labels: dict[str, int]  # Without those that the viewer may not see yet.
     label_total: int
@@ -27,14 +27,16 @@ def project_overview(project: Project, user: User) -> Overview:
     label_total = current.count() if project.second_percent else sum(labels.values())
     extraction = scores.finished_extractions(project).select_related("model").first()
     audit = project.audit_set.filter(is_withdrawn=False).order_by("id").last()
+    step = _next_step(project, sentences, label_total, extraction, audit)
     return {
+        **notices_for(project, user),
         "sentences": sentences,
         "labels": labels,
         "label_total": label_total,
-        "mine": current.filter(user=user).count(),
+        "mine": Label.objects.given_by(project, user).count(),
         "extraction": extraction,
         "audit": audit,
-        "step": _next_step(project, sentences, label_total, extraction, audit),
+        "step": "practise" if practice.must_pass(project, user) else step,
     }
 
 

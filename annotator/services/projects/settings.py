@@ -1,12 +1,10 @@
 """Create a project, and change its settings, guideline and user dictionary."""
 
 from collections.abc import Mapping
-from importlib.resources import files
 from typing import Any, TypedDict
 
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
-from django.utils import translation
 
 from annotator.db.locks import lock_project
 from annotator.models import Clue, Event, Job, Membership, Project, Role, Strategy, User, UserWord
@@ -16,6 +14,7 @@ from annotator.services.corpus import analysis
 from annotator.services.jobs import runner
 from annotator.services.labelling import overlap, picking, queue
 from annotator.services.learning import assessment, current_model, model_store, schedule, starters
+from annotator.services.projects import guidelines
 from annotator.services.results import search
 from extractor.errors import InputError
 from extractor.rules.clues import default_clues
@@ -28,6 +27,8 @@ QUEUE_SETTINGS = [
     "second_percent",
     "third_percent",
     "show_suggestions",
+    "suggestion_source",
+    "compared_source",
     "check_percent",
     "daily_goal",
     "pass_mark",
@@ -44,8 +45,8 @@ class DictionaryChange(TypedDict):
 
 
 @transaction.atomic
-def create_project(*, name: str, owner: User | None, **settings: Any) -> Project:
-    project = Project.objects.create(name=name)
+def create_project(*, name: str, owner: User | None, guideline: str = "", **settings: Any) -> Project:
+    project = Project.objects.create(name=name, guideline=guidelines.normalised(guideline))
     project.role = Role.OWNER
     events.record(project=project, user=owner, action=Event.Action.CREATE_PROJECT, subject=name)
     if owner:
@@ -61,6 +62,8 @@ def create_project(*, name: str, owner: User | None, **settings: Any) -> Project
 
 @transaction.atomic
 def update_project(*, project: Project, user: User | None, **changes: Any) -> None:
+    if "guideline" in changes:
+        guidelines.save(project=project, user=user, text=changes.pop("guideline"))
     if changes.keys() & THRESHOLD_SETTINGS:
         current_model.lock_choice(project)
         changes |= _threshold_changes(project, changes)
@@ -77,6 +80,8 @@ def update_project(*, project: Project, user: User | None, **changes: Any) -> No
         and not model_store.similarity_model(project)
     ):
         raise InputError("First follow the steps on the page Watchers look-alikes.")
+    if changed & {"strategy", "suggestion_source", "compared_source"}:
+        _check_sources(project, changed)
     if changed & {"aim", "aim_value"} and project.aim and project.model:
         project.threshold = assessment.threshold_for_aim(project, project.model)
         changed.add("threshold")
@@ -88,12 +93,23 @@ def update_project(*, project: Project, user: User | None, **changes: Any) -> No
         overlap.rebuild(project)
     if any(changes[name] for name in changed & {"clue_filter", "short_filter"}):
         runner.submit(project, Job.Kind.FILTERS, user=user)
-    if changed & {"strategy", "scope"}:
+    if "suggestion_source" in changed:
+        queue.invalidate_cards(project)
+    picks_anew = changed & {"strategy", "scope", "suggestion_source", "compared_source"}
+    if picks_anew:
         queue.clear(project)
-    if changed & {"strategy", "scope", "random_percent", "clue_filter", "short_filter", "threshold"}:
+    if picks_anew or changed & {"random_percent", "clue_filter", "short_filter", "threshold"}:
         queue.request_refill(project=project)
     if project.aim and changed & {"aim", "aim_value", "clue_filter", "short_filter"}:
         schedule.start_assessment(project=project, user=user)  # It sets the threshold that meets the aim.
+
+
+def _check_sources(project: Project, changed: set[str]) -> None:
+    for name in (getattr(project, field) for field in changed & {"suggestion_source", "compared_source"}):
+        if name and not project.suggestionsource_set.listed().filter(name=name).exists():
+            raise InputError("The project has no source of suggestions named “%(name)s”.", name=name)
+    if project.strategy == Strategy.DISAGREE and not project.compared_source:
+        raise InputError("Import another model's predictions first, and choose it as the source to compare.")
 
 
 def _threshold_changes(project: Project, given: Mapping[str, Any]) -> dict[str, Any]:
@@ -134,15 +150,6 @@ def narrow_queue(*, project: Project, user: User, scope: search.Scope) -> None:
         raise InputError("None of these sentences is waiting for a label, so the queue stays as it is.")
     strategy = Strategy.DOCUMENT if "document" in scope else project.strategy
     update_project(project=project, user=user, scope=scope, strategy=strategy)
-
-
-def guideline_of(project: Project) -> str:
-    return project.guideline or standard_guideline()
-
-
-def standard_guideline(name: str = "guideline") -> str:
-    """Markdown, in the reader's language."""
-    return (files("annotator") / "content" / f"{name}.{translation.get_language()}.md").read_text("utf-8")
 
 
 @transaction.atomic

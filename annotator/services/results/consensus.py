@@ -1,39 +1,18 @@
 """One label for each sentence: its ruling, or else its labels where they are unanimous."""
 
-from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple, TypedDict
+from itertools import chain
+from typing import Any
 
-from django.db.models import Expression, QuerySet, Value
+from django.db.models import Expression, Field, QuerySet, Value
 
+from annotator.db.queries import columns
 from annotator.models import AuditItem, Import, Label, Project, Ruling, Strategy
 from annotator.services.corpus import rows
 
-UNGROUPED = Value(0)
-
-
-class _LabelRow(NamedTuple):
-    sentence: int
-    value: str
-    digest: int
-    group: int
-    strategy: str
-    user: int | None
-
-
-class _RulingRow(NamedTuple):
-    sentence: int
-    value: str
-    digest: int
-    group: int
-
-
-class Provenance(TypedDict):
-    decided_by: str  # "ruling", "unanimous", "single" or "imported"
-    votes: int
-    strategy: str
+UNGROUPED = Value(0, Field())  # For an IntegerField, Django would call int() on every row.
 
 
 def decide(labels: Sequence[tuple[int, str]], rulings: Iterable[tuple[int, str]]) -> dict[int, str]:
@@ -43,72 +22,54 @@ def decide(labels: Sequence[tuple[int, str]], rulings: Iterable[tuple[int, str]]
         disagreed = {pk for pk, value in labels if value != decided[pk]}
         for pk in disagreed - ruled.keys():
             del decided[pk]
-    return decided | ruled
+    decided.update(ruled)
+    return decided
 
 
 class Consensus:
     """Everything is by sentence id, and is worked out when first asked for, from one reading of the answers."""
 
+    RULING_FIELDS: tuple[str, ...] = ("sentence", "value", "digest", "group")
+    LABEL_FIELDS: tuple[str, ...] = (*RULING_FIELDS, "strategy")
+
     def __init__(
         self, labels: QuerySet[Label], rulings: QuerySet[Ruling], group: Expression = UNGROUPED
     ) -> None:
         """`group` gives each sentence a number for `groups`, which saves a gold set a second reading."""
-        label_rows = labels.annotate(group=group).order_by("id").values_list(*_LabelRow._fields)
-        ruling_rows = rulings.annotate(group=group).order_by("id").values_list(*_RulingRow._fields)
-        self._labels = [_LabelRow._make(row) for row in label_rows]
-        self._rulings = [_RulingRow._make(row) for row in ruling_rows]
-        self._answers: list[_LabelRow | _RulingRow] = [*self._labels, *self._rulings]
-        self.ruled = {ruling.sentence for ruling in self._rulings}
-        self.agreed = decide(
-            [(label.sentence, label.value) for label in self._labels],
-            [(ruling.sentence, ruling.value) for ruling in self._rulings],
-        )
+        self._labels = columns(labels.annotate(group=group).order_by("id"), self.LABEL_FIELDS)
+        self._rulings = columns(rulings.annotate(group=group).order_by("id"), self.RULING_FIELDS)
+        self.ruled = set(self._rulings["sentence"])
+        self.agreed = decide(list(self._of_labels("value")), self._of_rulings("value"))
+
+    def _of_labels(self, *fields: str) -> Iterable[Any]:
+        """Each label's sentence, and these fields."""
+        return zip(*(self._labels[field] for field in ("sentence", *fields)), strict=True)
+
+    def _of_rulings(self, *fields: str) -> Iterable[Any]:
+        return zip(*(self._rulings[field] for field in ("sentence", *fields)), strict=True)
 
     @cached_property
     def digests(self) -> dict[int, int]:
-        return {answer.sentence: answer.digest for answer in self._answers}
+        return dict(chain(self._of_labels("digest"), self._of_rulings("digest")))
 
     @cached_property
     def groups(self) -> dict[int, int]:
-        return {answer.sentence: answer.group for answer in self._answers}
+        return dict(chain(self._of_labels("group"), self._of_rulings("group")))
 
     @cached_property
     def validation(self) -> set[int]:
-        return {label.sentence for label in self._labels if label.strategy == Strategy.VALIDATION}
+        return {pk for pk, strategy in self._of_labels("strategy") if strategy == Strategy.VALIDATION}
 
     @cached_property
     def only_confirmed(self) -> set[int]:
         """Labelled only while confirming causes. The model chose each as a factor, so they would teach it to say so."""
-        others = {label.sentence for label in self._labels if label.strategy != Strategy.CAUSES}
+        others = {pk for pk, strategy in self._of_labels("strategy") if strategy != Strategy.CAUSES}
         return self.digests.keys() - others - self.ruled
-
-    def people(self) -> dict[int, list[int]]:
-        """The ids of the users who labelled each sentence."""
-        found = defaultdict(list)
-        for label in self._labels:
-            if label.user:
-                found[label.sentence].append(label.user)
-        return found
 
     def labelled_rows(self, ids: list[int]) -> rows.Rows:
         found = rows.by_id(ids)
         for pk, row in found.items():
             row.label = self.agreed[pk]
-        return found
-
-    def provenance(self, ids: Iterable[int]) -> dict[int, Provenance]:
-        first_strategy = {label.sentence: label.strategy for label in reversed(self._labels)}
-        votes = Counter(label.sentence for label in self._labels)
-        found: dict[int, Provenance] = {}
-        for pk in ids:
-            strategy = first_strategy.get(pk) or Strategy.DIRECT.value
-            if pk in self.ruled:
-                decided_by = "ruling"
-            elif votes[pk] > 1:
-                decided_by = "unanimous"
-            else:
-                decided_by = "imported" if strategy == Strategy.IMPORTED else "single"
-            found[pk] = {"decided_by": decided_by, "votes": votes[pk], "strategy": strategy}
         return found
 
 
@@ -118,12 +79,12 @@ def current_rulings(project: Project) -> QuerySet[Ruling]:
     )
 
 
-def for_project(project: Project, through: int | None = None, *, group: Expression = UNGROUPED) -> Consensus:
+def for_project(project: Project, through: int | None = None) -> Consensus:
     """`through` is the newest label to count."""
     labels = Label.objects.counted(project)
     if through is not None:
         labels = labels.filter(id__lte=through)
-    return Consensus(labels, current_rulings(project), group)
+    return Consensus(labels, current_rulings(project))
 
 
 @dataclass

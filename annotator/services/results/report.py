@@ -29,7 +29,7 @@ def export_report(project: Project, viewer: User, scope: search.Scope, sort: str
             yield layout.sentence(row)
 
     factors = _titled_rows(search.Results(project, viewer, {**scope, "factors": True}, sort=sort))
-    causes = (layout.cause(row, Cause(**cause)) for row in factors for cause in row.get("causes", ()))
+    causes = (layout.cause(row, cause) for row in factors for cause in _sought(row, scope))
     conditions = [[chip.title] for chip in chips.in_force(project, scope)] or [[_("All")]]
     sheets: dict[str, Sheet] = {
         _("Sentences"): (layout.sentence_header, sentences()),
@@ -39,6 +39,13 @@ def export_report(project: Project, viewer: User, scope: search.Scope, sort: str
     file = io.BytesIO()
     write_xlsx(sheets, file, is_report=True)
     yield Piece(file.getvalue(), count)
+
+
+def _sought(row: Row, scope: search.Scope) -> Iterator[Cause]:
+    """Only the causes that were searched for, so that the sheet's rows can be counted. The first sheet has all."""
+    for cause in row.get("causes", ()):
+        if all(cause[name] == (scope.get(name) or cause[name]) for name in ("driver", "direction")):
+            yield Cause(**cause)
 
 
 def _titled_rows(results: search.Results) -> Iterator[Row]:

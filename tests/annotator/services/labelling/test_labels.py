@@ -181,7 +181,7 @@ def test_a_sentence_of_another_project_cannot_be_labelled(project, annotator):
 
 def test_save_and_next_stay_cheap(project, annotator, django_assert_num_queries):
     card = annotator.next()[0]
-    with django_assert_num_queries(9):  # Two of them are the test's savepoint.
+    with django_assert_num_queries(11):  # Two of them are the test's savepoint.
         annotator.label(card)
     with django_assert_num_queries(3):
         annotator.next()

@@ -10,7 +10,13 @@ from annotator.services.learning import pool, schedule
 from tests import notes
 from tests.annotator.people import run_jobs
 
-FORM = {"strategy": "teach", "random_percent": 20, "second_percent": 0, "third_percent": 0}
+FORM = {
+    "strategy": "teach",
+    "random_percent": 20,
+    "second_percent": 0,
+    "third_percent": 0,
+    "check_percent": 5,
+}
 
 
 def waiting(**conditions):

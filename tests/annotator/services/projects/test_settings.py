@@ -69,6 +69,7 @@ def test_an_old_queue_tab_leaves_a_newer_narrowing(project, owner):
         "strategy": "teach",
         "random_percent": 20,
         "third_percent": 0,
+        "check_percent": 3,
         "show_suggestions": "on",
     }
     owner.submit("queue/narrow/", q="受注")

@@ -206,7 +206,7 @@ def test_the_queue_is_narrowed_by_words_and_attributes_and_its_page_keeps_them(c
     assert [card["text"] for card in owner.next()] == ["円安が痛い。"]
     assert 'name="attribute" value="支店:本店" checked' in owner.page("queue/")
     settings = {"strategy": "teach", "random_percent": 20, "second_percent": 0, "third_percent": 0}
-    owner.submit("queue/", **settings, attribute="支店:本店", driver="fx")
+    owner.submit("queue/", **settings, check_percent=5, attribute="支店:本店", driver="fx")
     assert owner.get("")["scope"] == {"attribute": ["支店:本店"], "driver": "fx"}
     owner.call("patch", "", 400, scope={"counts_as": "wrong"})
 

@@ -71,6 +71,19 @@ def test_the_workbook_is_in_the_readers_language_with_a_row_for_each_cause_and_i
     assert labelled <= {answered[0]["text"], answered[2]["text"]}
 
 
+def test_the_sheet_of_causes_has_only_those_that_were_searched_for(answered, owner):
+    marked = answered[0]
+    kinds = [("fx", "up"), ("fx", "down"), ("input", "down")]
+    causes = [
+        {"start": start, "end": start + 1, "driver": driver, "direction": direction}
+        for start, (driver, direction) in enumerate(kinds)
+    ]
+    confirm(owner, marked, causes)
+    for query, count in (({"driver": "fx"}, 2), ({"driver": "fx", "direction": "down"}, 1), ({}, 3)):
+        book = sheets(owner, "en", q=marked["text"], **query)
+        assert (len(book["Causes"]), book["Sentences"][0]["Causes"].count(";")) == (count, 2)
+
+
 def test_only_peoples_answers_read_back_even_from_a_viewers_download_which_has_no_scores(
     answered, owner, viewer
 ):

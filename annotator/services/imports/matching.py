@@ -1,0 +1,76 @@
+"""Find the stored sentences that a file of predictions is about.
+
+Such a file seldom holds whole documents, and may give nothing but the text, so fingerprints would not find them.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from annotator.models import Document, Import, ImportedFile, Sentence
+from annotator.services.erasure.batches import Watermark
+from annotator.services.imports.documents import DIGEST, POSITION, PreparedDocument
+
+
+class _Stored(NamedTuple):
+    id: int
+    position: int
+    document: str  # Its name.
+    company: int | None
+    date: str | None
+
+
+Matches = list[list[int]]
+"""For each sentence of a document, the ids of the stored sentences that it stands for."""
+
+
+class SentenceMatcher:
+    """For one batch. Digests have no index, so make it before the transaction: it scans the project's sentences."""
+
+    def __init__(self, file: ImportedFile, batch: Sequence[PreparedDocument]) -> None:
+        self._by_digest: defaultdict[int, list[_Stored]] = defaultdict(list)
+        incoming = file.imported_in
+        has_predictions = incoming.is_by_model or file.predictions or any(each.predictions for each in batch)
+        if has_predictions and incoming.purpose == Import.Purpose.CORPUS:
+            self._read(file, {digest for each in batch for digest in each.digests})
+
+    def _read(self, file: ImportedFile, digests: set[int]) -> None:
+        ready = Import.objects.filter(project=file.imported_in.project_id).corpus()
+        earlier = Sentence.objects.filter(
+            imported_in__in=[*ready, file.imported_in],
+            id__lte=Watermark(*file.mark or ()).sentence,
+            digest__among=digests,
+        )
+        found = sorted(earlier.values_list("id", "position", "digest", "document"))
+        documents = Document.objects.filter(id__among={document for *_, document in found})
+        described = {
+            pk: (name, company, date.isoformat() if date else None)
+            for pk, name, company, date in documents.values_list("id", "name", "company", "date")
+        }
+        for pk, position, digest, document in found:
+            self._by_digest[digest].append(_Stored(pk, position, *described[document]))
+
+    def match(self, document: PreparedDocument, company: int | None) -> Matches | None:
+        """None for a new document. The company and the date must agree wherever both sides have one."""
+        if not self._by_digest:
+            return None
+        alike = [
+            [
+                stored
+                for stored in self._by_digest.get(values[DIGEST], ())
+                if _agree(company, stored.company) and _agree(document.date, stored.date)
+            ]
+            for values in document.sentences
+        ]
+        named = [[stored for stored in own if stored.document == document.name] for own in alike]
+        if not any(named):
+            return [[stored.id for stored in own] for own in alike] if all(alike) else None
+        return [
+            [stored.id for stored in own if stored.position == values[POSITION]]
+            or [stored.id for stored in own]
+            for values, own in zip(document.sentences, named, strict=True)
+        ]
+
+
+def _agree(given: object, stored: object) -> bool:
+    return given is None or stored is None or given == stored
