@@ -161,6 +161,7 @@ SPECTACULAR_SETTINGS = {
     "TITLE": "Youin",
     "VERSION": "1",
     "COMPONENT_SPLIT_REQUEST": True,
+    "COMPONENT_NO_READ_ONLY_REQUIRED": True,  # Some fields go only to some roles.
     "POSTPROCESSING_HOOKS": [],  # Choices are listed where they are used, not as named components.
 }
 

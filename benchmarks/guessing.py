@@ -65,7 +65,7 @@ class Team:
 
     def sentence(self) -> Sentence:
         truth = int(self.shares.searchsorted(self.rng.random()))
-        return Sentence(truth, (truth + self.rng.integers(1, 3)) % 3, self.rng.random() < HARD_SHARE)
+        return Sentence(truth, (truth + int(self.rng.integers(1, 3))) % 3, self.rng.random() < HARD_SHARE)
 
     def answer(self, style: str | float, sentence: Sentence) -> str:
         if isinstance(style, str):

@@ -8,6 +8,8 @@ from extractor.sentences import FACTOR, RELATED
 Criterion = Literal["strict", "lenient"]
 CRITERIA: tuple[Criterion, ...] = ("strict", "lenient")
 """`strict` is factor against the rest; `lenient` is factor or related against wrong."""
+Comparison = Literal["better", "level", "worse", "unchecked"]
+CurveVerdict = Literal["improving", "levelled", "too-few"]
 
 
 class Figures(TypedDict):
@@ -22,6 +24,25 @@ class Metrics(TypedDict):
     n: int
     strict: Figures
     lenient: Figures
+
+
+class PrecisionRecallPoint(TypedDict):
+    threshold: float
+    precision: float
+    recall: float
+    f1: float
+
+
+class LearningCurvePoint(TypedDict):
+    labels: int
+    f1: float
+    low: float
+    high: float
+
+
+class LearningCurve(TypedDict):
+    points: list[LearningCurvePoint]
+    verdict: CurveVerdict
 
 
 def score(truth: Sequence[str], predicted: Sequence[str]) -> Metrics:

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, TypedDict
 
 import numpy as np
 
-from extractor.audits.intervals import Interval
+from extractor.audits.intervals import Z_95, Interval
 from extractor.sentences import LABELS
 
 COMPETENCE = np.linspace(0, 0.99, 67)
@@ -95,7 +95,7 @@ def reliability(cases: Mapping[Case, int]) -> dict[Any, Reliability]:
     return {
         person: {
             "n": round(totals[index]),
-            "accuracy": _accuracy(posterior[index], luck=float(shares[index] @ true_shares)),
+            "accuracy": _accuracy(posterior[index], _luck(shares[index], true_shares, totals[index])),
             "p_guessing": float(p_guessing[index]),
             "is_guessing": bool(p_guessing[index] >= WARN_AT),
         }
@@ -152,8 +152,15 @@ def _normalised(logs: np.ndarray) -> np.ndarray:
     return weights / weights.sum(axis=-1, keepdims=True)
 
 
-def _accuracy(posterior: np.ndarray, luck: float) -> Interval:
-    """The median and the middle 95%, which reaches a step further, as the grid can say no more. `luck` is a guess's."""
+def _luck(shares: np.ndarray, true_shares: np.ndarray, n: float) -> np.ndarray:
+    """How often a guess in the person's own shares is right, and the ends of its interval."""
+    mean = shares @ true_shares
+    spread = Z_95 * np.sqrt(shares @ (true_shares - mean) ** 2 / n)
+    return np.clip([mean, mean - spread, mean + spread], 0, 1)
+
+
+def _accuracy(posterior: np.ndarray, luck: np.ndarray) -> Interval:
+    """The median and the middle 95%, which reaches a step further, as the grid can say no more."""
     low, middle, high = COMPETENCE[np.searchsorted(posterior.cumsum(), [0.025, 0.5, 0.975])]
     step = COMPETENCE[1]
     competences = np.clip([middle, low - step, high + step], 0, 1)

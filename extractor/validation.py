@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, Literal, TypedDict
+from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -11,15 +11,19 @@ import numpy as np
 from extractor.base.examples import labels_of
 from extractor.base.residual import one_hot
 from extractor.base.splits import folds
+from extractor.metrics import (
+    Comparison,
+    CurveVerdict,
+    LearningCurve,
+    LearningCurvePoint,
+    PrecisionRecallPoint,
+)
 from extractor.progress import Progress, portion, silent
 from extractor.quick import Corrector
 from extractor.sentences import FACTOR, LABELS, Sentence
 from extractor.starter import load_starter
 from extractor.starter.model import Starter
 from extractor.starter.stack import apply_stack, mean_logits
-
-Comparison = Literal["better", "level", "worse", "unchecked"]
-CurveVerdict = Literal["improving", "levelled", "too-few"]
 
 DRAWS = 4_000
 _SIGNIFICANCE = 0.05
@@ -33,25 +37,6 @@ _CONFIDENCE = (0.7, 0.9)
 """A dispute needs at least the first, and never more than the second."""
 _MAX_CACHED = 300_000
 _logit_cache = WeakKeyDictionary[Starter, dict[int, np.ndarray]]()
-
-
-class PrecisionRecallPoint(TypedDict):
-    threshold: float
-    precision: float
-    recall: float
-    f1: float
-
-
-class LearningCurvePoint(TypedDict):
-    labels: int
-    f1: float
-    low: float
-    high: float
-
-
-class LearningCurve(TypedDict):
-    points: list[LearningCurvePoint]
-    verdict: CurveVerdict
 
 
 def _starter_scores(starter: Starter, sentences: Sequence[Sentence], progress: Progress) -> np.ndarray:

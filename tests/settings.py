@@ -9,3 +9,4 @@ CELERY_BROKER_URL = "memory://"
 CELERY_BROKER_TRANSPORT_OPTIONS = {}
 if DATABASES["default"]["ENGINE"] == "annotator.db.sqlite":  # noqa: F405
     DATABASES["default"]["TEST"] = {"NAME": ":memory:"}  # noqa: F405  (pytest-django knows only Django's own backend.)
+MIDDLEWARE = [*MIDDLEWARE, "tests.replies.as_documented"]  # noqa: F405

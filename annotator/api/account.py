@@ -66,7 +66,7 @@ class TokenView(View):
 
 
 class ApiTokens(TokenView, generics.ListAPIView):
-    @extend_schema(request=inputs.Name)
+    @extend_schema(request=inputs.Name, responses={201: TokenSerializer})
     def post(self, request: Request) -> Response:
         token, secret = api_tokens.make_token(user=self.user, by=self.user, **self.checked(inputs.Name))
         return Response({**self.get_serializer(token).data, "secret": secret}, status=201)

@@ -14,18 +14,21 @@ from rest_framework.response import Response
 from annotator import inputs
 from annotator.api.base import ProjectView, RowView
 from annotator.api.downloads import CONTENT_TYPES, DownloadView
+from annotator.api.shapes import Shaped, shaped
 from annotator.models import Audit, Role
 from annotator.services.audits.cause_verdicts import start_judging_causes
 from annotator.services.audits.design import audit_design
-from annotator.services.audits.draw import draw_audit, preview_audit
-from annotator.services.audits.release import release_verdicts
-from annotator.services.audits.report import audit_errors, audit_report
+from annotator.services.audits.draw import AuditPreview, draw_audit, preview_audit
+from annotator.services.audits.release import ReleaseCounts, release_verdicts
+from annotator.services.audits.report import AuditReport, JudgedSentence, audit_errors, audit_report
 from annotator.services.audits.verdicts import discard_audit, finish_audit
 from annotator.services.audits.workbook import audit_workbook
 
 
-class AuditSerializer(serializers.ModelSerializer):
+class AuditSerializer(Shaped, serializers.ModelSerializer):
     """With the fields of its report."""
+
+    shape = AuditReport
 
     class Meta:
         model = Audit
@@ -42,17 +45,17 @@ class Audits(ProjectView, generics.ListAPIView):
     def get_queryset(self) -> QuerySet[Audit]:
         return self.project.audit_set.filter(is_discarded=False).order_by("-id")
 
-    @extend_schema(request=inputs.NewAudit)
+    @extend_schema(request=inputs.NewAudit, responses={201: AuditSerializer})
     def post(self, request: Request, pk: int) -> Response:
         return self.reply(
             draw_audit(project=self.project, user=self.user, **self.checked(inputs.NewAudit)), 201
         )
 
 
-class AuditPreview(ProjectView):
+class PreviewAudit(ProjectView):
     read_role = Role.REVIEWER
 
-    @extend_schema(parameters=[inputs.NewAudit], responses=dict)
+    @extend_schema(parameters=[inputs.NewAudit], responses=shaped(AuditPreview))
     def get(self, request: Request, pk: int) -> Response:
         given = inputs.checked(inputs.NewAudit, request.query_params)
         return Response(preview_audit(project=self.project, **given))
@@ -79,8 +82,12 @@ class FinishAudit(AuditView):
         return self.reply(self.row)
 
 
+class ReleasedAuditSerializer(AuditSerializer):
+    release = shaped(ReleaseCounts)()
+
+
 class ReleaseAudit(AuditView):
-    @extend_schema(request=None)
+    @extend_schema(request=None, responses=ReleasedAuditSerializer)
     def post(self, request: Request, pk: int) -> Response:
         """The reply's `release` counts the verdicts that the next retrain can use, and those that it cannot."""
         counts = release_verdicts(audit=self.row, user=self.user)
@@ -95,7 +102,7 @@ class JudgeCauses(AuditView):
 
 
 class AuditErrors(AuditView):
-    @extend_schema(responses=dict)
+    @extend_schema(responses=shaped(JudgedSentence)(many=True))
     def get(self, request: Request, pk: int) -> Response:
         return self.get_paginated_response(self.paginate_queryset(audit_errors(self.row)))
 

@@ -8,11 +8,14 @@ from rest_framework.response import Response
 
 from annotator import inputs
 from annotator.api.base import JobSerializer, ProjectView, RowView, accepted
+from annotator.api.shapes import json_of
 from annotator.models import Clue, Role
 from annotator.services.projects import clues
 
 
 class ClueSerializer(serializers.ModelSerializer):
+    examples = json_of(list[str])
+
     class Meta:
         model = Clue
         exclude = ["project"]
@@ -25,7 +28,7 @@ class Clues(ProjectView, generics.ListAPIView):
     def get_queryset(self) -> QuerySet[Clue]:
         return self.project.clue_set.order_by("id")
 
-    @extend_schema(request=inputs.NewClue)
+    @extend_schema(request=inputs.NewClue, responses={201: ClueSerializer})
     def post(self, request: Request, pk: int) -> Response:
         return self.reply(clues.add(project=self.project, **self.checked(inputs.NewClue)), 201)
 

@@ -13,6 +13,7 @@ from annotator import inputs
 from annotator.api.base import ProjectView, RowView
 from annotator.api.erasure import Erasable
 from annotator.api.search import SentenceSerializer
+from annotator.api.shapes import json_of
 from annotator.models import Company, Document, Role
 from annotator.services.companies import keywords
 from annotator.services.companies.attributes import edit_attributes
@@ -91,6 +92,7 @@ class CompanyDetailSerializer(CompanySerializer):
     spellings = serializers.SerializerMethodField(
         help_text="Its other names and codes. Each can be split off."
     )
+    keywords = json_of(list[str] | None)
 
     class Meta(CompanySerializer.Meta):
         fields = [*CompanySerializer.Meta.fields, "keywords", "spellings"]

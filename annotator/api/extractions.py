@@ -9,6 +9,7 @@ from rest_framework.response import Response
 
 from annotator import inputs
 from annotator.api.base import JobSerializer, ProjectView, accepted
+from annotator.api.shapes import json_of
 from annotator.models import Extraction, Role
 from annotator.services.extractions.start import start_extraction
 from annotator.services.results import scores
@@ -16,6 +17,8 @@ from annotator.services.results import scores
 
 class ExtractionSerializer(serializers.ModelSerializer):
     has_causes = serializers.BooleanField()
+    clues = json_of(list[str] | None)
+    import_ids = json_of(list[int])
 
     class Meta:
         model = Extraction

@@ -7,34 +7,11 @@ from rest_framework.response import Response
 
 from annotator.api.base import ProjectView, RowView
 from annotator.api.labelling import SAVED
+from annotator.api.shapes import shaped
 from annotator.inputs.feedback import FeedbackSeen, NewReply
-from annotator.models import LabelValue, Role, Sentence
+from annotator.models import Role, Sentence
 from annotator.services.labelling import feedback
 from annotator.services.labelling.comments import save_reply
-
-
-class RemarkSerializer(serializers.Serializer):
-    user = serializers.CharField(allow_null=True)
-    text = serializers.CharField()
-    is_reply = serializers.BooleanField()
-    created_at = serializers.DateTimeField()
-
-
-class ToldRulingSerializer(serializers.Serializer):
-    user = serializers.CharField(allow_null=True)
-    label = serializers.ChoiceField(LabelValue.values)  # type: ignore[assignment]
-    reason = serializers.CharField(allow_blank=True)
-    created_at = serializers.DateTimeField()
-
-
-class FeedbackSerializer(serializers.Serializer):
-    sentence = serializers.IntegerField()
-    text = serializers.CharField()
-    label = serializers.ChoiceField(LabelValue.values, allow_null=True, help_text="Your own.")  # type: ignore[assignment]
-    ruling = ToldRulingSerializer(allow_null=True)
-    comments = RemarkSerializer(many=True, help_text="Your own, and the replies.")
-    updated_at = serializers.DateTimeField()
-    is_unread = serializers.BooleanField()
 
 
 class UnreadSerializer(serializers.Serializer):
@@ -44,14 +21,13 @@ class UnreadSerializer(serializers.Serializer):
 class Feedback(ProjectView):
     """Replies to the caller's comments, and the rulings that overrode or answered them. Newest first."""
 
-    serializer_class = FeedbackSerializer
     read_role = Role.ANNOTATOR
 
-    @extend_schema(responses=FeedbackSerializer(many=True))
+    @extend_schema(responses=shaped(feedback.Feedback)(many=True))
     def get(self, request: Request, pk: int) -> Response:
-        chosen = self.paginate_queryset(feedback.updates(self.project, self.user)) or []  # type: ignore[arg-type]
+        chosen = self.paginate_queryset(feedback.updates(self.project, self.user)) or []
         found = feedback.describe(self.project, self.user, chosen)
-        return self.get_paginated_response(self.get_serializer(found, many=True).data)
+        return self.get_paginated_response(found)
 
 
 class Unread(ProjectView):

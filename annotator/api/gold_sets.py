@@ -11,6 +11,7 @@ from rest_framework.response import Response
 from annotator import inputs
 from annotator.api.base import JobSerializer, ProjectView, RowView, accepted
 from annotator.api.downloads import CONTENT_TYPES, TABLES, DownloadView
+from annotator.api.shapes import json_of
 from annotator.models import Evaluation, GoldSet, Role
 from annotator.services.gold_sets.compare import compare_gold_sets
 from annotator.services.gold_sets.downloads import Contents, checksum_with_names, export_gold_set
@@ -18,12 +19,17 @@ from annotator.services.gold_sets.draft import Summary, preview_gold_set
 from annotator.services.gold_sets.evaluate import start_evaluation
 from annotator.services.gold_sets.excluded import HeldLabels, excluded_since
 from annotator.services.gold_sets.freeze import discard_gold_set, freeze_gold_set, set_terms
+from annotator.services.jobs.payloads import GoldFigures
+from extractor.gold import CauseCounts
 
 FORMATS = (*TABLES, "zip", "md")
 
 
 class GoldSetSerializer(serializers.ModelSerializer):
     size = serializers.IntegerField()
+    counts = json_of(dict[str, dict[str, int]])
+    causes = json_of(CauseCounts | None)
+    guideline_versions = json_of(list[int] | None)
 
     class Meta:
         model = GoldSet
@@ -37,7 +43,7 @@ class GoldSets(ProjectView, generics.ListAPIView):
     def get_queryset(self) -> QuerySet[GoldSet]:
         return self.project.goldset_set.order_by("-number")
 
-    @extend_schema(request=inputs.NewGoldSet)
+    @extend_schema(request=inputs.NewGoldSet, responses={201: GoldSetSerializer})
     def post(self, request: Request, pk: int) -> Response:
         return self.reply(
             freeze_gold_set(project=self.project, user=self.user, **self.checked(inputs.NewGoldSet)), 201
@@ -45,6 +51,9 @@ class GoldSets(ProjectView, generics.ListAPIView):
 
 
 class GoldPreviewSerializer(serializers.ModelSerializer):
+    counts = json_of(dict[str, dict[str, int]])
+    causes = json_of(CauseCounts | None)
+
     class Meta:
         model = GoldSet
         fields = list(Summary.__annotations__)
@@ -120,6 +129,8 @@ class GoldSetDifference(GoldSetView):
 
 
 class EvaluationSerializer(serializers.ModelSerializer):
+    figures = json_of(dict[str, GoldFigures])
+
     class Meta:
         model = Evaluation
         fields = ["model", "threshold", "figures"]

@@ -8,6 +8,7 @@ from rest_framework.response import Response
 
 from annotator import inputs
 from annotator.api.base import ProjectView
+from annotator.api.shapes import shaped
 from annotator.models import Role
 from annotator.services.projects import guidelines
 from annotator.services.projects.text_changes import Change
@@ -28,7 +29,7 @@ class Guideline(ProjectView):
 
     read_role = Role.ANNOTATOR
 
-    @extend_schema(parameters=[inputs.GuidelineChoice], responses=GuidelineText)
+    @extend_schema(parameters=[inputs.GuidelineChoice], responses=shaped(GuidelineText))
     def get(self, request: Request, pk: int) -> Response:
         project = self.project
         number = inputs.checked(inputs.GuidelineChoice, request.query_params).get(
@@ -48,7 +49,7 @@ class GuidelineVersions(ProjectView):
     read_role = Role.ANNOTATOR
     pagination_class = None
 
-    @extend_schema(responses=list[guidelines.Version])
+    @extend_schema(responses=shaped(guidelines.Version)(many=True))
     def get(self, request: Request, pk: int) -> Response:
         return Response(guidelines.versions(self.project))
 
@@ -56,7 +57,7 @@ class GuidelineVersions(ProjectView):
 class GuidelinePreview(ProjectView):
     """What saving this text would change. It saves nothing."""
 
-    @extend_schema(request=inputs.GuidelineDraft, responses=GuidelineChanges)
+    @extend_schema(request=inputs.GuidelineDraft, responses=shaped(GuidelineChanges))
     def post(self, request: Request, pk: int) -> Response:
         text = self.checked(inputs.GuidelineDraft)["guideline"]
         return Response(GuidelineChanges(changes=guidelines.draft_changes(self.project, text)))

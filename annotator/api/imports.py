@@ -9,11 +9,14 @@ from rest_framework.response import Response
 from annotator import inputs
 from annotator.api.base import ErrorField, JobSerializer, ProjectView, RowView, accepted
 from annotator.api.erasure import Erasable
+from annotator.api.shapes import json_of
 from annotator.models import Import, ImportedFile
 from annotator.services.companies.lists import ListReport, list_report
 from annotator.services.companies.mentions import Joined, joined_by_code
 from annotator.services.companies.namesakes import Unnumbered, unnumbered_documents
 from annotator.services.imports import uploads
+from annotator.services.imports.columns import Preview
+from annotator.services.imports.filings import Copy
 
 
 class SkippedSerializer(serializers.Serializer):
@@ -25,6 +28,10 @@ class SkippedSerializer(serializers.Serializer):
 class ImportedFileSerializer(serializers.ModelSerializer):
     error = ErrorField()
     skipped = SkippedSerializer(many=True)
+    previews = json_of(list[Preview])
+    copies = json_of(list[Copy])
+    kept_columns = json_of(list[str] | None)
+    dropped_columns = json_of(list[str] | None)
 
     class Meta:
         model = ImportedFile

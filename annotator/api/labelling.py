@@ -24,6 +24,14 @@ from annotator.services.labelling import cause_queue, confirmations, labels, lea
 from annotator.services.labelling.comments import save_comment
 
 SAVED = inline_serializer("Saved", {"id": serializers.IntegerField(), "sentence": serializers.IntegerField()})
+SAVED_LABEL = inline_serializer(
+    "SavedLabel",
+    {
+        "id": serializers.IntegerField(),
+        "sentence": serializers.IntegerField(),
+        "label": serializers.ChoiceField(LabelValue.values, allow_null=True),
+    },
+)
 
 
 class CardSerializer(serializers.Serializer):
@@ -121,7 +129,7 @@ class Labels(LabellingView, generics.ListAPIView):
     def get_queryset(self) -> QuerySet[Label]:
         return labels.current_labels_of(self.project, self.user)
 
-    @extend_schema(request=inputs.Answer, responses={201: SAVED})
+    @extend_schema(request=inputs.Answer, responses={201: SAVED_LABEL})
     def post(self, request: Request, pk: int) -> Response:
         given = self.checked(inputs.Answer)
         line, audit = self.line(given)

@@ -12,8 +12,10 @@ from annotator import inputs
 from annotator.api.base import JobSerializer, ProjectView, View, accepted
 from annotator.api.downloads import CONTENT_TYPES, DownloadView, download
 from annotator.api.projects import ProjectSerializer
+from annotator.api.shapes import json_of
 from annotator.models import Role, TrainedModel
 from annotator.services.learning import current_model, methods, model_store, schedule, starters
+from extractor.metrics import Metrics
 
 
 class Methods(View):
@@ -32,6 +34,8 @@ class Methods(View):
 
 class TrainedModelSerializer(serializers.ModelSerializer):
     can_extract = serializers.BooleanField()
+    figures = json_of(Metrics | None)
+    rival_figures = json_of(Metrics | None)
 
     class Meta:
         model = TrainedModel

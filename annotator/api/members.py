@@ -66,7 +66,7 @@ class Invitations(ProjectView, generics.ListAPIView):
     def get_queryset(self) -> QuerySet[Invitation]:
         return invitations.open_invitations().filter(project=self.project).order_by("id")
 
-    @extend_schema(request=inputs.RoleChoice)
+    @extend_schema(request=inputs.RoleChoice, responses={201: InvitationSerializer})
     def post(self, request: Request, pk: int) -> Response:
         invitation, path = invitations.invite(
             project=self.project, by=self.user, **self.checked(inputs.RoleChoice)

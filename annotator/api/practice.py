@@ -10,8 +10,11 @@ from rest_framework.response import Response
 
 from annotator import inputs
 from annotator.api.base import ProjectView, RowView
+from annotator.api.shapes import shaped
 from annotator.models import Project, Role, Sentence, User
 from annotator.services.labelling import practice, practice_set
+
+ENTRY = shaped(practice_set.Entry)
 
 
 class Standing(TypedDict):
@@ -37,7 +40,7 @@ class Practice(ProjectView):
 
     read_role = write_role = Role.ANNOTATOR
 
-    @extend_schema(responses=Standing)
+    @extend_schema(responses=shaped(Standing))
     def get(self, request: Request, pk: int) -> Response:
         project, user = self.project, self.user
         best, latest = practice.best_round(project, user), practice.latest_round(project, user)
@@ -49,7 +52,7 @@ class Practice(ProjectView):
         )
         return Response(standing)
 
-    @extend_schema(request=None, responses=practice.Round)
+    @extend_schema(request=None, responses=shaped(practice.Round))
     def post(self, request: Request, pk: int) -> Response:
         current = practice.start(project=self.project, user=self.user)
         return Response(practice.describe(self.project, self.user, current))
@@ -60,7 +63,7 @@ class PracticeAnswers(ProjectView):
 
     write_role = Role.ANNOTATOR
 
-    @extend_schema(request=inputs.PracticeAnswer, responses=Outcome)
+    @extend_schema(request=inputs.PracticeAnswer, responses=shaped(Outcome))
     def post(self, request: Request, pk: int) -> Response:
         given = self.checked(inputs.PracticeAnswer)
         current, marked = practice.answer(
@@ -79,7 +82,7 @@ class PracticeSentences(ProjectView):
     read_role = Role.REVIEWER
     pagination_class = None
 
-    @extend_schema(responses=list[practice_set.Entry])
+    @extend_schema(responses=ENTRY(many=True))
     def get(self, request: Request, pk: int) -> Response:
         return Response(practice_set.entries(self.project, self.user))
 
@@ -90,7 +93,7 @@ class PracticeSentenceDetail(RowView):
     table = Sentence
     write_role = Role.REVIEWER
 
-    @extend_schema(request=inputs.PracticeReason, responses=practice_set.Entry)
+    @extend_schema(request=inputs.PracticeReason, responses=ENTRY)
     def put(self, request: Request, pk: int) -> Response:
         given = self.checked(inputs.PracticeReason)
         return Response(practice_set.add(project=self.row.project, user=self.user, sentence_id=pk, **given))

@@ -9,7 +9,9 @@ from rest_framework.response import Response
 
 from annotator.api.base import JobSerializer, ProjectView, accepted
 from annotator.api.search import SentenceSerializer
+from annotator.api.shapes import shaped
 from annotator.models import Role
+from annotator.services.jobs.payloads import AssessResult
 from annotator.services.learning import assessment, schedule
 from annotator.services.learning.reports import open_disputes
 
@@ -18,11 +20,14 @@ class Progress(ProjectView):
     """The learning curve, the model's precision and recall at each threshold, and the models side by side.
 
     `is_current` is false once labels, models, filters or the threshold have changed. POST measures again.
+    Before the first measurement, the reply is empty.
     """
 
     read_role = write_role = Role.REVIEWER
 
-    @extend_schema(responses=dict)
+    @extend_schema(
+        responses=shaped(AssessResult, is_whole=False, is_current=serializers.BooleanField(required=False))
+    )
     def get(self, request: Request, pk: int) -> Response:
         job = assessment.latest(self.project)
         return Response(job.result | {"is_current": assessment.is_current(self.project, job)} if job else {})

@@ -10,9 +10,10 @@ from rest_framework.response import Response
 
 from annotator import access, inputs
 from annotator.api.base import ProjectView, View
+from annotator.api.shapes import shaped
 from annotator.models import Event, Project, Role
 from annotator.services.erasure.project import delete_project
-from annotator.services.projects.overview import project_overview
+from annotator.services.projects.overview import Counts, project_overview
 from annotator.services.projects.settings import ALL_SETTINGS, create_project, update_project
 
 VIEWERS_FIELDS = ["id", "name", "role", "can_download"]
@@ -49,6 +50,7 @@ class Projects(View, generics.ListAPIView):
     def get_queryset(self) -> QuerySet[Project]:
         return access.projects_of(self.user).order_by("id")
 
+    @extend_schema(responses={201: ProjectSerializer})
     def post(self, request: Request) -> Response:
         given = self.get_serializer(data=request.data)
         given.is_valid(raise_exception=True)
@@ -79,12 +81,22 @@ class DeleteProject(ProjectView):
         return Response(status=204)
 
 
+OVERVIEW = shaped(
+    Counts,
+    extraction=serializers.IntegerField(allow_null=True, help_text="The id of the newest."),
+    audit=serializers.IntegerField(allow_null=True, help_text="The id of the newest."),
+    labels=serializers.DictField(
+        child=serializers.IntegerField(), required=False, help_text="For reviewers."
+    ),
+)
+
+
 class Overview(ProjectView):
     """Where the project stands, and the next step."""
 
     read_role = Role.ANNOTATOR
 
-    @extend_schema(responses=dict)
+    @extend_schema(responses=OVERVIEW)
     def get(self, request: Request, pk: int) -> Response:
         found = project_overview(self.project, self.user)
         extraction, audit = found["extraction"], found["audit"]

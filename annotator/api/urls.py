@@ -100,7 +100,7 @@ urlpatterns = [
     path("projects/<int:pk>/cause-models/", causes.CauseModels.as_view()),
     path("projects/<int:pk>/pinned-cause-model/", causes.PinnedCauseModel.as_view()),
     path("projects/<int:pk>/audits/", audits.Audits.as_view()),
-    path("projects/<int:pk>/audits/preview/", audits.AuditPreview.as_view()),
+    path("projects/<int:pk>/audits/preview/", audits.PreviewAudit.as_view()),
     path("audits/<int:pk>/", audits.AuditDetail.as_view()),
     path("audits/<int:pk>/finish/", audits.FinishAudit.as_view()),
     path("audits/<int:pk>/release/", audits.ReleaseAudit.as_view()),

@@ -6,14 +6,14 @@ from rest_framework.response import Response
 
 from annotator import inputs
 from annotator.api.base import JobSerializer, ProjectView, accepted
-from annotator.services.learning import schedule
-from annotator.services.learning.reports import watchers_path
+from annotator.api.shapes import shaped
+from annotator.services.learning import reports, schedule
 
 
 class WatchersPath(ProjectView):
-    @extend_schema(responses=dict)
+    @extend_schema(responses=shaped(reports.WatchersPath))
     def get(self, request: Request, pk: int) -> Response:
-        return Response(watchers_path(self.project, self.user))
+        return Response(reports.watchers_path(self.project, self.user))
 
 
 class WatchersSimilarity(ProjectView):

@@ -1,5 +1,7 @@
 """What replies and feedback take."""
 
+from datetime import datetime
+
 from rest_framework import serializers
 
 
@@ -8,8 +10,16 @@ class NewReply(serializers.Serializer):
     request_id = serializers.UUIDField()
 
 
+class Moment(serializers.DateTimeField):
+    def enforce_timezone(self, value: datetime) -> datetime:
+        try:
+            return super().enforce_timezone(value)
+        except OverflowError:  # DRF catches it only for a time that has a zone.
+            self.fail("overflow")
+
+
 class FeedbackSeen(serializers.Serializer):
-    through = serializers.DateTimeField(
+    through = Moment(
         allow_null=True,
         default=None,
         help_text="The newest `updated_at` that you have read. By default, all.",

@@ -24,7 +24,6 @@ class Migration(migrations.Migration):
                 ),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("since", models.DateTimeField(null=True)),
-                ("figures", models.JSONField(null=True)),
             ],
         ),
         migrations.CreateModel(

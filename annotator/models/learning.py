@@ -47,9 +47,8 @@ class TrainedModel(Record):
     trained_on = models.PositiveIntegerField()
     labels_through = models.BigIntegerField(default=0)  # The newest label that it could have seen.
     seconds = models.FloatField()
-    figures = models.JSONField(
-        null=True
-    )  # `extractor.metrics.score` on the validation labels, or `score_causes`.
+    # `extractor.metrics.score` on the validation labels, or `score_causes`.
+    figures = models.JSONField(null=True)
     check_result = models.CharField(max_length=16, choices=Check, blank=True)
     compared_with = models.PositiveIntegerField(null=True)  # The number of the model that was in use.
     rival_figures = models.JSONField(null=True)  # That model's, on the same labels.

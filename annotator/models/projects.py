@@ -161,9 +161,8 @@ class Project(models.Model):
     cause_model = models.ForeignKey("annotator.TrainedModel", models.SET_NULL, null=True, related_name="+")
     cause_model_pinned = models.BooleanField(default=False)
     causes_trained_through = models.BigIntegerField(default=0)  # The newest confirmation at its last retrain.
-    causes_found_through = models.BigIntegerField(
-        default=0
-    )  # The newest label whose sentence it has seen to.
+    # The newest label whose sentence it has seen to.
+    causes_found_through = models.BigIntegerField(default=0)
 
     # Changed whenever documents go, or get another company or date, so that nothing cached outlives that.
     documents_version = models.UUIDField(default=uuid.uuid4)

@@ -11,7 +11,6 @@ class Exclusion(Record):
 
     person = models.ForeignKey("annotator.User", models.CASCADE, related_name="+")
     since = models.DateTimeField(null=True)  # Null is all of them.
-    figures = models.JSONField(null=True)  # The person's `team.Quality` just before, which may say why.
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["person", "project"], name="excluded_once")]
@@ -35,9 +34,8 @@ class Recheck(Record):
 class RecheckItem(models.Model):
     recheck = models.ForeignKey(Recheck, models.CASCADE, db_index=False, related_name="items")
     sentence = models.ForeignKey(Sentence, models.CASCADE)
-    before = models.CharField(
-        max_length=8, choices=LabelValue, blank=True
-    )  # What people had decided, if anything.
+    # What people had decided, if anything.
+    before = models.CharField(max_length=8, choices=LabelValue, blank=True)
     label = models.ForeignKey(Label, models.SET_NULL, null=True, related_name="+")  # The new one.
 
     class Meta:

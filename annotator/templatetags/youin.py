@@ -1,7 +1,7 @@
 """The templates' own filters and tags."""
 
 import math
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from django import template
 from django.conf import settings
@@ -14,11 +14,9 @@ from annotator import errors
 from annotator.models import Job, LabelValue, Project, Role, Strategy
 from annotator.services.results.sentence_details import ShownAnswer
 from annotator.web.navigation import Navigation, navigation_for
+from extractor.explaining import WordEffect
 from extractor.gold import SPLITS
 from extractor.rules.highlight import highlight
-
-if TYPE_CHECKING:
-    from extractor.explaining import WordEffect
 
 PUSH_STEPS = 3  # Shades of highlight.
 
@@ -74,6 +72,11 @@ def ordered_items(by_name: dict[str, Any]) -> list[tuple[str, Any]]:
 
 
 @register.filter
+def paired_with(first: list[Any], second: list[Any]) -> list[tuple[Any, Any]]:
+    return list(zip(first, second, strict=True))
+
+
+@register.filter
 def appended_to(value: object, start: str) -> str:
     return f"{start}{value}"
 
@@ -113,13 +116,13 @@ def mark_clue(text: str, clue: str) -> SafeString:
 
 
 @register.filter
-def mark_pushes(words: list["WordEffect"]) -> SafeString:
+def mark_pushes(words: list[WordEffect]) -> SafeString:
     """A sentence, with the words marked that pushed its score up or down."""
     strongest = max((abs(word["push"]) for word in words), default=0)
     return _joined([_marked_push(word, strongest) for word in words])
 
 
-def _marked_push(word: "WordEffect", strongest: float) -> str:
+def _marked_push(word: WordEffect, strongest: float) -> str:
     strength = math.floor(PUSH_STEPS * abs(word["push"]) / max(strongest, 0.5) + 0.3)
     if not strength:
         return word["text"]

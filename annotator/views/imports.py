@@ -22,6 +22,7 @@ from annotator.services.results import scores
 from annotator.views.base import Request, action, page, paged, show
 from annotator.views.document_list import document_table
 from extractor.readers import MAX_FILE_BYTES
+from extractor.readers.columns import without_idle_remarks
 
 COLUMN_NAMES = {
     "text": gettext_lazy("Text"),
@@ -96,7 +97,7 @@ def report(request: Request, shown: Import) -> HttpResponse:
             "file": file,
             "earlier": earlier_copies(file).select_related("imported_in").last(),
             **table,
-            **_ticks(table),
+            **_ticks(table, shown),
             "pickers": [(name, title, table["columns"].get(name)) for name, title in COLUMN_NAMES.items()],
         }
         for file in files
@@ -106,16 +107,18 @@ def report(request: Request, shown: Import) -> HttpResponse:
     return show(request, "imports/preview.html", shown.project, shown=shown, tables=tables, others=others)
 
 
-def _ticks(preview: Any) -> dict[str, Any]:
-    """`others` has each column's place and header, whether it is ticked, and whether a picker has it."""
+def _ticks(preview: Any, draft: Import) -> dict[str, Any]:
+    """`others` has each column's place and header, and whether it is ticked, picked, or read by its header."""
     chosen = preview["columns"]
     picked = [chosen.get(name) for name in COLUMN_NAMES]
+    known = without_idle_remarks(preview.get("also_read", {}), "model" if draft.is_by_model else "people")
     others = [
-        (index, header, index in (chosen.get("attributes") or ()), index in picked)
+        (index, header, index in (chosen.get("attributes") or ()), index in picked, index in known.values())
         for index, header in enumerate(preview["headers"])
     ]
     dropped = [header or index + 1 for index, header, *is_used in others if not any(is_used)]
-    return {"others": others, "dropped": dropped}
+    also_read = [header for _, header, _, is_picked, is_known in others if is_known and not is_picked]
+    return {"others": others, "dropped": dropped, "also_read": also_read}
 
 
 def _has_documents(shown: Import) -> bool:

@@ -23,6 +23,7 @@ def overview(request: Request, project: Project) -> HttpResponse:
         project,
         undecided=len(rulings.undecided(project)),
         confusion=confusion,
+        busiest_day=max((count for person in found["people"] for count in person["by_day"]), default=0),
         **found,
     )
 

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from extractor.causes.metrics import pairs_of
+from extractor.metrics import Comparison
 from extractor.sentences import Cause
-from extractor.validation import DRAWS, Comparison, verdict_of
+from extractor.validation import DRAWS, verdict_of
 
 MIN_SENTENCES = 10
 

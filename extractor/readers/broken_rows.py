@@ -17,12 +17,8 @@ _Rows = Iterable[tuple[int, Record]]
 def mend(rows: _Rows, layout: Mapping[str, int], width: int) -> _Rows:
     """The rows that are not empty, each with at least `width` cells, or with what is wrong with it."""
     whole = _check_widths(rows, layout["text"], width)
-    if layout.keys() & {
-        "label",
-        "predicted",
-        "position",
-        "causes",
-    }:  # Each row was judged, placed or marked as it is.
+    # Each row was judged, placed or marked as it is.
+    if layout.keys() & {"label", "predicted", "position", "causes"}:
         return whole
     return _join_wrapped(whole, layout["text"])
 

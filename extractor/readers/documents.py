@@ -98,6 +98,8 @@ class TablePreview:
     headers: list[str]
     rows: list[list[str]]
     columns: Columns
+    also_read: dict[str, int] = field(default_factory=dict)
+    """The columns that are known by their headers and cannot be chosen, such as `section`, by field."""
 
 
 @dataclass(frozen=True)

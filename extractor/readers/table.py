@@ -73,9 +73,9 @@ class Table:
         text, company, code, date, label, document = map(self.proposal.get, _CHOOSABLE)
         number, kept = attribute_columns.propose(self.headers, self.proposal.values())
         proposed = Columns(text, company, code, date, label, document, number, kept or None)
-        return TablePreview(
-            self.name, self.headers, [list(map(fields.short, row)) for row in shown], proposed
-        )
+        also_read = {field: index for field, index in self.proposal.items() if field not in _CHOOSABLE}
+        cells = [list(map(fields.short, row)) for row in shown]
+        return TablePreview(self.name, self.headers, cells, proposed, also_read)
 
     def read(
         self, source: str, chosen: Columns | None, progress: Progress, cover: Cover, labels_by: LabelsBy

@@ -5,7 +5,7 @@ function update(table) {
   const dropped = [];
   for (const box of table.querySelectorAll(".ticks input")) {
     box.parentElement.hidden = picked.has(box.value);
-    if (!box.checked && !picked.has(box.value)) dropped.push(box.dataset.header);
+    if (!box.checked && !picked.has(box.value) && !("read" in box.dataset)) dropped.push(box.dataset.header);
   }
   const line = table.querySelector("[data-dropped]");
   line.hidden = !dropped.length;

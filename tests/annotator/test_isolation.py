@@ -19,7 +19,7 @@ from tests.annotator.routes import body_of, rolled_back
 
 SECRET, MISSING = "極秘", 987_654_321
 ANSWER = {"label": "factor", "request_id": "8b7f3a52-6c1d-4e0a-9f3b-2d5e7c9a1b40"}
-TOKENS = re.compile(r'value="[\w-]{36,64}"')  # New in every page.
+CHANGING = re.compile(r'value="[\w-]{36,64}"|"seconds_left": \d+')  # New in every page.
 DOCUMENT_ROW = {"company": "新規", "shown_company": "", "date": "", "shown_date": ""}
 SEARCH = ("company", "document", "extraction")
 PROJECT, GOLD = "projects/{project}/", "gold-sets/{gold}/"
@@ -116,7 +116,7 @@ def outcome(person, verb, path, body):
             response = getattr(person.browser, verb)(path, body, follow=True)
         seen = body_of(response)
         # Cards are random.
-        wording = "" if path.endswith("next/") else re.sub(r"\d+", "0", TOKENS.sub("", seen))
+        wording = "" if path.endswith("next/") else re.sub(r"\d+", "0", CHANGING.sub("", seen))
         run_jobs()
         made = list(Job.objects.filter(id__gt=newest).order_by("id").values_list("kind", "state"))
         cards = person.next(count=200)
@@ -198,10 +198,51 @@ def test_no_page_call_or_total_shows_a_blind_answer(
         for route, address in addresses.items():
             if not route.endswith((".xlsx", ".zip", "log/", "events/")):  # They change with each visit.
                 text = body_of(viewer.browser.get(address, {"page_size": 1000}))
-                seen[route] = TOKENS.sub("", text)
+                seen[route] = CHANGING.sub("", text)
         return seen
 
     view("related")  # A first visit to some pages starts a job.
+    factor, wrong = view("factor"), view("wrong")
+    assert [route for route in factor if factor[route] != wrong[route]] == []
+    assert SECRET not in str(factor)
+
+
+def test_no_route_shows_a_ruling_or_a_reply_before_its_sentence_is_labelled_blind(
+    trained, owner, annotator, reviewer
+):
+    routes.fill(owner)
+    owner.change(second_percent=100)
+    (card,) = owner.label_all(1)
+    owner.post("comments/", sentence=card["id"], text="迷う", request_id=uuid.uuid4())
+    annotator_card = annotator.next()[0]
+    annotator.post("comments/", sentence=annotator_card["id"], text="迷う", request_id=uuid.uuid4())
+    owner.post(f"/sentences/{card['id']}/replies/", text=SECRET, request_id=uuid.uuid4())
+    owner.label(card, "factor", ruling=True, reason=SECRET)
+    owner.call("put", f"/sentences/{card['id']}/practice/", 200, reason=SECRET)
+    addresses = routes.addresses(sentences=card["id"])
+    for person in (annotator, reviewer):
+        seen = {route: body_of(person.browser.get(address)) for route, address in addresses.items()}
+        assert [route for route, text in seen.items() if SECRET in text] == []
+    annotator.label(annotator_card, "wrong")
+    assert SECRET in annotator.page("feedback/")
+
+
+@pytest.mark.parametrize("is_answered", [False, True])
+def test_no_route_tells_an_annotator_the_answer_to_a_check(trained, owner, annotator, is_answered):
+    routes.fill(owner)
+    ruled = list(models.Sentence.objects.order_by("id").values("id", "text")[:20])
+    for sentence in ruled:
+        owner.label(sentence, ruling=True, reason=SECRET)
+    check = next(card for card in annotator.next(count=20) if card["id"] in [each["id"] for each in ruled])
+    if is_answered:
+        annotator.label(check, "factor")
+    addresses = routes.addresses(sentences=check["id"])
+
+    def view(answer):
+        models.Ruling.objects.update(value=answer)
+        seen = {route: body_of(annotator.browser.get(address)) for route, address in addresses.items()}
+        return {route: CHANGING.sub("", text) for route, text in seen.items()}
+
     factor, wrong = view("factor"), view("wrong")
     assert [route for route in factor if factor[route] != wrong[route]] == []
     assert SECRET not in str(factor)

@@ -69,9 +69,8 @@ class Day:
         self.inside = f"projects/{self.project}/"
         self._files = itertools.count()
         self.import_notes(labelled=True)
-        self.import_notes()
-        self.doomed_import = self.owner.get(self.inside + "imports/")["results"][0]["id"]
-        self.doomed = {row["id"] for row in self.rows("sentences/") if not row["labels"]}
+        self.doomed_import = self.import_notes()
+        self.doomed = {row["id"] for row in self.rows("sentences/") if row["document"].startswith("note-1-")}
         self.import_notes()
         self.extract()
         tokens = server.shell(JOIN.format(names=ANNOTATORS, project=self.project)).split()
@@ -87,11 +86,14 @@ class Day:
             reply = self.owner.call("GET", self.inside + path, params=asked).json()
             found += reply["results"]
             if not reply["next"]:
-                return found
+                break
+        return found
 
     def import_notes(self, labelled=False):
         rows = notes.rows(20 if labelled else 100, seed=next(self._files), labelled=labelled)
-        self.owner.finish(self.owner.upload(self.project, [notes.jsonl(rows)]))
+        job = self.owner.upload(self.project, [notes.jsonl(rows)])
+        self.owner.finish(job)
+        return job["params"]["import_id"]
 
     def retrain(self):
         self.owner.finish(self.owner.post(self.inside + "models/", method="tfidf-lr"))

@@ -96,9 +96,11 @@ def test_the_dashboard_counts_the_companies_whose_sentences_have_each_cause(day,
         (cause["driver"], cause["direction"], row["company"]) for row in factors for cause in row["causes"]
     }
     shown = {}
-    for link in page("drivers/").xpath("//a[contains(@href, 'direction=')]"):
-        conditions = dict(parse_qsl(urlsplit(link.get("href")).query))
-        shown[conditions["driver"], conditions["direction"]] = number(link)
+    for bar in page("drivers/").xpath("//a[@class='diverging']"):
+        driver = dict(parse_qsl(urlsplit(bar.get("href")).query))["driver"]
+        for direction in ("up", "down"):
+            (count,) = bar.xpath(f"span[@class='{direction}']/span[@class='n']")
+            shown[driver, direction] = number(count)
     assert shown
     assert +Counter(shown) == Counter((driver, direction) for driver, direction, _ in found)
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
-from typing import Any, TypedDict, cast
+from typing import Any, NotRequired, TypedDict, cast
 
 from django.db.models import QuerySet
 
@@ -28,6 +28,7 @@ class Preview(TypedDict):
     rows: list[list[str]]
     columns: Chosen  # The proposal.
     guessed: Chosen  # By the reader alone.
+    also_read: NotRequired[dict[str, int]]
 
 
 def _earlier_files(file: ImportedFile) -> QuerySet[ImportedFile]:

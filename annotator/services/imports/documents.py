@@ -49,9 +49,8 @@ class PreparedDocument(NamedTuple):
     number: str = ""
     attributes: dict[str, str] | None = None  # Its company's, but for the number.
     is_published: bool = False  # For a row of a list of companies, which has no sentences.
-    predictions: list[Any] | None = (
-        None  # For each sentence, a list of [source, label, score, reason], or None.
-    )
+    # For each sentence, a list of [source, label, score, reason], or None.
+    predictions: list[Any] | None = None
 
     @property
     def written(self) -> names.Written:

@@ -1,11 +1,8 @@
 """The parameters and the result of each kind of job. They are stored as JSON, and the API shows them."""
 
-from typing import TYPE_CHECKING, TypedDict
+from typing import TypedDict
 
-from extractor.metrics import Metrics
-
-if TYPE_CHECKING:  # Slow to import.
-    from extractor.validation import Comparison, LearningCurve, PrecisionRecallPoint
+from extractor.metrics import Comparison, LearningCurve, Metrics, PrecisionRecallPoint
 
 
 class ImportParams(TypedDict):
@@ -105,7 +102,7 @@ class ModelFigures(TypedDict):
     model: int  # Its number.
     threshold: float
     figures: Metrics | None
-    against_model_in_use: "Comparison"
+    against_model_in_use: Comparison
 
 
 class AssessResult(TypedDict):
@@ -122,8 +119,8 @@ class AssessResult(TypedDict):
     validation_factors: int
     filtered_factors: int  # Those of them that the filters drop.
     has_enough_labels: bool  # To choose a threshold on.
-    learning_curve: "LearningCurve"
-    precision_recall: list["PrecisionRecallPoint"]
+    learning_curve: LearningCurve
+    precision_recall: list[PrecisionRecallPoint]
     models: list[ModelFigures]  # All on the same labels.
 
 

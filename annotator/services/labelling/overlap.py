@@ -39,10 +39,14 @@ def ask_another(
 def short_of_labels(
     project: Project, counted: QuerySet[Label], excluded: QuerySet[Label]
 ) -> dict[int, tuple[int, str]]:
-    """The digest and the strategy of each sentence that needs another label, if these count and those do not."""
+    """The digest and the strategy of each sentence that needs another label, if these count and those do not.
+
+    One with a ruling needs none.
+    """
     not_by_people = Q(strategy__in=[Strategy.IMPORTED, Strategy.AUDIT])
     labelled = counted.exclude(not_by_people) if project.second_percent else counted.none()
     short = {}
+    labelled = labelled.exclude(sentence__in=consensus.current_rulings(project).values("sentence"))
     totals = labelled.values_list("sentence", "digest").annotate(given=Count("*"), origin=Max("strategy"))
     for pk, digest, given, strategy in totals:
         if given < labels_wanted(project, digest):

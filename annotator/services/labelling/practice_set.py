@@ -78,7 +78,7 @@ def exercise(project: Project, user: User, key: str) -> Exercise | None:
     """None if it has been removed or erased, has lost its ruling, or is blind to this person."""
     if row := _shipped().get(key):
         question = Question(key=key, company=row["company"], text=row["text"], before=row["before"], after=[])
-        return Exercise(question, row["label"], row["reason"][translation.get_language()])
+        return Exercise(question, row["label"], row["reason"][translation.get_language() or "ja"])
     pk = int(key.removeprefix(OWN_PREFIX))
     entry = entry_for(project, user, pk)
     if not (entry and entry["label"]):

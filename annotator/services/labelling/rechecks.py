@@ -97,7 +97,7 @@ def create(
     ids = sentences_for(project, user, scope, before_guideline)
     if not ids:
         raise InputError("No sentence matches, so there is nothing to re-check.")
-    before = {}
+    before: dict[int, str] = {}
     for some in chunks(ids, READ_AT_ONCE):
         before |= {
             pk: found.label or "" for pk, found in outcomes.for_sentences(project, user, None, some).items()

@@ -3,17 +3,15 @@
 import math
 from collections.abc import Sequence
 from statistics import fmean
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from annotator.models import Project
-
-if TYPE_CHECKING:  # Slow to import.
-    from extractor.validation import PrecisionRecallPoint
+from extractor.metrics import PrecisionRecallPoint
 
 Kind = Project.AimKind
-Curve = Sequence["PrecisionRecallPoint"]
+Curve = Sequence[PrecisionRecallPoint]
 
 MIN_FOUND = 10  # A precision that rests on fewer factors, unless they are half of all, is luck.
 NEARBY = 0.1  # F1 is averaged over thresholds this near, so that no single sentence decides.
@@ -47,7 +45,7 @@ def threshold_meeting(aim: Aim, curve: Curve, factors: int, own: float) -> float
     if not curve:
         return own
 
-    def cost(point: "PrecisionRecallPoint") -> tuple[float, float]:
+    def cost(point: PrecisionRecallPoint) -> tuple[float, float]:
         distance = abs(point["threshold"] - own)
         if aim.kind != Kind.F1:
             return aim.shortfall(point["precision"], point["recall"]), distance

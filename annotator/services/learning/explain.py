@@ -1,16 +1,14 @@
 """Why a sentence scored as it did."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, TypedDict
+from typing import TypedDict
 
 from annotator.models import Project, TrainedModel
 from annotator.runtime.offload import pools
 from annotator.services.corpus import rows
 from annotator.services.learning import model_store
 from annotator.services.results import scores
-
-if TYPE_CHECKING:
-    from extractor.explaining import Explanation
+from extractor.explaining import Explanation, explain
 
 
 class ContextScore(TypedDict):
@@ -28,11 +26,8 @@ def _shown_model(project: Project) -> TrainedModel:
 
 
 @pools.explanations.runs
-def explain_score(project: Project, text: str) -> tuple["Explanation", TrainedModel]:
+def explain_score(project: Project, text: str) -> tuple[Explanation, TrainedModel]:
     """With the model that it explains."""
-
-    from extractor.explaining import explain
-
     record = _shown_model(project)
     return explain(model_store.load(record), text), record
 

@@ -93,7 +93,9 @@ def _choose(pool: Pool, ids: list[int], count: int, rng: random.Random) -> list[
     if project.strategy == Strategy.DISAGREE:
         disputed = _disagreements(project, ids, suggestions, scores)
         # Once those run out, the model's own doubts are the next best.
-        rest = selection.teach(sentences, scores, count, rng.getrandbits(31)) if len(disputed) < count else []
+        rest: list[int] = []
+        if len(disputed) < count:
+            rest = selection.teach(sentences, scores, count, rng.getrandbits(31)).tolist()
         order = np.array(list(dict.fromkeys([*disputed, *rest])), int)
         for row in set(rest) - set(disputed):
             strategies[row] = Strategy.TEACH

@@ -3,12 +3,13 @@
 import shutil
 import tempfile
 from pathlib import Path
-from typing import Any, TypedDict
+from typing import NotRequired, TypedDict, cast
 
 from django.core.files.uploadedfile import UploadedFile
 
 from annotator import errors
 from annotator.runtime.offload import Failed, pools
+from annotator.services.results.causes import CauseRow
 from extractor import readers
 from extractor.base import limits
 from extractor.errors import InputError
@@ -25,9 +26,26 @@ class SkippedPart(TypedDict):
     reason: str
 
 
+class TrialRow(TypedDict):
+    """The fields of `Sentence.as_row`, with the starter's answer."""
+
+    document: str
+    company: str
+    position: int
+    text: str
+    code: NotRequired[str]
+    date: NotRequired[str]
+    section: NotRequired[str]
+    page: NotRequired[int]
+    label: str
+    label_source: str
+    p_factor: float
+    p_related: float
+    causes: NotRequired[list[CauseRow]]  # Of a factor.
+
+
 class TrialResult(TypedDict):
-    # Sentence rows, with `label`, `label_source`, `p_factor` and `p_related`, and `causes` for the factors.
-    sentences: list[dict[str, Any]]
+    sentences: list[TrialRow]
     skipped: list[SkippedPart]
 
 
@@ -71,7 +89,7 @@ def _label(path: Path, name: str) -> TrialResult:
         | {"label": label, "label_source": "model", "p_factor": p_factor, "p_related": p_related}
         for sentence, label, (p_factor, p_related, _) in zip(sentences, labels, rounded, strict=True)
     ]
-    return {"sentences": rows, "skipped": skipped}
+    return {"sentences": cast(list[TrialRow], rows), "skipped": skipped}
 
 
 def _read(path: Path, name: str) -> tuple[list[Sentence], list[SkippedPart]]:

@@ -8,6 +8,7 @@ from annotator.models import Project, TrainedModel
 from annotator.services.corpus import analysis, rows, token_cache
 from annotator.services.learning import aims, model_store
 from extractor import metrics, validation
+from extractor.metrics import PrecisionRecallPoint
 from extractor.models.decision import decide
 from extractor.models.model import Model
 from extractor.progress import Progress, silent
@@ -56,13 +57,13 @@ class ValidationSet:
         filtered[~self.passes, 0] = 0
         return filtered
 
-    def curve(self, scores: np.ndarray, *thresholds: float) -> list[validation.PrecisionRecallPoint]:
+    def curve(self, scores: np.ndarray, *thresholds: float) -> list[PrecisionRecallPoint]:
         """With a point at each of these too: a model's own may lie between two of the usual ones."""
         points = {each["threshold"]: each for each in validation.precision_recall(self.truth, scores[:, 0])}
         for threshold in set(thresholds) - points.keys():
             if (scores[:, 0] >= threshold).any() and (figures := self.figures(scores, threshold)):
                 strict = figures["strict"]
-                points[threshold] = validation.PrecisionRecallPoint(
+                points[threshold] = PrecisionRecallPoint(
                     threshold=threshold,
                     precision=strict["precision"] or 0,
                     recall=strict["recall"] or 0,

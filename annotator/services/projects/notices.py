@@ -3,7 +3,7 @@
 from typing import TypedDict
 
 from annotator.models import Project, User
-from annotator.services.labelling import practice, rechecks
+from annotator.services.labelling import feedback, practice, rechecks
 from annotator.services.labelling.answers import is_excluded
 
 
@@ -16,6 +16,7 @@ class WaitingRecheck(TypedDict):
 class Notices(TypedDict):
     is_excluded: bool
     is_newcomer: bool
+    unread_feedback: int  # Sentences.
     waiting_rechecks: list[WaitingRecheck]
 
 
@@ -25,5 +26,6 @@ def notices_for(project: Project, user: User) -> Notices:
     return Notices(
         is_excluded=is_excluded(project, user),
         is_newcomer=practice.is_newcomer(project, user),
+        unread_feedback=feedback.unread_count(project, user),
         waiting_rechecks=[WaitingRecheck(id=pk, name=name, count=counts[pk]) for pk, name in names],
     )

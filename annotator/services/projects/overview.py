@@ -10,14 +10,17 @@ from annotator.services.results import blindness, scores
 ENOUGH_LABELS = 1000  # Past this, an audit says more than the learning curve does.
 
 
-class Overview(Notices):
+class Counts(Notices):
     sentences: int
     labels: dict[str, int]  # Without those that the viewer may not see yet.
     label_total: int
     mine: int
+    step: str
+
+
+class Overview(Counts):
     extraction: Extraction | None
     audit: Audit | None
-    step: str
 
 
 def project_overview(project: Project, user: User) -> Overview:

@@ -171,3 +171,15 @@ def test_in_any_order_of_events_the_labels_that_count_are_the_last_words_of_thos
         assert set(counted) == {
             (*key, value) for key, value in said.items() if value and key[0] not in excluded
         }
+
+
+def test_a_sentence_with_a_ruling_does_not_return_to_the_queue(project, owner, annotator, reviewer):
+    owner.change(second_percent=100)
+    ruled, unruled = annotator.label_all(2)
+    reviewer.label_all(2)
+    owner.label(ruled, ruling=True)
+    assert owner.get("exclusions/preview/", user="annotator")["returned"] == 1
+    owner.post("exclusions/", user="annotator")
+    assert list(project.queueitem_set.filter(is_repeat=True).values_list("sentence", flat=True)) == [
+        unruled["id"]
+    ]
