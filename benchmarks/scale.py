@@ -27,6 +27,15 @@ PAGES = [
     "queue/",
     "team/",
     "rulings/",
+    "feedback/",
+    "guideline/",
+    "practice/",
+    "exclusions/?user=person1",
+    "rechecks/",
+    "rechecks/preview/?q=円安",
+    "sources/",
+    "overview/",
+    "documents/",
     "imports/",
     "companies/",
     "progress/",
@@ -60,6 +69,8 @@ PAGES = [
     "/audits/1/errors/",
     "/gold-sets/1/",
     "/gold-sets/2/difference/?since=1",
+    "/gold-sets/1/sources/",
+    "/sources/1/",
     "/imports/1/",
     "/imports/1/impact/",
     "/account/",
@@ -70,6 +81,9 @@ READS = [
     "overview/",
     "labels/",
     "team/",
+    "feedback/",
+    "exclusions/preview/?user=person1",
+    "sources/",
     "companies/",
     "companies/?q=会社7",
     "progress/",
@@ -96,6 +110,7 @@ READS = [
     "/audits/1/report.xlsx",
     "/schema/",
     *(f"sentences/export.{extension}?q=円安" for extension in ("jsonl", "csv", "xlsx")),
+    *(f"sentences/export.{extension}?factors=true" for extension in ("jsonl", "csv")),
     *(f"/gold-sets/1/export.{extension}" for extension in ("jsonl", "csv", "xlsx", "zip", "md")),
     "/gold-sets/2/difference/?since=1",
     "/models/1/model.zip",
@@ -111,10 +126,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def share_out_labels() -> None:
-    """As a team would leave them: a fifth are the random share, and a tenth have a second label."""
+    """As a team would leave them: a fifth are the random share, a tenth have a second label, and a fiftieth a ruling."""
     from django.db.models import F
 
-    from annotator.models import Label, LabelValue, Strategy, User
+    from annotator.models import Label, LabelValue, Ruling, Strategy, User
 
     team = [User.objects.get(is_superuser=True)]
     team += [User.objects.create(username=f"person{number}") for number in range(1, PEOPLE)]
@@ -129,6 +144,11 @@ def share_out_labels() -> None:
         label.user, label.pk, label.request_id = team[(label.pk + 1) % PEOPLE], None, None
         label.value = label.value if number % 5 else LabelValue.WRONG
     Label.objects.bulk_create(seconds, 1000)
+    same = ("project_id", "sentence_id", "digest", "value", "is_current")
+    rulings = (
+        Ruling(user=team[0], **{name: getattr(label, name) for name in same}) for label in seconds[::5]
+    )
+    Ruling.objects.bulk_create(rulings, 1000)
 
 
 def furnish(survey: Survey) -> None:
@@ -175,6 +195,10 @@ def time_writes(survey: Survey) -> None:
     survey.api("PATCH", "/companies/8/", name="改名")
     survey.api("POST", "/companies/8/merge/", into=9)
     survey.api("POST", "/audits/2/finish/")
+    survey.api("POST", "rechecks/", name="円安", scope={"q": "円安"})
+    survey.api("POST", "next/", repeats=3, recheck=1)
+    survey.api("POST", "exclusions/", user="person1")
+    survey.api("DELETE", "/exclusions/1/")
 
 
 def time_models(survey: Survey) -> None:
@@ -232,6 +256,8 @@ def run(args: argparse.Namespace) -> None:
         os.environ.update(server.environment)
         startup.start_django()
         survey = Survey(server, client)
+        predicted = write_jsonl(folder / "llm.jsonl", sentence_rows(args.data, args.labels, args.labels))
+        survey.command("import", predicted, "--project", 1, "--labels-by", "model")
         furnish(survey)
         time_reads(survey)
         time_writes(survey)

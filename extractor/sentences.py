@@ -64,6 +64,9 @@ class Prediction:
     """The model's name, where the file gives one."""
 
 
+_OPTIONAL_FIELDS = ("label", "label_source", "p_factor", "code", "date", "section", "page")
+
+
 @dataclass(slots=True)
 class Sentence:
     """One sentence as it was written, and where it came from."""
@@ -88,22 +91,15 @@ class Sentence:
 
     def as_row(self) -> dict[str, Any]:
         """The JSONL form. Optional fields appear only where they are known."""
-        known = {
-            "label": self.label,
-            "label_source": self.label_source,
-            "p_factor": self.p_factor,
-            "code": self.code,
-            "date": self.date and self.date.isoformat(),
-            "section": self.section,
-            "page": self.page,
-        }
-        row = {
+        row: dict[str, Any] = {
             "document": self.document,
             "company": self.company,
             "position": self.position,
             "text": self.text,
         }
-        row |= {name: value for name, value in known.items() if value}
+        for name in _OPTIONAL_FIELDS:
+            if value := getattr(self, name):
+                row[name] = value.isoformat() if name == "date" else value
         if self.causes is not None:
             row["causes"] = [cause.as_row() for cause in self.causes]
         return row

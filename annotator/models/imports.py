@@ -143,6 +143,11 @@ class ImportedFile(models.Model):
         return storage.path(self.path) if self.is_upload else Path(self.path)
 
     @property
+    def size(self) -> int:
+        """In bytes. One that cannot be found has none, and its reader says why."""
+        return self.location.stat().st_size if self.location.exists() else 0
+
+    @property
     def documents_seen(self) -> int:
         """Written, listed or left out as duplicates, so an import that is run again goes on after them."""
         return self.documents + self.duplicates + self.listed

@@ -1,7 +1,7 @@
 from typing import Any, ClassVar, Self, TypeVar
 
 from django.db import models
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 from django.utils.translation import gettext_lazy as _
 
 from annotator.models.base import Record
@@ -68,22 +68,36 @@ IS_LATEST = Q(is_current=True) | ~Q(set_aside="")
 A = TypeVar("A", bound=Answer)
 
 
+def _is_settled(project: Project) -> Q:
+    """No import is arriving or leaving. The database finds that out once, and then need not look at each sentence."""
+    return ~Q(Exists(Import.objects.filter(project=project).in_flux()))
+
+
+def _has_ready_sentence() -> Q:
+    return Q(
+        Exists(Sentence.objects.filter(pk=OuterRef("sentence"), imported_in__status=Import.Status.READY))
+    )
+
+
+def _has_ready_source() -> Q:
+    source = Import.objects.filter(pk=OuterRef("imported_in"), status=Import.Status.READY)
+    return Q(imported_in=None) | Q(Exists(source))
+
+
+def is_on_visible_text(project: Project) -> Q:
+    """For a table that names a sentence."""
+    return _is_settled(project) | _has_ready_sentence()
+
+
 class ImportableQuerySet(models.QuerySet[A]):
     def counted(self, project: Project) -> Self:
         """The answers that count: current, on visible text, and not from an unfinished import."""
-        ready = Import.Status.READY
-        return self.filter(
-            Q(imported_in=None) | Q(imported_in__status=ready),
-            project=project,
-            is_current=True,
-            sentence__imported_in__status=ready,
-        )
+        is_visible = _is_settled(project) | _has_ready_source() & _has_ready_sentence()
+        return self.filter(is_visible, project=project, is_current=True)
 
     def given_by(self, project: Project, user: Any) -> Self:
         """A person's last word on each visible sentence, whether it counts or not."""
-        return self.filter(
-            IS_LATEST, project=project, user=user, sentence__imported_in__status=Import.Status.READY
-        )
+        return self.filter(IS_LATEST, is_on_visible_text(project), project=project, user=user)
 
 
 class Label(PersonalAnswer):

@@ -45,11 +45,14 @@ def page(day):
 
 def stored_answers(place):
     """Each request id, as often as it is stored, with its table and its sentence."""
+    # The label that comes with a confirmation shares its request id.
+    confirmed = "SELECT request_id FROM annotator_confirmation WHERE request_id IS NOT NULL"
+    own = {"confirmation": "", "label": f"AND request_id NOT IN ({confirmed})"}
     return Counter(
         (str(uuid.UUID(str(request_id))), (table + "s", sentence))
-        for table in ("label", "confirmation")
+        for table, condition in own.items()
         for request_id, sentence in place.sql(
-            f"SELECT request_id, sentence_id FROM annotator_{table} WHERE request_id IS NOT NULL"
+            f"SELECT request_id, sentence_id FROM annotator_{table} WHERE request_id IS NOT NULL {condition}"
         )
     )
 

@@ -2,7 +2,7 @@
 
 import math
 import random
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 from django.db.models import F, QuerySet
@@ -51,7 +51,7 @@ def for_scoring(sentences: QuerySet[Sentence]) -> Rows:
     }
 
 
-def by_id(ids: Sequence[int]) -> Rows:
+def by_id(ids: Collection[int]) -> Rows:
     """In the order given."""
     found = from_query(Sentence.objects.filter(id__among=ids))
     return {pk: found[pk] for pk in ids if pk in found}

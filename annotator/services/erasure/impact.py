@@ -1,14 +1,14 @@
 """What an erasure reaches."""
 
+from collections import Counter
 from pathlib import Path
-from typing import TypedDict
+from typing import Any, TypedDict
 
 from django.db.models import Case, Count, Exists, F, OuterRef, Q, QuerySet, Sum, Value, When
 
 from annotator.models import (
     Audit,
     Company,
-    Confirmation,
     GoldSet,
     Import,
     ImportedFile,
@@ -74,27 +74,20 @@ def erasure_impact(target: Import | Company, viewer: User) -> Impact:
     """What would go with it."""
     project, selection = target.project, Selection.of(target)
     sentences = selection.sentences()
-    going = is_about(sentences)
-    if isinstance(target, Import):
-        going |= Q(imported_in=target)  # Its labels may be on sentences that stay.
-    labels = Label.objects.filter(going, project=project, is_current=True)
-    shown = Case(When(blindness.is_blind_to(viewer), then=Value("")), default=F("value"))
-    groups = labels.values_list(
-        F("user__username"), shown if project.second_percent else F("value")
-    ).annotate(count=Count("*"))
-    counts = [LabelCount(person=person, value=value, count=count) for person, value, count in groups]
+    labels = _going(project.label_set.filter(is_current=True), target, sentences)
     gold_sets = gold_sets_in(project, gold_folders(selection))
     documents = selection.documents().count()
     given = Q(source=target) if isinstance(target, Import) else Q(company=target)
-    predictions = Prediction.objects.filter(going, source__project=project).count()
+    predictions = _count(_going(Prediction.objects.filter(source__project=project), target, sentences))
+    confirmations = _going(project.confirmation_set.filter(is_current=True), target, sentences)
     is_held = documents or predictions or selection.describing()
     held_in = backups.made_since(selection.since()) if is_held else []
     return {
         "documents": documents,
         "sentences": sentences.count(),
         "kept_documents": _kept_count(target, selection) if isinstance(target, Import) else 0,
-        "labels": sorted(counts, key=lambda group: (group["person"] or "", group["value"])),
-        "confirmations": Confirmation.objects.filter(going, project=project, is_current=True).count(),
+        "labels": _label_counts(project, viewer, labels),
+        "confirmations": _count(confirmations),
         "predictions": predictions,
         "attributes": project.companyattribute_set.filter(given).count(),
         "gold_sets": [gold.number for gold in gold_sets.order_by("number")],
@@ -102,6 +95,32 @@ def erasure_impact(target: Import | Company, viewer: User) -> Impact:
         "audits": [audit.pk for audit in audits_holding(project, sentences)],
         "backups": [path.name for path in held_in],
     }
+
+
+def _going(
+    rows: QuerySet[Any], target: Import | Company, sentences: QuerySet[Sentence]
+) -> list[QuerySet[Any]]:
+    """Those on the sentences, and those that an import gave to others. Joined by OR, each would be looked up singly."""
+    on_them = rows.filter(is_about(sentences))
+    if isinstance(target, Company):
+        return [on_them]
+    return [on_them, rows.filter(~is_about(sentences), imported_in=target)]
+
+
+def _count(parts: list[QuerySet[Any]]) -> int:
+    return sum(part.count() for part in parts)
+
+
+def _label_counts(project: Project, viewer: User, parts: list[QuerySet[Label]]) -> list[LabelCount]:
+    shown = Case(When(blindness.is_blind_to(viewer), then=Value("")), default=F("value"))
+    totals = Counter[tuple[str | None, str]]()
+    for labels in parts:
+        groups = labels.values_list(F("user__username"), shown if project.second_percent else F("value"))
+        totals.update({(person, value): count for person, value, count in groups.annotate(count=Count("*"))})
+    counts = [
+        LabelCount(person=person, value=value, count=count) for (person, value), count in totals.items()
+    ]
+    return sorted(counts, key=lambda group: (group["person"] or "", group["value"]))
 
 
 def _kept_count(target: Import, selection: Selection) -> int:

@@ -41,9 +41,13 @@ def _holders(mentions: QuerySet[Mention], entries: QuerySet[ListEntry]) -> Itera
             yield number_key(number), _Holder(name, values[BRANCH])
 
 
+def needs_number_check(kept_columns: list[str], documents: int) -> bool:
+    return {NUMBER, BRANCH} <= set(kept_columns) and documents >= MIN_REUSED
+
+
 def numbers_of_other_clients(file: ImportedFile) -> list[str]:
     """For a file that has just been written. Empty, unless most numbers that came before it had other holders."""
-    if not {NUMBER, BRANCH} <= set(file.kept_columns or ()) or file.documents_seen < MIN_REUSED:
+    if not needs_number_check(file.kept_columns or [], file.documents_seen):
         return []
     incoming, mark = file.imported_in, Watermark(*file.mark or ())
     mentions = incoming.mention_set.filter(id__gt=mark.mention)

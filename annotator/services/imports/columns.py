@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any, NotRequired, TypedDict, cast
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from annotator.models import Document, Import, ImportedFile, Sentence
 from annotator.runtime import offload
@@ -31,10 +31,20 @@ class Preview(TypedDict):
     also_read: NotRequired[dict[str, int]]
 
 
-def _earlier_files(file: ImportedFile) -> QuerySet[ImportedFile]:
+def _imported_files(project_id: int) -> QuerySet[ImportedFile]:
     """An erased import teaches nothing any longer."""
-    ready = Import.objects.standing().filter(project=file.imported_in.project_id, status=Import.Status.READY)
+    ready = Import.objects.standing().filter(project=project_id, status=Import.Status.READY)
     return ImportedFile.objects.filter(imported_in__in=ready, error__isnull=True).order_by("id")
+
+
+def _earlier_files(file: ImportedFile) -> QuerySet[ImportedFile]:
+    return _imported_files(file.imported_in.project_id)
+
+
+def has_corrections(project_id: int) -> bool:
+    """If not, `recall` has nothing to give any file."""
+    is_corrected = Q(layouts__isnull=False) | Q(columns__isnull=False) & ~Q(columns={})
+    return _imported_files(project_id).filter(is_corrected | Q(digest="")).exists()
 
 
 def earlier_copies(file: ImportedFile) -> QuerySet[ImportedFile]:

@@ -6,11 +6,12 @@ So duplicates, companies and the order of sentences come out the same however ma
 import shutil
 import socket
 import time
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
+from itertools import groupby
 
 from django.db import connection, transaction
-from django.db.models import Count, Max, Min
+from django.db.models import Count, Max, Min, QuerySet
 
 from annotator import errors
 from annotator.db import bulk
@@ -45,6 +46,7 @@ from annotator.services.erasure.batches import (
 )
 from annotator.services.erasure.purge import purge_leftovers
 from annotator.services.extractions.start import extract_new_imports
+from annotator.services.imports import small_files
 from annotator.services.imports.branch_numbers import numbers_of_other_clients
 from annotator.services.imports.documents import PreparedDocument
 from annotator.services.imports.predictions import replace_earlier
@@ -56,7 +58,7 @@ from annotator.services.jobs.runner import Run
 from annotator.services.labelling import queue
 from annotator.services.learning import model_store
 from extractor.errors import InputError
-from extractor.progress import Progress, portion
+from extractor.progress import Progress, nth_portion
 
 BATCH_SENTENCES = 30_000  # Each commit rewrites much of the index of fingerprints, so fewer are faster.
 LARGE_FILE = 4 * 2**20  # Bytes. Such a file is better read by another worker while this one writes.
@@ -67,13 +69,7 @@ def run_import(run: Run[ImportParams, ImportResult]) -> None:
     incoming = Import.objects.get(pk=run.params["import_id"])
     purge_leftovers(run)  # What an abandoned import left behind must not pass for a duplicate.
     files = list(incoming.files.all())
-    if waiting := [file for file in files if not file.is_finished]:
-        _start_reading(run, waiting)
-    writer = BatchWriter(run, incoming)
-    for number, file in enumerate(files):
-        if not file.is_finished:
-            progress = portion(run.progress, number / len(files), (number + 1) / len(files))
-            _import_file(run, writer, file, progress)
+    _import_files(run, BatchWriter(run, incoming), files)
     failures = [file.error for file in files if file.error]
     if len(failures) == len(files) == 1:
         raise errors.deserialise(failures[0])
@@ -85,27 +81,50 @@ def run_import(run: Run[ImportParams, ImportResult]) -> None:
     shutil.rmtree(incoming.upload_folder, ignore_errors=True)
 
 
+def _import_files(run: Run, writer: BatchWriter, files: list[ImportedFile]) -> None:
+    waiting = [file for file in files if not file.is_finished]
+    small = small_files.among(waiting)
+    if others := [file for file in waiting if file.pk not in small]:
+        _start_reading(run, others)
+    progress = {file.pk: nth_portion(run.progress, number, len(files)) for number, file in enumerate(files)}
+
+    def reported(some: Iterable[ImportedFile]) -> Iterator[ImportedFile]:
+        for file in some:
+            progress[file.pk](0)
+            yield file
+
+    for is_small, group in groupby(waiting, lambda file: file.pk in small):
+        for file in small_files.import_runs(writer, reported(group)) if is_small else group:
+            _import_file(run, writer, file, progress[file.pk])
+
+
 def _is_large(file: ImportedFile) -> bool:
-    return file.location.exists() and file.location.stat().st_size > LARGE_FILE
+    return file.size > LARGE_FILE
+
+
+def _to_read(file: ImportedFile) -> ReadShard:
+    return {"file": file.pk, "is_large": _is_large(file)}
+
+
+def _host_for(file: ImportedFile) -> str:
+    """Only this machine can see files that were not uploaded. If the job moves to another, so must they."""
+    return "" if file.is_upload else socket.gethostname()
+
+
+def _shard_of(run: Run, file: ImportedFile) -> QuerySet[Shard]:
+    return shards.in_step(run, Shard.Step.READ).filter(params__file=file.pk)
 
 
 def _start_reading(run: Run, files: list[ImportedFile]) -> None:
     """Make a shard of each file, and offer them to the other workers."""
-
-    def plan() -> Iterator[ReadShard]:
-        for file in files:
-            yield {"file": file.pk, "is_large": _is_large(file)}
-
-    # Only this machine can see files that were not uploaded. If the job moves to another, so must they.
-    host = "" if files[0].is_upload else socket.gethostname()
-    shards.split(run, Shard.Step.READ, plan, host)
-    reading = shards.in_step(run, Shard.Step.READ)
-    reading.exclude(host=host).update(host=host)
+    host = _host_for(files[0])
+    shards.split(run, Shard.Step.READ, lambda: map(_to_read, files), host)
+    shards.in_step(run, Shard.Step.READ).exclude(host=host).update(host=host)
 
     if not _is_large(files[0]):
         shards.notify_workers(run.job, len(files) - 1)
     elif shards.notify_workers(run.job, len(files)):
-        unclaimed = reading.filter(params__file=files[0].pk, state=Job.State.QUEUED)
+        unclaimed = _shard_of(run, files[0]).filter(state=Job.State.QUEUED)
         deadline = time.monotonic() + HEAD_START_SECONDS
         while time.monotonic() < deadline and unclaimed.exists():
             time.sleep(shards.WAIT_SECONDS)
@@ -114,10 +133,14 @@ def _start_reading(run: Run, files: list[ImportedFile]) -> None:
 def _import_file(run: Run, writer: BatchWriter, file: ImportedFile, progress: Progress) -> None:
     """All of the file, or none of it. Its counts commit with each batch, and tell a later attempt where to go on."""
     writer.mentions.start_file()
-    if file.mark is None:
-        file.mark = Watermark.now()
-        with run.writing():
+    with run.writing():
+        if file.mark is None:
+            file.mark = Watermark.now()
             file.save(update_fields=["mark"])
+        if not _shard_of(run, file).exists():  # A small file that turned out to need more care.
+            Shard.objects.create(
+                job=run.job, step=Shard.Step.READ, host=_host_for(file), params=_to_read(file)
+            )
     _write_parts(run, writer, file, progress)
     if _restart_without_shared_codes(run, writer, file):
         _write_parts(run, writer, file, progress)
@@ -130,12 +153,12 @@ def _import_file(run: Run, writer: BatchWriter, file: ImportedFile, progress: Pr
     file.is_finished = True
     with run.writing():
         file.save()
-        Shard.objects.filter(pk__in=shards.in_step(run, Shard.Step.READ).values("id")[:1]).delete()
+        _shard_of(run, file).delete()
 
 
 def _restart_without_shared_codes(run: Run, writer: BatchWriter, file: ImportedFile) -> bool:
     """If its first reading found any, take the file back and queue it again. Returns whether it did."""
-    shard = shards.in_step(run, Shard.Step.READ).first()
+    shard = _shard_of(run, file).first()
     if not shard or "ignored_codes" in shard.params:
         return False
     # Saved first, since a later attempt could not tell from a file that is half taken back.
@@ -193,7 +216,7 @@ def _unwritten_parts(
     """Each part as soon as it is stored: by the worker that reads the file, which is this one if no other does."""
     reading = shards.in_step(run, Shard.Step.READ)
     seen = file.documents_seen
-    while shard := reading.first():  # Those of the files before it are gone.
+    while shard := _shard_of(run, file).first():
         new_parts = stored_parts(shard, after=seen)
         for part in new_parts:
             yield part, part.load()

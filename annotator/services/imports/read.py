@@ -1,6 +1,6 @@
 """The reading half of an import, a shard a file: it stores documents, ready to insert, in the shared folder."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import suppress
 from typing import NamedTuple, NotRequired, TypedDict
 
@@ -14,6 +14,7 @@ from annotator.runtime import offload
 from annotator.services.imports import columns, parse
 from annotator.services.imports.documents import Destination, PreparedDocument
 from annotator.services.jobs.shards import ShardRun
+from extractor.progress import Progress
 
 TRIES = 2  # The first child may have died of something else, such as a neighbour's use of memory.
 # The fields of a file that its reader fills in.
@@ -52,6 +53,33 @@ class ReadResult(TypedDict):
 def stored_parts(shard: Shard, after: int = 0) -> list[Part]:
     """Those that follow the file's first `after` documents."""
     return [Part(name, end) for name, end in shard.result.get("parts", []) if end > after]
+
+
+def parse_file(
+    file: ImportedFile, *, ignored_codes: list[str], start: int, progress: Progress
+) -> Generator[parse.Parsed | parse.Ending]:
+    incoming = file.imported_in
+    yield from parse.parse(
+        file.location,
+        file.name,
+        file.columns or {},
+        Destination(incoming.project_id, str(incoming.purpose)),
+        labels_by="model" if incoming.is_by_model else "people",
+        ignored_codes=ignored_codes,
+        start=start,
+        progress=progress,
+    )
+
+
+def note_ending(file: ImportedFile, ending: parse.Ending) -> None:
+    """Fill in its `REPORTED` fields."""
+    file.error = errors.serialise(ending.error) if ending.error else None
+    file.kept_columns, file.dropped_columns = ending.kept_columns, ending.dropped_columns
+    file.skipped_count = ending.skips.total
+    file.skipped = [
+        {"source": reason.source, "error": errors.serialise(reason.error), "rows": reason.rows}
+        for reason in ending.skips.reasons.values()
+    ]
 
 
 def read_shard(attempt: ShardRun[ReadShard, ReadResult]) -> None:
@@ -100,21 +128,15 @@ class FileReader:
 
     def _parse(self, start: int) -> Iterator[parse.Parsed]:
         file = self.file
-        destination = Destination(file.imported_in.project_id, str(file.imported_in.purpose))
+        ignored_codes = self.attempt.params.get("ignored_codes", [])
         for _ in range(TRIES):
             with suppress(offload.Failed):
-                for found in parse.parse(
-                    file.location,
-                    file.name,
-                    file.columns or {},
-                    destination,
-                    labels_by="model" if file.imported_in.is_by_model else "people",
-                    ignored_codes=self.attempt.params.get("ignored_codes", []),
-                    start=start,
-                    progress=self._progress,
+                for found in parse_file(
+                    file, ignored_codes=ignored_codes, start=start, progress=self._progress
                 ):
                     if isinstance(found, parse.Ending):
-                        self._report(found)
+                        note_ending(file, found)
+                        self._shared_codes = found.shared_codes
                     else:
                         start += found.size
                         yield found
@@ -124,13 +146,3 @@ class FileReader:
     def _progress(self, share: float) -> None:
         self.share = share
         self.attempt.progress(share)
-
-    def _report(self, ending: parse.Ending) -> None:
-        self.file.error = errors.serialise(ending.error) if ending.error else None
-        self._shared_codes = ending.shared_codes
-        self.file.kept_columns, self.file.dropped_columns = ending.kept_columns, ending.dropped_columns
-        self.file.skipped_count = ending.skips.total
-        self.file.skipped = [
-            {"source": reason.source, "error": errors.serialise(reason.error), "rows": reason.rows}
-            for reason in ending.skips.reasons.values()
-        ]

@@ -51,6 +51,15 @@ def _as_json(answers: Sequence[object] | None) -> str | None:
     return orjson.dumps(answers).decode() if answers else None
 
 
+def _count(batch: Sequence[PreparedDocument], files: Sequence[ImportedFile], new: set[int]) -> None:
+    for place, (document, file) in enumerate(zip(batch, files, strict=True)):
+        if place in new:
+            file.documents += 1
+            file.sentences += len(document.sentences)
+        else:
+            file.duplicates += 1
+
+
 class BatchWriter:
     def __init__(self, run: Run, incoming: Import) -> None:
         self.run = run
@@ -67,38 +76,47 @@ class BatchWriter:
         with self.run.writing():
             self.mentions.add_entries(listed)
             report.listed += len(listed)
-            namings = self.mentions.name_companies(batch)
-            ids, new, originals, matched = self._sort_out(batch, namings, matcher, report)
-            older = set(
-                Document.objects.filter(id__among=ids.values())
-                .exclude(imported_in=self.incoming)
-                .values_list("id", flat=True)
-            )
-            ids |= self._insert_documents([(batch[place], namings[place]) for place in new])
-            source = self.incoming.pk
-            sentences = [
-                (source, ids[batch[place].fingerprint], *row)
-                for place in new
-                for row in batch[place].sentences
-            ]
-            bulk.insert(Sentence, SENTENCE_FIELDS, sentences)
-            placed = [
-                (ids[key], each, naming)
-                for key, each, naming in zip(originals, batch, namings, strict=True)
-                if key is not None
-            ]
+            placed, matched = self.write_text(batch, [report] * len(batch), matcher)
             # Also for a duplicate, since the same text may come back with its labels filled in.
-            self._add_answers([(pk, each) for pk, each, _ in placed], matched, report)
-            held = (
-                (source, pk, naming.mention, _as_json(each.labels), _as_json(each.causes))
-                for pk, each, naming in placed
-                if pk in older
-            )
-            bulk.insert(Duplicate, DUPLICATE_FIELDS, held)
-            report.documents += len(new)
-            report.sentences += len(sentences)
-            report.duplicates += len(batch) - len(new)
+            self._add_answers(placed, matched, report)
             report.save(update_fields=COUNTED)
+
+    def write_text(
+        self,
+        batch: Sequence[PreparedDocument],
+        files: Sequence[ImportedFile],
+        matcher: SentenceMatcher | None = None,
+    ) -> tuple[list[tuple[int, PreparedDocument]], list[Matched]]:
+        """Inside a transaction. `files` has each document's, which the caller saves with its new counts.
+
+        Returns the documents that this import holds, each with its id, and those that the matcher found.
+        """
+        namings = self.mentions.name_companies(batch)
+        ids, new, originals, matched = self._sort_out(batch, namings, matcher, files)
+        older = set(
+            Document.objects.filter(id__among=ids.values())
+            .exclude(imported_in=self.incoming)
+            .values_list("id", flat=True)
+        )
+        ids |= self._insert_documents([(batch[place], namings[place]) for place in new])
+        source = self.incoming.pk
+        sentences = (
+            (source, ids[batch[place].fingerprint], *row) for place in new for row in batch[place].sentences
+        )
+        bulk.insert(Sentence, SENTENCE_FIELDS, sentences)
+        placed = [
+            (ids[key], each, naming)
+            for key, each, naming in zip(originals, batch, namings, strict=True)
+            if key is not None
+        ]
+        held = (
+            (source, pk, naming.mention, _as_json(each.labels), _as_json(each.causes))
+            for pk, each, naming in placed
+            if pk in older
+        )
+        bulk.insert(Duplicate, DUPLICATE_FIELDS, held)
+        _count(batch, files, set(new))
+        return [(pk, each) for pk, each, _ in placed], matched
 
     def _add_answers(
         self, placed: list[tuple[int, PreparedDocument]], matched: list[Matched], report: ImportedFile
@@ -126,8 +144,8 @@ class BatchWriter:
         self,
         batch: Sequence[PreparedDocument],
         namings: list[Naming],
-        matcher: SentenceMatcher,
-        report: ImportedFile,
+        matcher: SentenceMatcher | None,
+        files: Sequence[ImportedFile],
     ) -> _Sorted:
         possible = self._possible_fingerprints(batch, namings)
         stored = Document.objects.filter(fingerprint__among=[key for keys in possible for key in keys])
@@ -138,12 +156,12 @@ class BatchWriter:
             original, company = next(filter(known.__contains__, keys), None), namings[place].company
             # Predictions must not keep a text alive once the import that brought it is erased.
             may_match = original is None or not (each.labels or each.causes)
-            if may_match and (matches := matcher.match(each, company)):
+            if matcher and may_match and (matches := matcher.match(each, company)):
                 original = None
                 found.matched.append((each, matches))
             elif original is None and (copy := filings.match(each, company)):
-                if len(report.copies) < MAX_REPORTED_COPIES:
-                    report.copies.append(copy)
+                if len(files[place].copies) < MAX_REPORTED_COPIES:
+                    files[place].copies.append(copy)
             elif original is None:
                 original = each.fingerprint
                 known.add(original)

@@ -151,13 +151,6 @@ def current_labels_of(project: Project, user: User) -> QuerySet[Label]:
     return Label.objects.given_by(project, user).select_related("sentence").order_by("-id")
 
 
-def visible_labels(project: Project) -> QuerySet[Label]:
-    """`Label.objects.counted`, without its slow join wherever no import is arriving or leaving."""
-    if project.import_set.in_flux().exists():
-        return Label.objects.counted(project)
-    return Label.objects.filter(project=project, is_current=True)
-
-
 def count_by_value(labels: QuerySet[Label]) -> dict[str, int]:
     counts = dict(labels.values_list("value").annotate(total=Count("*")).order_by())
     return {label: counts.get(label, 0) for label in LABELS}

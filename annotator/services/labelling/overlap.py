@@ -6,7 +6,8 @@ from django.db.models import Count, Max, Q, QuerySet
 
 from annotator.db.locks import lock_project
 from annotator.db.queries import insert_missing
-from annotator.models import AuditItem, Import, Label, Project, QueueItem, Sentence, SetAside, Strategy, User
+from annotator.models import AuditItem, Label, Project, QueueItem, Sentence, SetAside, Strategy, User
+from annotator.models.labels import is_on_visible_text
 from annotator.services.labelling import leases, queue
 from annotator.services.labelling.queue import Origin
 from annotator.services.results import consensus
@@ -65,8 +66,7 @@ def short_of_labels(
 
 
 def excluded_labels(project: Project) -> QuerySet[Label]:
-    visible = Q(sentence__imported_in__status=Import.Status.READY)
-    return Label.objects.filter(visible, project=project, set_aside=SetAside.EXCLUDED)
+    return Label.objects.filter(is_on_visible_text(project), project=project, set_aside=SetAside.EXCLUDED)
 
 
 def rebuild(project: Project) -> None:

@@ -1,14 +1,14 @@
 """Adjudication: the sentences that need a reviewer, and the rulings on them."""
 
 from django.db import transaction
-from django.db.models import Count, Exists, Max, OuterRef, Q
+from django.db.models import Exists, F, Max, Min, OuterRef, Q
 from django.utils import timezone
 
 from annotator.db.locks import lock_project
 from annotator.models import Comment, Label, Project, QueueItem, RecheckItem, Ruling, Sentence
 from annotator.models.queue import RULING_LINE
 from annotator.services.corpus import rows
-from annotator.services.labelling import cause_queue, leases, queue, team
+from annotator.services.labelling import cause_queue, leases, queue
 from annotator.services.labelling.answers import Reply, lock_sentence
 from annotator.services.results import blindness
 from extractor.sentences import FACTOR
@@ -22,9 +22,8 @@ def undecided(project: Project) -> list[int]:
 
     One that still waits for another label is left until that has come.
     """
-    twice = Label.objects.counted(project).filter(sentence__among=team.labelled_twice(project))
-    by_sentence = twice.values("sentence").annotate(kinds=Count("value", distinct=True))
-    disagreed = set(by_sentence.filter(kinds__gt=1).values_list("sentence", flat=True))
+    by_sentence = Label.objects.counted(project).values("sentence").alias(low=Min("value"), high=Max("value"))
+    disagreed = set(by_sentence.exclude(low=F("high")).values_list("sentence", flat=True))
     ruled = set(Ruling.objects.filter(project=project, is_current=True).values_list("sentence", flat=True))
     was_read = Q(comments_through__gte=OuterRef("id")) | Q(
         user=OuterRef("user"), created_at__gte=OuterRef("created_at")

@@ -13,7 +13,6 @@ from annotator.db.queries import compiled
 from annotator.models import Label, Project, Role, User
 from annotator.models.labels import IS_LATEST
 from annotator.services.labelling import quality
-from annotator.services.labelling.labels import visible_labels
 from annotator.services.results import blindness, outcomes
 from extractor.agreement import Agreement, OverallAgreement, PersonAgreement, agreement
 from extractor.sentences import LABELS
@@ -69,19 +68,13 @@ _given_between = compiled(
 
 def _by_people(project: Project) -> QuerySet[Label]:
     """Rulings are not labels; imported labels, and those of a deleted account, have no person."""
-    return visible_labels(project).filter(user__isnull=False)
-
-
-def labelled_twice(project: Project) -> list[int]:
-    """A quick shortlist of the sentences with more than one label."""
-    return list(outcomes.labelled_twice(project).values_list("sentence", flat=True))
+    return Label.objects.counted(project).filter(user__isnull=False)
 
 
 def _shared_votes(project: Project, viewer: User | None) -> list[quality.Vote]:
     labels = blindness.visible_to(_by_people(project), project, viewer)
-    return list(
-        labels.filter(sentence__among=labelled_twice(project)).values_list("sentence", "user", "value")
-    )
+    shared = set(outcomes.labelled_twice(project).values_list("sentence", flat=True))
+    return list(labels.filter(sentence__among=shared).values_list("sentence", "user", "value"))
 
 
 def _agreement(votes: list[quality.Vote]) -> Agreement:

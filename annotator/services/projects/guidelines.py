@@ -12,7 +12,6 @@ from django.utils import translation
 from annotator.db.locks import lock_project
 from annotator.errors import NotFound
 from annotator.models import GuidelineVersion, Label, Project, User
-from annotator.services.labelling.labels import visible_labels
 from annotator.services.projects.text_changes import Change, compare
 
 
@@ -79,7 +78,7 @@ def _first_version(project: Project) -> GuidelineVersion:
 
 def versions(project: Project) -> list[Version]:
     """Newest first. A label from before there were versions belongs to the first; a file's belongs to none."""
-    by_people = visible_labels(project).filter(imported_in=None)
+    by_people = Label.objects.counted(project).filter(imported_in=None)
     counts = dict(
         by_people.values_list(Coalesce("guideline_version", 1)).annotate(total=Count("*")).order_by()
     )

@@ -2,7 +2,7 @@
 
 from annotator.models import Audit, Extraction, Import, Label, Project, Role, User
 from annotator.services.labelling import practice
-from annotator.services.labelling.labels import count_by_value, visible_labels
+from annotator.services.labelling.labels import count_by_value
 from annotator.services.learning import assessment
 from annotator.services.projects.notices import Notices, notices_for
 from annotator.services.results import blindness, scores
@@ -25,7 +25,7 @@ class Overview(Counts):
 
 def project_overview(project: Project, user: User) -> Overview:
     sentences = Import.objects.filter(project=project).corpus().sentence_total()
-    current = visible_labels(project)
+    current = Label.objects.counted(project)
     labels = count_by_value(blindness.visible_to(current, project, user))
     label_total = current.count() if project.second_percent else sum(labels.values())
     extraction = scores.finished_extractions(project).select_related("model").first()

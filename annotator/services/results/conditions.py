@@ -120,10 +120,12 @@ class Conditions:
         return [pk for pk in ids if pk in found]
 
     def checked(self, ids: list[int]) -> list[int]:
-        if not self.needs_check:
-            return ids
+        return list(self.outcomes_of_matches(ids)) if self.needs_check else ids
+
+    def outcomes_of_matches(self, ids: list[int]) -> dict[int, outcomes.Outcome]:
+        """For some of a shortlist, in the order given."""
         found = outcomes.for_sentences(self.project, self.viewer, self.extraction, ids)
-        return [pk for pk, outcome in found.items() if self._is_wanted(outcome)]
+        return {pk: outcome for pk, outcome in found.items() if self._is_wanted(outcome)}
 
     def _is_wanted(self, outcome: outcomes.Outcome) -> bool:
         if "factors" in self.scope and outcome.label != FACTOR:

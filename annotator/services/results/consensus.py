@@ -9,7 +9,8 @@ from typing import Any
 from django.db.models import Expression, Field, QuerySet, Value
 
 from annotator.db.queries import columns
-from annotator.models import AuditItem, Import, Label, Project, Ruling, Strategy
+from annotator.models import AuditItem, Label, Project, Ruling, Strategy
+from annotator.models.labels import is_on_visible_text
 from annotator.services.corpus import rows
 
 UNGROUPED = Value(0, Field())  # For an IntegerField, Django would call int() on every row.
@@ -74,9 +75,7 @@ class Consensus:
 
 
 def current_rulings(project: Project) -> QuerySet[Ruling]:
-    return Ruling.objects.filter(
-        project=project, is_current=True, sentence__imported_in__status=Import.Status.READY
-    )
+    return Ruling.objects.filter(is_on_visible_text(project), project=project, is_current=True)
 
 
 def for_project(project: Project, through: int | None = None) -> Consensus:

@@ -7,7 +7,6 @@ from annotator.models import CompanyAttribute, Project, Role, Sentence, User
 from annotator.runtime.offload import pools
 from annotator.services.corpus import attributes, rows
 from annotator.services.results import causes, outcomes, search
-from extractor.base.splits import chunks
 from extractor.exports import tables
 from extractor.text.attributes import as_keys, flattened, table_columns
 
@@ -27,7 +26,6 @@ COLUMNS = [
     "causes",
     "causes_source",
 ]
-PAGE = 5000
 PIECE_BYTES = 2**16
 
 Row = dict[str, Any]
@@ -63,20 +61,23 @@ def export_search(
 
 def sentence_rows(results: search.Results) -> Iterator[Row]:
     names = rows.DocumentNames()
-    for ids in chunks(results.ids(), PAGE):
-        yield from described(results, names.apply(rows.by_id(ids)))
+    for found in results.outcome_pages():
+        yield from described(results, found, names.apply(rows.by_id(found)))
 
 
-def described(results: search.Results, page: rows.Rows) -> Iterable[Row]:
+def described(results: search.Results, found: dict[int, outcomes.Outcome], page: rows.Rows) -> Iterable[Row]:
     """Each sentence's row, with what it counts as, its causes and its company's attributes."""
-    project, viewer, extraction = results.project, results.viewer, results.extraction
-    found = outcomes.for_sentences(project, viewer, extraction, page)
-    known_causes = causes.for_sentences(project, viewer, extraction, found)
+    project = results.project
+    known_causes = causes.for_sentences(project, results.viewer, results.extraction, found)
     known_attributes = _attributes(project, page)
     sees_scores = project.allows(Role.REVIEWER)
-    for pk, outcome in found.items():
-        known = {name: value for name, value in outcome._asdict().items() if value is not None}
-        row = {**page[pk].as_row(), **known, **known_causes.get(pk, {}), **known_attributes.get(pk, {})}
+    for pk, sentence in page.items():
+        row = sentence.as_row()
+        for name, value in zip(outcomes.Outcome._fields, found[pk], strict=True):
+            if value is not None:
+                row[name] = value
+        row.update(known_causes.get(pk, ()))
+        row.update(known_attributes.get(pk, ()))
         yield row if sees_scores else outcomes.without_scores(row)
 
 

@@ -11,7 +11,6 @@ from annotator.services.corpus import attributes, rows
 from annotator.services.results import chips, export, outcomes, search
 from annotator.services.results.causes import ARROWS
 from annotator.services.results.export import Piece, Row
-from extractor.base.splits import chunks
 from extractor.exports import write_xlsx
 from extractor.exports.workbook import Sheet
 from extractor.sentences import LABELS, Cause
@@ -49,13 +48,13 @@ def _sought(row: Row, scope: search.Scope) -> Iterator[Cause]:
 
 
 def _titled_rows(results: search.Results) -> Iterator[Row]:
-    for ids in chunks(results.ids(), export.PAGE):
-        page = rows.by_id(ids)
+    for found in results.outcome_pages():
+        page = rows.by_id(found)
         documents = Document.objects.filter(id__among={int(row.document) for row in page.values()})
         titles = dict(documents.values_list("id", "title"))
         for row in page.values():
             row.document = titles.get(int(row.document), "")
-        yield from export.described(results, page)
+        yield from export.described(results, found, page)
 
 
 class _Layout:

@@ -11,6 +11,7 @@ from annotator.models import Document, Import, Project, Sentence, User
 from annotator.services.corpus import id_windows
 from annotator.services.results import ordering, sentence_details
 from annotator.services.results.conditions import UNLABELLED, Conditions, Scope, extraction_of
+from annotator.services.results.outcomes import Outcome
 from extractor.base.splits import chunks
 
 __all__ = ["UNLABELLED", "Results", "Scope", "documents", "extraction_of", "sentences"]
@@ -75,22 +76,25 @@ class Results(Sequence):
         for window in id_windows.covering(self.conditions.imports):
             yield self.conditions.in_window(window).values_list("id", flat=True)
 
+    def outcome_pages(self) -> Iterator[dict[int, Outcome]]:
+        """All of them, in order, each with what it counts as."""
+        pages = chunks(self.ids(), CHECKED_AT_ONCE) if self.sort else self._unchecked(MAX_BATCH)
+        return map(self.conditions.outcomes_of_matches, pages)
+
     def _by_id(self, wanted: int) -> Iterator[int]:
         if self.conditions.needs_check:
             wanted *= 2  # The check will reject some.
-        step = min(wanted, MAX_BATCH)
-        return chain.from_iterable(self._matches(shortlist, step) for shortlist in self._shortlists())
+        return chain.from_iterable(map(self.conditions.checked, self._unchecked(min(wanted, MAX_BATCH))))
 
-    def _matches(self, shortlist: Any, size: int) -> Iterator[int]:
+    def _unchecked(self, first_size: int) -> Iterator[list[int]]:
         """Read in growing steps, so that the first page costs little."""
-        rest = shortlist
-        while True:
-            ids = list(rest[:size])
-            for some in chunks(ids, CHECKED_AT_ONCE):
-                yield from self.conditions.checked(some)
-            if len(ids) < size:
-                return
-            rest, size = shortlist.filter(id__gt=ids[-1]), min(20 * size, MAX_BATCH)
+        for shortlist in self._shortlists():
+            size, ids = first_size, list(shortlist[:first_size])
+            yield from chunks(ids, CHECKED_AT_ONCE)
+            while len(ids) == size:
+                size = min(20 * size, MAX_BATCH)
+                ids = list(shortlist.filter(id__gt=ids[-1])[:size])
+                yield from chunks(ids, CHECKED_AT_ONCE)
 
     @cached_property
     def _first_ids(self) -> list[int]:
