@@ -10,7 +10,7 @@ from django.urls import reverse
 
 from annotator.models import AuditItem, Comment, Label, LabelValue, Project, Role, Sentence
 from annotator.services.corpus import search_index
-from annotator.services.labelling import confirmations, labels, practice, tally
+from annotator.services.labelling import confirmations, labels, practice, queue, tally
 from annotator.services.projects import guidelines
 from annotator.services.projects.notices import notices_for
 from annotator.services.results import sentence_details
@@ -37,6 +37,7 @@ def show_screen(
     follows_guideline = "guideline" not in context  # Causes have a guide of their own.
     gives_labels = follows_guideline and not is_reviewing
     config = {"urls": urls, "scope": scope, "done": done, "follows_guideline": follows_guideline}
+    config["deck_size"] = queue.deck_size(project)
     if follows_guideline:
         since = guidelines.last_followed(project, user) if gives_labels else project.guideline_version
         context |= _guideline(request, project, since)

@@ -2,7 +2,6 @@
 
 import * as outbox from "./outbox.js";
 
-const DECK_SIZE = 48; // Enough for the fastest typist on a slow link.
 const MAX_CARDS_PER_CALL = 200;
 const SYNC_EVERY_CARDS = 5;
 const SYNC_EVERY_MS = 5000;
@@ -39,7 +38,8 @@ export class Deck {
   #isSyncing = false;
   #timer;
 
-  constructor({ urls, scope }, onChange) {
+  constructor({ urls, scope, deck_size }, onChange) {
+    this.size = deck_size;
     this.urls = urls;
     this.scope = { ...scope, screen: nameScreen() };
     this.onChange = onChange;
@@ -86,7 +86,7 @@ export class Deck {
     const release = this.#staleIds.filter((id) => !isIn(this.cards, id));
     try {
       // The server still counts the unsettled ones as held.
-      const count = Math.min(MAX_CARDS_PER_CALL, DECK_SIZE + this.#unsettled.size);
+      const count = Math.min(MAX_CARDS_PER_CALL, this.size + this.#unsettled.size);
       const held = await outbox.post(this.urls.next, { ...this.scope, count, release });
       this.#staleIds = [];
       this.isShutOut = this.mustPractise = false;

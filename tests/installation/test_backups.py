@@ -66,8 +66,8 @@ def test_everything_survives_a_move_to_the_other_database_and_back(new_place, tm
     last.youin("restore", middle.youin("backup", tmp_path / "second.zip"))
     assert content(last) == content(first)
     assert len(content(last)[0]["annotator_sentence"]) >= 126
-    assert len(content(last)[0]["annotator_confirmation"]) == 2
-    assert len(content(last)[0]["annotator_listentry"]) == 2
+    assert len(content(last)[0]["annotator_confirmation"]) == 3
+    assert len(content(last)[0]["annotator_listentry"]) == 3
     assert ("規模", "大") in last.sql("SELECT name, value FROM annotator_companyattribute")
     assert middle.sql(ADD_WORD, "次") == last.sql(ADD_WORD, "次") == [(deleted + 1,)]
     assert (tmp_path / "second.zip").stat().st_mode & 0o777 == 0o600
@@ -115,7 +115,8 @@ def test_a_backup_is_of_one_instant_and_holds_up_no_writer(new_place, tmp_path):
     late = "SELECT count(*) FROM annotator_user WHERE username = 'late'"
     assert (source.sql(late), target.sql(late)) == ([(1,)], [(0,)])
     assert target.stored_files() == kept
-    named = {name for (name,) in target.sql("SELECT folder_name FROM annotator_trainedmodel")}
+    trained = "SELECT folder_name FROM annotator_trainedmodel WHERE starter_name = ''"
+    named = {name for (name,) in target.sql(trained)}
     assert named == {folder.name for folder in (target.files / "1" / "models").iterdir()}
     assert target.sql("SELECT is_withdrawn FROM annotator_goldset") == [(True,)]
 

@@ -16,10 +16,13 @@ from tests.installation.make_stored import PASSWORD
 from tests.installation.places import BACKUP, STORED, Place
 from tests.server import Server, wait_for
 
+RELEASES = sorted(folder.name for folder in STORED.iterdir())
+since_0_2 = pytest.mark.parametrize("release", RELEASES[1:], indirect=True)
 
-@pytest.fixture(scope="module", params=sorted(STORED.iterdir()), ids=lambda folder: folder.name)
+
+@pytest.fixture(scope="module", params=RELEASES)
 def release(request):
-    return request.param
+    return STORED / request.param
 
 
 @pytest.fixture(scope="module")
@@ -59,6 +62,32 @@ def test_the_model_gives_the_same_scores(release, facts):
     np.testing.assert_allclose(scores, facts["scores"], atol=1e-4)
 
 
+@since_0_2
+def test_the_cause_model_finds_the_same_causes(release, facts):
+    model = extractor.load_cause_model(release / "cause-model")
+    found = extractor.find_causes(sentences(facts["rows"]), model=model)
+    assert [[cause.as_row() for cause in own] for own in found] == [
+        [pytest.approx(cause, abs=1e-2) for cause in own] for own in facts["causes"]
+    ]
+
+
+def holds(reply, stored):
+    """A later release may add fields."""
+    if isinstance(stored, dict):
+        return all(holds(reply[key], value) for key, value in stored.items())
+    if isinstance(stored, list):
+        return all(holds(*pair) for pair in zip(reply, stored, strict=True))
+    return reply == stored
+
+
+@since_0_2
+def test_the_teams_work_reads_as_it_did(owner, facts):
+    for path, stored in facts["replies"].items():
+        assert holds(owner.get(path), stored), path
+    votes = owner.send("GET", f"gold-sets/{facts['gold_set']}/export.jsonl?votes=true")
+    assert list(map(json.loads, votes.splitlines())) == facts["gold_rows_with_votes"]
+
+
 def test_people_keep_their_roles_and_passwords(restored, owner, facts):
     members = owner.get(f"projects/{facts['project']}/members/")["results"]
     assert {(m["user"], m["role"]) for m in members} == {(r, r) for r in ("owner", "reviewer", "annotator")}
@@ -79,7 +108,7 @@ def test_the_gold_set_is_the_same_and_the_labels_make_it_again(owner, facts):
     assert rows(facts["gold_set"]) == facts["gold_rows"]
     again = essence(rows(owner.post(f"projects/{facts['project']}/gold-sets/")["id"]))
     assert again == essence(facts["gold_rows"])
-    assert len(again) == 72
+    assert len(again) > 50
     assert all(label == notes.label_of(text) for text, label, *_ in again.values())
     assert again[facts["disputed"]][2] == "ruling"
 

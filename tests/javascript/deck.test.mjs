@@ -11,7 +11,7 @@ const idsIn = (deck) => deck.cards.map(({ id }) => id);
 /** A screen that has been served these cards. `serve` replies to the deck's call, and gives what it asked for. */
 async function screenWith(held, scope = {}) {
   const page = await openPage();
-  const deck = new page.Deck({ urls, scope }, () => {});
+  const deck = new page.Deck({ urls, scope, deck_size: 48 }, () => {});
   const serve = (reply) => page.reply(urls.next, 200, reply);
   function answer() {
     page.outbox.add(urls.answers, { sentence: deck.current.id, label: "factor" });

@@ -14,7 +14,7 @@ from django.utils import timezone
 
 from annotator.db.locks import lock_project
 from annotator.db.queries import compiled, updating
-from annotator.models import Job, Membership, Project, QueueItem, Role, Sentence, User
+from annotator.models import Job, Project, QueueItem, Role, Sentence, User
 from annotator.models.queue import CAUSE_LINE, LABEL_LINE, RECHECK_LINES, RULING_LINE
 from annotator.services.labelling import cards, checks, picking, queue, served
 from annotator.services.labelling.answers import Reply
@@ -93,9 +93,6 @@ _counts = compiled(
         .annotate(left=Count("id", filter=queue.is_free(now) | Q(is_stale=False)))
         .values_list("free", "left")
     )
-)
-_roles = compiled(
-    lambda project_id: Membership.objects.filter(project=project_id, user__is_active=True).values_list("role")
 )
 _refills = compiled(
     lambda project_id: Job.objects.active().filter(project=project_id, kind=Job.Kind.REFILL).values_list("id")
@@ -211,8 +208,7 @@ def _fair_share(project: Project, user: User, line: str, wanted: int, held: list
         return wanted
     is_for_annotators = line in (LABEL_LINE, CAUSE_LINE) or line.startswith(RECHECK_LINES)
     needed = Role.ANNOTATOR if is_for_annotators else Role.REVIEWER
-    people = sum(Role(role).includes(needed) for (role,) in _roles(project.pk))
-    share = math.ceil(left / max(1, people)) - sum(not item.is_stale for item in held)
+    share = math.ceil(left / queue.team_size(project, needed)) - sum(not item.is_stale for item in held)
     return min(wanted, max(0, share))
 
 

@@ -17,6 +17,8 @@ from annotator.services.results import search
 
 FALLBACK_PICKS = 100
 MAX_SCANNED = 5000
+RECENT_LABELS = 400
+FROM_QUEUE = {Strategy.VALIDATION, *dict(Project.STRATEGIES)}
 LARGE_CORPUS = 100_000
 BACKOFF_SECONDS = 1  # For each LARGE_CORPUS of sentences.
 # By project id: what was last searched in vain, and until when it is not searched again.
@@ -84,15 +86,23 @@ def _first(count: int, queries: Iterable[Any]) -> list[Any]:
     return found
 
 
-def random_share(project: Project, total: int) -> int:
-    return 0 if project.is_narrowed else total * project.random_percent // 100
+def random_percent(project: Project) -> int:
+    """The project's, or less where recent labels have had more.
+
+    Random cards outlast the chosen ones in people's decks, so a large team would come to half as many again.
+    """
+    if project.is_narrowed:
+        return 0
+    recent = project.label_set.order_by("-id").values_list("strategy", flat=True)[:RECENT_LABELS]
+    queued = [each for each in recent if each in FROM_QUEUE]
+    # A few are chance, since their places are random.
+    excess = queued.count(Strategy.VALIDATION) - len(queued) * project.random_percent // 100 - 2
+    return max(1, project.random_percent - max(0, excess))
 
 
-def mix(
-    project: Project, chosen: Sequence[Pick], at_random: Sequence[Pick], rng: random.Random
-) -> list[Pick]:
+def mix(chosen: Sequence[Pick], at_random: Sequence[Pick], percent: int, rng: random.Random) -> list[Pick]:
     """Spread the random share evenly through the chosen ones, in places that a person cannot predict."""
-    step = (100 - project.random_percent) / project.random_percent
+    step = (100 - percent) / max(1, percent)
     placed = [(place + 0.5, pick) for place, pick in enumerate(chosen)]
     for place, pick in enumerate(at_random):
         validation = Pick(pick.sentence_id, pick.digest, Strategy.VALIDATION)
@@ -115,8 +125,9 @@ def fill_without_model(project: Project) -> int:
         return 0
     if project.strategy == Strategy.DOCUMENT:
         picks = [pick._replace(strategy=Strategy.DOCUMENT) for pick in picks]
-    share = random_share(project, len(picks))
-    mixed = mix(project, predictions.with_suggestions(project, picks[share:]), picks[:share], rng)
+    percent = random_percent(project)
+    share = len(picks) * percent // 100
+    mixed = mix(predictions.with_suggestions(project, picks[share:]), picks[:share], percent, rng)
     with transaction.atomic():
         lock_project(project)
         queue.add(project, enumerate(mixed, start=queue.last_rank(project) + 1))

@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from annotator.db.locks import lock_project
 from annotator.db.queries import compiled, deleting, insert_missing
-from annotator.models import AuditItem, Job, Label, Project, QueueItem, Ruling, Strategy
+from annotator.models import AuditItem, Job, Label, Membership, Project, QueueItem, Role, Ruling, Strategy
 from annotator.models.queue import LABEL_LINE, RULING_LINE
 from annotator.services.jobs import runner
 
@@ -18,6 +18,11 @@ IS_CHECK = Q(strategy=Strategy.CHECK.value)
 IS_FIRST_LABEL = Q(is_repeat=False) & ~IS_CHECK
 REPLACEABLE = IS_FIRST_LABEL & Q(is_deferred=False)
 """The items that a newer choice may push out."""
+
+# The more a team holds, the further down the ranking its cards come from. So a large team's decks are small.
+LARGEST_DECK, SMALLEST_DECK = 48, 16  # The first is enough for the fastest typist on a slow link.
+TEAM_HOLDS = 480
+FEWEST_SPARE = 150
 
 
 class Origin(TypedDict):
@@ -37,6 +42,23 @@ class Pick(NamedTuple):
 
 
 remove = compiled(lambda ids: deleting(QueueItem.objects.filter(id__among=ids)))
+_roles = compiled(
+    lambda project_id: Membership.objects.filter(project=project_id, user__is_active=True).values_list("role")
+)
+
+
+def team_size(project: Project, needed: Role = Role.ANNOTATOR) -> int:
+    return max(1, sum(Role(role).includes(needed) for (role,) in _roles(project.pk)))
+
+
+def deck_size(project: Project) -> int:
+    """How many cards a screen should hold."""
+    return max(SMALLEST_DECK, min(LARGEST_DECK, TEAM_HOLDS // team_size(project)))
+
+
+def spare_picks(project: Project) -> int:
+    """How many should wait unheld: enough for everyone to start at once, or to trade in all that they hold."""
+    return max(FEWEST_SPARE, min(TEAM_HOLDS, SMALLEST_DECK * team_size(project)))
 
 
 def items(project: Project | int, line: str = LABEL_LINE) -> QuerySet[QueueItem]:

@@ -20,7 +20,6 @@ from extractor import quick, selection
 from extractor.progress import portion
 from extractor.sentences import FACTOR, LABELS
 
-SPARE_PICKS = 150
 QUICK_LABELS = 2000
 RANK_SLACK = 10  # A held pick turns stale once it ranks this far behind all that are held.
 _CHOSEN_BY = ("strategy", "scope", "suggestion_source", "compared_source")
@@ -35,13 +34,14 @@ def refill(run: Run[None, RefillResult]) -> None:
     is_watchers = project.strategy == Strategy.WATCHERS
     pool = pool_for(project, _ranking_model(project))
     pool.drop_answered()
-    length = SPARE_PICKS + queue.items(project).filter(~queue.is_free()).count()
+    length = queue.spare_picks(project) + queue.items(project).filter(~queue.is_free()).count()
     must_grow_first = len(pool.passed()) < length or is_watchers
     if must_grow_first:
         wanted = pool.size.per_refit if pool.candidates else pool.size.at_first
         pool.grow(wanted, portion(run.progress, 0, 0.9))
 
-    at_random = _random_share(project, min(length, len(pool.candidates)), rng)
+    percent = picking.random_percent(project)
+    at_random = _random_share(project, min(length, len(pool.candidates)) * percent // 100, rng)
     irreplaceable = queue.items(project).exclude(queue.REPLACEABLE).values_list("digest", flat=True)
     taken = {pick.digest for pick in at_random} | set(irreplaceable)
     passed = pool.passed()
@@ -51,7 +51,7 @@ def refill(run: Run[None, RefillResult]) -> None:
     with run.writing():
         lock_project(project)
         if Project.objects.filter(pk=project.pk).values_list(*_CHOSEN_BY).get() == _chosen_by(project):
-            _replace(project, picking.mix(project, chosen, at_random, rng))
+            _replace(project, picking.mix(chosen, at_random, percent, rng))
         run.finish(
             RefillResult(
                 strategy=project.strategy, pool=len(pool.candidates), passed=len(passed), queued=len(chosen)
@@ -67,9 +67,8 @@ def _ranking_model(project: Project) -> TrainedModel:
     return model_store.require_usable(project.model)
 
 
-def _random_share(project: Project, length: int, rng: random.Random) -> list[queue.Pick]:
+def _random_share(project: Project, count: int, rng: random.Random) -> list[queue.Pick]:
     """Drawn from the whole corpus, before any filter. Those that people hold already keep their places."""
-    count = picking.random_share(project, length)
     held = queue.items(project).filter(~queue.is_free())
     kept = held.filter(queue.REPLACEABLE, strategy=Strategy.VALIDATION, is_stale=False).order_by("rank")
     picks = [queue.Pick(*pair) for pair in kept.values_list("sentence", "digest")[:count]]

@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from annotator.models import Job, Label, QueueItem, Sentence, Strategy
+from annotator.models import Job, Label, Membership, QueueItem, Role, Sentence, Strategy, User
 from annotator.services.learning import pool, schedule
 from tests import notes
 from tests.annotator.people import run_jobs
@@ -38,6 +38,33 @@ def test_the_starter_ranks_a_new_projects_first_queue_with_a_blind_random_share(
     }
     assert [item.suggestion for item in items if item.strategy == Strategy.VALIDATION] == [""] * 12
     assert 1 <= sum(item.strategy == Strategy.VALIDATION for item in items[:10]) <= 3
+
+
+def test_a_large_team_holds_small_decks_and_has_enough_picks_to_start_at_once(empty_project, owner):
+    owner.upload("notes.jsonl", notes.jsonl(notes.rows(120)))
+    assert '"deck_size": 48' in owner.page("label/")
+    assert len(waiting()) == 150
+
+    for number in range(29):
+        user = User.objects.create(username=f"person{number}")
+        Membership.objects.create(project=empty_project, user=user, role=Role.ANNOTATOR)
+    owner.change(strategy="likely")
+    assert '"deck_size": 16' in owner.page("label/")
+    assert len(waiting()) == 30 * 16
+
+
+def test_the_random_share_gives_back_what_it_has_overshot_whatever_the_strategy_was(empty_project, owner):
+    def random_picks(strategy):
+        owner.call("patch", "", 200, strategy=strategy)
+        return len(waiting(strategy=Strategy.VALIDATION))
+
+    owner.upload("notes.jsonl", notes.jsonl(notes.rows(60)))
+    waiting()
+    owner.label_all(40)
+    assert random_picks("likely") >= 30
+
+    Label.objects.filter(pk__in=Label.objects.filter(strategy="teach")[:12]).update(strategy="validation")
+    assert 10 <= random_picks("teach") <= 22
 
 
 def test_find_factors_serves_them_first(project, owner):
