@@ -43,8 +43,8 @@ WORKERS = 2 * (os.cpu_count() or 1) + 1  # As `doccano webserver` starts.
 
 
 @contextmanager
-def running(venv: Path | None, folder: Path, rows: Path, people: int) -> Iterator[list[Step]]:
-    """Each person's save + next; nothing when no doccano is given."""
+def running(venv: Path | None, folder: Path, rows: Path, people: int) -> Iterator[list[Client]]:
+    """Each person's client; nothing when no doccano is given."""
     if venv is None:
         yield []
         return
@@ -76,9 +76,7 @@ def running(venv: Path | None, folder: Path, rows: Path, people: int) -> Iterato
             )
         try:
             wait_for(lambda: log.read_text().count("Booting worker") >= WORKERS)
-            yield [
-                _step(Client(listener.getsockname()[1], token, root="/v1/projects/1/")) for token in tokens
-            ]
+            yield [Client(listener.getsockname()[1], token, root="/v1/projects/1/") for token in tokens]
         finally:
             server.terminate()
             server.wait()
@@ -92,7 +90,7 @@ def _database_url(ours: str | None, folder: Path) -> str:
     return f"postgresql:///{parameters.pop('dbname')}?{urlencode(parameters)}"
 
 
-def _step(client: Client) -> Step:
+def save_and_next(client: Client) -> Step:
     """Everyone labels the same sentences, from the first: doccano divides no work, and a small offset is quickest."""
     offsets = itertools.count()
 

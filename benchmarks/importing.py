@@ -6,6 +6,7 @@ import itertools
 import json
 import os
 import re
+import shutil
 import sqlite3
 import subprocess
 import sys
@@ -17,7 +18,8 @@ from pathlib import Path
 from benchmarks._corpus import DATABASE, write_jsonl
 from tests.server import Server, scratch_environment
 
-TARGET_RATE = 25_000
+TARGET_RATE = 50_000
+SMALL_FILES = 1000
 TARGET_MEGABYTES = 500
 
 
@@ -74,6 +76,16 @@ def by_upload(path: Path, folder: Path) -> tuple[int, float]:
         return job["result"]["sentences"], time.perf_counter() - started
 
 
+def small_files(data: Path, folder: Path) -> None:
+    """A note in each file, by themselves and in a zip."""
+    (texts := folder / "notes").mkdir()
+    for note in notes(data, SMALL_FILES):
+        (texts / f"{note['document']}.txt").write_text(note["text"], "utf-8")
+    for path in (texts, Path(shutil.make_archive(str(texts), "zip", texts))):
+        _, seconds, _ = by_command(path, Path(tempfile.mkdtemp(dir=folder)))
+        print(f"youin import {path.name}, {SMALL_FILES:,} files: {seconds:.1f} s")
+
+
 def run(args: argparse.Namespace) -> int:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
@@ -90,6 +102,7 @@ def run(args: argparse.Namespace) -> int:
             print(f"youin import {path.name}: {_rate(sentences, seconds, floor)}, {megabytes:.0f} MB")
             is_met &= sentences / seconds >= TARGET_RATE and megabytes < TARGET_MEGABYTES
         print(f"upload {jsonl.name}: {_rate(*by_upload(jsonl, Path(tempfile.mkdtemp(dir=folder))), floor)}")
+        small_files(args.data, folder)
     return int(not is_met)
 
 

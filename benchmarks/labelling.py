@@ -85,7 +85,7 @@ def compare(
     youin, doccano = in_turns(server, ours, theirs, seconds)
     targets.check("labels/s", youin.rate, at_least=150)
     if theirs:
-        targets.check("times doccano", youin.rate / doccano.rate, at_least=2.5)
+        targets.check("times doccano", youin.rate / doccano.rate, at_least=4)
 
 
 def settle(admin: Any) -> None:
@@ -165,7 +165,7 @@ def run(args: argparse.Namespace) -> int:
         with _doccano.running(args.doccano, folder / "doccano", fewer, PEOPLE) as theirs:
             settle(admin)
             team = [Annotator(client, 1) for client in server.team(PEOPLE)]
-            compare(server, team, theirs, args.seconds, targets)
+            compare(server, team, list(map(_doccano.save_and_next, theirs)), args.seconds, targets)
         print(f"Youin, key to next sentence in Chromium: {describe(time_keys(server, 1, 100))}")
 
         during(admin, admin.upload(1, "more.jsonl", more_text(args)), team[0], 3 * args.seconds, targets)
