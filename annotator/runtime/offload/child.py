@@ -4,11 +4,14 @@ import gc
 import logging
 import multiprocessing
 import os
+import pickle
 import signal
 import threading
 import time
 import traceback
+from collections import deque
 from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from multiprocessing.connection import Connection
 from typing import Any, NamedTuple
@@ -18,6 +21,7 @@ from extractor.errors import InputError
 IDLE_SECONDS = 600  # Then it gives its memory back.
 NICENESS = 10
 PROGRESS_SECONDS = 0.2
+MESSAGES_AHEAD = 16
 ITEM, PROGRESS, END, RAISED, FAILED = range(5)
 
 is_child = False
@@ -30,6 +34,20 @@ class Call(NamedTuple):
     is_stream: bool
     reports_progress: bool
     language: str | None
+
+
+class Sender:
+    """A pipe holds little, so a thread sends. The child then reads on while its parent writes what it has been given."""
+
+    def __init__(self, pipe: Connection) -> None:
+        self._pipe = pipe
+        self._thread = ThreadPoolExecutor(1)
+        self._unsent: deque[Future[None]] = deque()
+
+    def send(self, message: tuple[int, Any]) -> None:
+        self._unsent.append(self._thread.submit(self._pipe.send_bytes, pickle.dumps(message)))
+        if len(self._unsent) > MESSAGES_AHEAD:
+            self._unsent.popleft().result()
 
 
 def serve(pipe: Connection, uses_django: bool) -> None:
@@ -48,9 +66,10 @@ def serve(pipe: Connection, uses_django: bool) -> None:
         logging.captureWarnings(True)
         logging.disable()  # Youin's handler is not here to keep text out of the log.
     gc.set_threshold(50_000)  # Reading and exporting make millions of short-lived objects.
+    sender = Sender(pipe)
     with suppress(EOFError, ConnectionError):
         while pipe.poll(IDLE_SECONDS):
-            _answer(pipe, pipe.recv(), uses_django)
+            _answer(sender, pipe.recv(), uses_django)
 
 
 def stop_with_parent() -> None:
@@ -59,7 +78,7 @@ def stop_with_parent() -> None:
         os._exit(0)
 
 
-def _answer(pipe: Connection, call: Call, uses_django: bool) -> None:
+def _answer(sender: Sender, call: Call, uses_django: bool) -> None:
     expected: tuple[type[Exception], ...] = (InputError, OSError)
     if uses_django:
         from django.db import InterfaceError, OperationalError, close_old_connections
@@ -71,28 +90,28 @@ def _answer(pipe: Connection, call: Call, uses_django: bool) -> None:
         close_old_connections()
         translation.activate(call.language or "en")
     if call.reports_progress:
-        call.options["progress"] = _progress_through(pipe)
+        call.options["progress"] = _progress_through(sender)
     try:
         result = call.function(*call.arguments, **call.options)
         for item in result if call.is_stream else [result]:
-            pipe.send((ITEM, item))
+            sender.send((ITEM, item))
     except expected as error:
-        pipe.send((RAISED, error))
+        sender.send((RAISED, error))
     except BaseException as error:  # A panic in a Rust library is no Exception.
-        pipe.send(
+        sender.send(
             (FAILED, (type(error).__name__, str(error), "".join(traceback.format_tb(error.__traceback__))))
         )
     else:
-        pipe.send((END, None))
+        sender.send((END, None))
 
 
-def _progress_through(pipe: Connection) -> Callable[[float], None]:
+def _progress_through(sender: Sender) -> Callable[[float], None]:
     reported_at = 0.0
 
     def report(share: float) -> None:
         nonlocal reported_at
         if time.monotonic() - reported_at >= PROGRESS_SECONDS:
             reported_at = time.monotonic()
-            pipe.send((PROGRESS, share))
+            sender.send((PROGRESS, share))
 
     return report
