@@ -1,4 +1,4 @@
-"""Find the stored sentences that a file of predictions is about.
+"""Find the stored sentences that a file of predictions or labels is about.
 
 Such a file seldom holds whole documents, and may give nothing but the text, so fingerprints would not find them.
 """
@@ -30,8 +30,11 @@ class SentenceMatcher:
     def __init__(self, file: ImportedFile, batch: Sequence[PreparedDocument]) -> None:
         self._by_digest: defaultdict[int, list[_Stored]] = defaultdict(list)
         incoming = file.imported_in
-        has_predictions = incoming.is_by_model or file.predictions or any(each.predictions for each in batch)
-        if has_predictions and incoming.purpose == Import.Purpose.CORPUS:
+        self._has_predictions = bool(
+            incoming.is_by_model or file.predictions or any(each.predictions for each in batch)
+        )
+        has_answers = file.labels or any(each.labels or each.causes for each in batch)
+        if (self._has_predictions or has_answers) and incoming.purpose == Import.Purpose.CORPUS:
             self._read(file, {digest for each in batch for digest in each.digests})
 
     def _read(self, file: ImportedFile, digests: set[int]) -> None:
@@ -50,9 +53,11 @@ class SentenceMatcher:
         for pk, position, digest, document in found:
             self._by_digest[digest].append(_Stored(pk, position, *described[document]))
 
-    def match(self, document: PreparedDocument, company: int | None) -> Matches | None:
-        """None for a new document. The company and the date must agree wherever both sides have one."""
-        if not self._by_digest:
+    def match(self, document: PreparedDocument, company: int | None, is_duplicate: bool) -> Matches | None:
+        """None where it is a document of its own. The company and the date must agree wherever both sides have one."""
+        # A duplicate keeps its text alive once the import that brought it is erased. Predictions must not.
+        holds_text = document.labels or document.causes or not self._has_predictions
+        if not self._by_digest or (is_duplicate and holds_text):
             return None
         alike = [
             [
@@ -63,6 +68,8 @@ class SentenceMatcher:
             for values in document.sentences
         ]
         named = [[stored for stored in own if stored.document == document.name] for own in alike]
+        if not self._has_predictions and not (document.identifier and all(named)):
+            return None  # People's labels go only to a document that the file names, as a download does.
         if not any(named):
             return [[stored.id for stored in own] for own in alike] if all(alike) else None
         return [

@@ -154,9 +154,7 @@ class BatchWriter:
         filings = FilingMatcher(self.incoming)
         for place, (each, keys) in enumerate(zip(batch, possible, strict=True)):
             original, company = next(filter(known.__contains__, keys), None), namings[place].company
-            # Predictions must not keep a text alive once the import that brought it is erased.
-            may_match = original is None or not (each.labels or each.causes)
-            if matcher and may_match and (matches := matcher.match(each, company)):
+            if matcher and (matches := matcher.match(each, company, is_duplicate=original is not None)):
                 original = None
                 found.matched.append((each, matches))
             elif original is None and (copy := filings.match(each, company)):

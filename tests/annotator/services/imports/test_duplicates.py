@@ -160,3 +160,24 @@ def test_a_note_that_an_owner_completed_is_known_as_it_was_and_as_it_is(empty_pr
     )
     results = [owner.upload("n.jsonl", each)["result"] for each in (bare, note("架空商事"), note("架空工業"))]
     assert [result["duplicates"] for result in results] == [1, 1, 0]
+
+
+@pytest.mark.parametrize("search", [{}, {"q": "受注"}])
+def test_a_download_that_comes_back_with_labels_doubles_no_text(empty_project, owner, search):
+    table = "取引先,訪問日,面談内容\n甲社,2024/4/1,社長と面談した。受注の好調により増収。\n乙社,2024/4/2,来週また訪問する。\n"
+    owner.upload("visits.csv", table.encode())
+    before = owner.texts()
+    rows = owner.rows("sentences/export.jsonl", **search)
+    checked = [row | {"label": "factor"} if "受注" in row["text"] else row for row in rows]
+
+    result = owner.upload("checked.jsonl", notes.jsonl(checked))["result"]
+    assert (result["sentences"], result["labels"]) == (0, 1)
+    assert owner.texts() == before
+    assert owner.texts(label="factor") == ["受注の好調により増収。"]
+
+
+def test_labelled_rows_with_a_new_sentence_or_another_name_are_a_new_document(project, owner):
+    first, second, *_ = notes.rows(1, labelled=True)
+    longer = [first, second | {"text": "新しい文である。"}]
+    for rows in (longer, [first | {"document": "another"}]):
+        assert owner.upload("more.jsonl", notes.jsonl(rows))["result"]["sentences"] == len(rows)
