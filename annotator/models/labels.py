@@ -68,12 +68,12 @@ IS_LATEST = Q(is_current=True) | ~Q(set_aside="")
 A = TypeVar("A", bound=Answer)
 
 
-def _is_settled(project: Project) -> Q:
+def is_settled(project: Project | int | OuterRef) -> Q:
     """No import is arriving or leaving. The database finds that out once, and then need not look at each sentence."""
     return ~Q(Exists(Import.objects.filter(project=project).in_flux()))
 
 
-def _has_ready_sentence() -> Q:
+def has_ready_sentence() -> Q:
     return Q(
         Exists(Sentence.objects.filter(pk=OuterRef("sentence"), imported_in__status=Import.Status.READY))
     )
@@ -86,13 +86,13 @@ def _has_ready_source() -> Q:
 
 def is_on_visible_text(project: Project) -> Q:
     """For a table that names a sentence."""
-    return _is_settled(project) | _has_ready_sentence()
+    return is_settled(project) | has_ready_sentence()
 
 
 class ImportableQuerySet(models.QuerySet[A]):
     def counted(self, project: Project) -> Self:
         """The answers that count: current, on visible text, and not from an unfinished import."""
-        is_visible = _is_settled(project) | _has_ready_source() & _has_ready_sentence()
+        is_visible = is_settled(project) | _has_ready_source() & has_ready_sentence()
         return self.filter(is_visible, project=project, is_current=True)
 
     def given_by(self, project: Project, user: Any) -> Self:

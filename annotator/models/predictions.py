@@ -6,14 +6,15 @@ from django.db import models
 
 from annotator.models.corpus import Sentence
 from annotator.models.imports import Import
-from annotator.models.labels import LabelValue
+from annotator.models.labels import LabelValue, has_ready_sentence, is_settled
 from annotator.models.projects import Project
 
 
 class SourceQuerySet(models.QuerySet["SuggestionSource"]):
     def listed(self) -> Self:
         """One that an import is still writing, or that an erasure has emptied, has nothing to show."""
-        own = Prediction.objects.visible().filter(source=models.OuterRef("pk"))
+        project = models.OuterRef(models.OuterRef("project"))
+        own = Prediction.objects.visible(project).filter(source=models.OuterRef("pk"))
         return self.filter(models.Exists(own)).order_by("name")
 
 
@@ -30,16 +31,16 @@ class SuggestionSource(models.Model):
 
 
 class PredictionQuerySet(models.QuerySet["Prediction"]):
-    def visible(self) -> Self:
+    def visible(self, project: Project | int | models.OuterRef) -> Self:
         """From a finished import, and on text that is not being erased."""
-        ready = Import.Status.READY
-        return self.filter(
-            imported_in__status=ready, imported_in__is_erased=False, sentence__imported_in__status=ready
+        source = Import.objects.filter(
+            pk=models.OuterRef("imported_in"), status=Import.Status.READY, is_erased=False
         )
+        return self.filter(is_settled(project) | models.Exists(source) & has_ready_sentence())
 
     def by(self, project: Project, name: str) -> Self:
         source = SuggestionSource.objects.filter(project=project, name=name).values("id")[:1]
-        return self.visible().filter(source=models.Subquery(source))
+        return self.visible(project).filter(source=models.Subquery(source))
 
 
 class Prediction(models.Model):

@@ -18,7 +18,8 @@ from tests.server import Server, wait_for
 IMAGES = Path(__file__).parents[2] / "docs" / "images"
 SLIPS = (0.03, 0.05, 0.08, 0.12, 1)
 ENROL = """
-from annotator.models import Membership, Role, User
+from annotator.models import Membership, Project, Role, User
+Project.objects.update(retrained_through=2**62)  # No model is to learn from the demo's notes.
 for user in User.objects.filter(username__startswith="person"):
     user.username = user.username.replace("person", "script-")
     user.save()
@@ -40,13 +41,12 @@ def label_as_a_team(server, admin):
         sent = {"request_id": str(uuid.uuid4()), "duration_ms": rng.randrange(2000, 6000)}
         client.post("projects/1/labels/", sentence=card["id"], label=label, **sent, **more)
 
-    for _ in range(160):
-        for client, slips in rng.sample(list(zip(team, SLIPS, strict=True)), len(team)):
+    for _ in range(4):  # Rulings along the way, so that checks begin.
+        for client, slips in rng.sample(40 * list(zip(team, SLIPS, strict=True)), 40 * len(team)):
             for card in client.post("projects/1/next/", count=1)[:1]:
                 save(client, card, rng.choice(LABELS) if rng.random() < slips else answers[card["id"]])
-    admin.send("PATCH", "projects/1/", b'{"second_percent": 0}')
-    while cards := admin.post("projects/1/next/", ruling=True):
-        save(admin, cards[0], answers[cards[0]["id"]], ruling=True)
+        while cards := admin.post("projects/1/next/", ruling=True):
+            save(admin, cards[0], answers[cards[0]["id"]], ruling=True)
 
 
 def take_all(server, page):
@@ -64,8 +64,6 @@ def take_all(server, page):
     label_as_a_team(server, admin)
     settle(admin)
     take("team", "/projects/1/team/")
-    take("overview", "/projects/1/overview/")
-    take("models", "/projects/1/models/")
     admin.post("projects/1/gold-sets/", name="面談記録")
     take("gold-set", "/gold-sets/1/")
 

@@ -8,6 +8,7 @@ from django.db.models import Case, Count, Exists, F, OuterRef, Q, QuerySet, Sum,
 
 from annotator.models import (
     Audit,
+    AuditItem,
     Company,
     GoldSet,
     Import,
@@ -62,7 +63,8 @@ def is_about(sentences: QuerySet[Sentence]) -> Q:
 
 
 def audits_holding(project: Project, sentences: QuerySet[Sentence]) -> QuerySet[Audit]:
-    return Audit.objects.filter(project=project, is_withdrawn=False, items__sentence__in=sentences).distinct()
+    holding = AuditItem.objects.filter(is_about(sentences), audit=OuterRef("pk"))
+    return Audit.objects.filter(Exists(holding), project=project, is_withdrawn=False)
 
 
 def models_holding(project: Project, sentences: QuerySet[Sentence]) -> list[TrainedModel]:
@@ -78,7 +80,8 @@ def erasure_impact(target: Import | Company, viewer: User) -> Impact:
     gold_sets = gold_sets_in(project, gold_folders(selection))
     documents = selection.documents().count()
     given = Q(source=target) if isinstance(target, Import) else Q(company=target)
-    predictions = _count(_going(Prediction.objects.filter(source__project=project), target, sentences))
+    predicted = Prediction.objects.filter(imported_in__in=project.import_set.values("pk"))
+    predictions = _count(_going(predicted, target, sentences))
     confirmations = _going(project.confirmation_set.filter(is_current=True), target, sentences)
     is_held = documents or predictions or selection.describing()
     held_in = backups.made_since(selection.since()) if is_held else []
@@ -101,10 +104,9 @@ def _going(
     rows: QuerySet[Any], target: Import | Company, sentences: QuerySet[Sentence]
 ) -> list[QuerySet[Any]]:
     """Those on the sentences, and those that an import gave to others. Joined by OR, each would be looked up singly."""
-    on_them = rows.filter(is_about(sentences))
-    if isinstance(target, Company):
-        return [on_them]
-    return [on_them, rows.filter(~is_about(sentences), imported_in=target)]
+    if isinstance(target, Company):  # It has few sentences, so the search starts from them.
+        return [rows.filter(sentence__in=sentences)]
+    return [rows.filter(is_about(sentences)), rows.filter(~is_about(sentences), imported_in=target)]
 
 
 def _count(parts: list[QuerySet[Any]]) -> int:

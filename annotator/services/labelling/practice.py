@@ -29,6 +29,11 @@ class Round(TypedDict):
     question: Question | None  # The next. None once the round is finished.
 
 
+class Score(TypedDict):
+    right: int
+    total: int
+
+
 class Marked(TypedDict):
     question: Question
     given: str
@@ -40,10 +45,10 @@ def _finished(project: Project) -> QuerySet[PracticeRound]:
     return project.practiceround_set.filter(finished_at__isnull=False, user__isnull=False)
 
 
-def best_scores(project: Project) -> dict[int, tuple[int, int]]:
-    """How many were right, and out of how many, in each person's best finished round. By user id."""
+def best_scores(project: Project) -> dict[int, Score]:
+    """Of each person's best finished round, by user id."""
     rounds: list[Any] = sorted(_finished(project), key=lambda each: each.right / each.total)
-    return {each.user_id: (each.right, each.total) for each in rounds}
+    return {each.user_id: Score(right=each.right, total=each.total) for each in rounds}
 
 
 def best_round(project: Project, user: User) -> PracticeRound | None:

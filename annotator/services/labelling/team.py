@@ -12,7 +12,7 @@ from django.utils import timezone
 from annotator.db.queries import compiled
 from annotator.models import Label, Project, Role, User
 from annotator.models.labels import IS_LATEST
-from annotator.services.labelling import quality
+from annotator.services.labelling import practice, quality
 from annotator.services.results import blindness, outcomes
 from extractor.agreement import Agreement, OverallAgreement, PersonAgreement, agreement
 from extractor.sentences import LABELS
@@ -39,6 +39,7 @@ class PersonReport(quality.Quality):
     median_seconds: float | None
     accepted: Accepted
     agreement: PersonAgreement
+    best_practice: practice.Score | None
 
 
 class TeamReport(TypedDict):
@@ -96,6 +97,7 @@ def report(project: Project, viewer: User) -> TeamReport:
     excluded = set(project.exclusion_set.values_list("person", flat=True))
     votes = _shared_votes(project, viewer)
     agreed, qualities = _agreement(votes), quality.by_person(project, viewer, votes)
+    practised = practice.best_scores(project)
     zone = ZoneInfo(viewer.time_zone)
     days = [timezone.localdate(timezone=zone) - timedelta(days=back) for back in reversed(range(DAYS))]
 
@@ -115,6 +117,7 @@ def report(project: Project, viewer: User) -> TeamReport:
                 median_seconds=_median_seconds([ms for _, ms, _, _ in recent if ms is not None]),
                 accepted=_accepted(followed),
                 agreement=agreed["people"].get(person.username, {"n": 0, "raw": None}),
+                best_practice=practised.get(person.pk),
                 **qualities[person.pk],
             )
         )

@@ -24,7 +24,12 @@ class SourceSummary(TypedDict):
 
 def summarise(source: SuggestionSource) -> SourceSummary:
     project = source.project
-    counts = dict(source.prediction_set.visible().values_list("label").annotate(total=Count("*")).order_by())
+    counts = dict(
+        source.prediction_set.visible(source.project_id)
+        .values_list("label")
+        .annotate(total=Count("*"))
+        .order_by()
+    )
     return {
         "id": source.pk,
         "name": source.name,
@@ -36,7 +41,7 @@ def summarise(source: SuggestionSource) -> SourceSummary:
 
 
 def predictions_of(source: SuggestionSource) -> QuerySet[Prediction]:
-    return source.prediction_set.visible().select_related("sentence").order_by("sentence")
+    return source.prediction_set.visible(source.project_id).select_related("sentence").order_by("sentence")
 
 
 @transaction.atomic
@@ -46,7 +51,7 @@ def delete_source(*, source: SuggestionSource, user: User) -> int:
     lock_project(project)
     if project.job_set.active().filter(kind=Job.Kind.IMPORT).exists():  # It may be writing to this source.
         raise Conflict("An import is running. Delete the source once it has ended.")
-    count = source.prediction_set.visible().count()
+    count = source.prediction_set.visible(source.project_id).count()
     if SuggestionSource.objects.filter(pk=source.pk).delete()[0]:
         _stop_using(project, {source.name})
         events.record(

@@ -95,6 +95,14 @@ def test_a_second_round_has_other_sentences_and_the_best_is_kept(project, annota
     assert (standing["best"]["right"], standing["latest"]["right"]) == (19, 15)
 
 
+def test_the_team_page_gives_each_persons_best_round(project, owner, annotator):
+    practise(annotator, mistakes=2)
+    practise(annotator, mistakes=5)
+    best = {person["name"]: person["best_practice"] for person in owner.get("team/")["people"]}
+    assert best == {"annotator": {"right": 18, "total": 20}, "owner": None}
+    assert "18 / 20" in owner.page("team/")
+
+
 def test_the_first_answer_stands_and_no_other_question_gives_its_answer_away(project, annotator, reviewer):
     current = annotator.post("practice/", 200)
     assert annotator.post("practice/", 200) == current
