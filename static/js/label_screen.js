@@ -22,13 +22,13 @@ function draw(card) {
   byId("sentence").replaceChildren(...pieces);
   byId("answers").replaceChildren(...card.answers.map(answerTag));
   byId("suggestion-reason").hidden = !card.suggestion_reason;
-  byId("suggestion-reason").querySelector("span").textContent = card.suggestion_reason ?? "";
+  byId("suggestion-reason-text").textContent = card.suggestion_reason ?? "";
   if (reasonDialog) drawReason(card);
 }
 
 function drawReason({ rulingReason = "" }) {
   byId("ruling-reason").hidden = !rulingReason;
-  byId("ruling-reason").querySelector("span").textContent = rulingReason;
+  byId("ruling-reason-text").textContent = rulingReason;
 }
 
 function askForReason() {

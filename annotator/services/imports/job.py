@@ -276,6 +276,7 @@ def _publish(run: Run[ImportParams, ImportResult], incoming: Import, files: list
         Import.objects.filter(pk=incoming.pk).update(status=Import.Status.READY, **stored)
         if totals["predictions"]:
             replace_earlier(incoming)
+            totals["predictions"] = incoming.prediction_set.count()  # A text may have come twice.
             queue.invalidate_cards(run.project)
         refresh_attributes(run.project, companies_described_by(incoming))
         documents_changed(run.project)

@@ -4,12 +4,12 @@ Such a file seldom holds whole documents, and may give nothing but the text, so 
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from annotator.models import Document, Import, ImportedFile, Sentence
 from annotator.services.erasure.batches import Watermark
-from annotator.services.imports.documents import DIGEST, POSITION, PreparedDocument
+from annotator.services.imports.documents import POSITION, PreparedDocument
 
 
 class _Stored(NamedTuple):
@@ -29,6 +29,7 @@ class SentenceMatcher:
 
     def __init__(self, file: ImportedFile, batch: Sequence[PreparedDocument]) -> None:
         self._by_digest: defaultdict[int, list[_Stored]] = defaultdict(list)
+        self._by_name: defaultdict[tuple[int, str], list[_Stored]] = defaultdict(list)  # And by digest.
         incoming = file.imported_in
         self._has_predictions = bool(
             incoming.is_by_model or file.predictions or any(each.predictions for each in batch)
@@ -51,7 +52,9 @@ class SentenceMatcher:
             for pk, name, company, date in documents.values_list("id", "name", "company", "date")
         }
         for pk, position, digest, document in found:
-            self._by_digest[digest].append(_Stored(pk, position, *described[document]))
+            stored = _Stored(pk, position, *described[document])
+            self._by_digest[digest].append(stored)
+            self._by_name[digest, stored.document].append(stored)
 
     def match(self, document: PreparedDocument, company: int | None, is_duplicate: bool) -> Matches | None:
         """None where it is a document of its own. The company and the date must agree wherever both sides have one."""
@@ -59,18 +62,19 @@ class SentenceMatcher:
         holds_text = document.labels or document.causes or not self._has_predictions
         if not self._by_digest or (is_duplicate and holds_text):
             return None
-        alike = [
-            [
-                stored
-                for stored in self._by_digest.get(values[DIGEST], ())
-                if _agree(company, stored.company) and _agree(document.date, stored.date)
+
+        def agreeing(candidates: Iterable[_Stored]) -> list[_Stored]:
+            return [
+                each
+                for each in candidates
+                if _agree(company, each.company) and _agree(document.date, each.date)
             ]
-            for values in document.sentences
-        ]
-        named = [[stored for stored in own if stored.document == document.name] for own in alike]
+
+        named = [agreeing(self._by_name.get((digest, document.name), ())) for digest in document.digests]
         if not self._has_predictions and not (document.identifier and all(named)):
             return None  # People's labels go only to a document that the file names, as a download does.
         if not any(named):
+            alike = [agreeing(self._by_digest.get(digest, ())) for digest in document.digests]
             return [[stored.id for stored in own] for own in alike] if all(alike) else None
         return [
             [stored.id for stored in own if stored.position == values[POSITION]]
