@@ -149,8 +149,6 @@ def measure(data: Path, count: int, folder: Path, server: Server, kills: bool) -
         if kills:
             kill_midway(client, project, "extract", "scoring")
         client.finish(job, HOURS)
-    with meter.step("its causes"):
-        wait_until_idle(client, project)
     extraction = client.get(base + "extractions/")["results"][0]
     assert extraction["sentence_count"] == count
 

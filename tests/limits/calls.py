@@ -43,7 +43,10 @@ def furnish(owner):
     )  # So that it has a name to split off.
     colleague = project.membership_set.exclude(user=owner.user).get()
     sentence.comment_set.create(project=project, user=colleague.user, text="迷う", request_id=uuid.uuid4())
-    recheck = owner.post("rechecks/", name="見直し")["id"]
+    recheck = owner.post("rechecks/", name="見直し", scope={"document": sentence.document_id})["id"]
+    ruled = Sentence.objects.corpus(project).exclude(document=sentence.document_id).earliest("id")
+    owner.label({"id": ruled.pk}, "wrong", ruling=True, reason="予定の話である")
+    question = owner.post("practice/", 200)["question"]["key"]
     ids = {
         "projects": project.pk,
         "audits": audit,
@@ -62,6 +65,7 @@ def furnish(owner):
         "members": colleague.pk,
         "models": project.model_id,
         "sentences": sentence.pk,
+        "sentences/{id}/practice": ruled.pk,
         "sources": project.suggestionsource_set.get().pk,
         "tokens": owner.post("/tokens/", name="spare")["id"],
         "users": owner.user.pk,
@@ -79,9 +83,11 @@ def furnish(owner):
         "name": project.name,
         "new_password": "a new long phrase",
         "old_password": "an old long phrase",
+        "question": question,
         "request_id": str(uuid.UUID(int=1)),
         "rival": rival,
         "role": "reviewer",
+        "round": 1,
         "scope": {"q": "売上", "company": company, "score_from": 0.1, "date_from": "2024-01-01"},
         "seeds": ["好調"],
         "sentence": sentence.pk,

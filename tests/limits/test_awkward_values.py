@@ -3,6 +3,8 @@
 import json
 from urllib.parse import urlencode
 
+import pytest
+
 from tests.limits.calls import TABLE
 
 # As JSON. A form or an address gets the same text, less its quotes.
@@ -92,6 +94,7 @@ def bodies(operation, caller):
     yield from ({"data": b"name=\xff", "headers": {"Content-Type": kind}} for kind in CONTENT_TYPES)
 
 
+@pytest.mark.timeout(900)
 def test_no_awkward_value_is_a_server_error(caller):
     for path, operations in caller.schema["paths"].items():
         real = caller.path_parameters(path)
