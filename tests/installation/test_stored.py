@@ -98,7 +98,7 @@ def test_people_keep_their_roles_and_passwords(restored, owner, facts):
     assert PBKDF2PasswordHasher().verify(PASSWORD, stored)
 
 
-def test_the_gold_set_is_the_same_and_the_labels_make_it_again(owner, facts):
+def test_the_gold_set_is_the_same_and_the_labels_make_it_again(release, owner, facts):
     def rows(gold_set):
         return list(map(json.loads, owner.send("GET", f"gold-sets/{gold_set}/export.jsonl").splitlines()))
 
@@ -108,7 +108,7 @@ def test_the_gold_set_is_the_same_and_the_labels_make_it_again(owner, facts):
     assert rows(facts["gold_set"]) == facts["gold_rows"]
     again = essence(rows(owner.post(f"projects/{facts['project']}/gold-sets/")["id"]))
     assert again == essence(facts["gold_rows"])
-    assert len(again) > 50
+    assert len(again) == {"0.1.0": 72, "0.2.0": 61}[release.name]
     assert all(label == notes.label_of(text) for text, label, *_ in again.values())
     assert again[facts["disputed"]][2] == "ruling"
 

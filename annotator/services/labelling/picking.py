@@ -18,6 +18,7 @@ from annotator.services.results import search
 FALLBACK_PICKS = 100
 MAX_SCANNED = 5000
 RECENT_LABELS = 400
+EXCESS_BY_CHANCE = 2  # Labels. The random share's places are random, so its count is never exact.
 FROM_QUEUE = {Strategy.VALIDATION, *dict(Project.STRATEGIES)}
 LARGE_CORPUS = 100_000
 BACKOFF_SECONDS = 1  # For each LARGE_CORPUS of sentences.
@@ -95,8 +96,8 @@ def random_percent(project: Project) -> int:
         return 0
     recent = project.label_set.order_by("-id").values_list("strategy", flat=True)[:RECENT_LABELS]
     queued = [each for each in recent if each in FROM_QUEUE]
-    # A few are chance, since their places are random.
-    excess = queued.count(Strategy.VALIDATION) - len(queued) * project.random_percent // 100 - 2
+    expected = len(queued) * project.random_percent // 100
+    excess = queued.count(Strategy.VALIDATION) - expected - EXCESS_BY_CHANCE
     return max(1, project.random_percent - max(0, excess))
 
 

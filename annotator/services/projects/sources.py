@@ -22,14 +22,13 @@ class SourceSummary(TypedDict):
     feeds_queue: bool
 
 
+def _visible(source: SuggestionSource) -> QuerySet[Prediction]:
+    return source.prediction_set.visible(source.project_id)
+
+
 def summarise(source: SuggestionSource) -> SourceSummary:
     project = source.project
-    counts = dict(
-        source.prediction_set.visible(source.project_id)
-        .values_list("label")
-        .annotate(total=Count("*"))
-        .order_by()
-    )
+    counts = dict(_visible(source).values_list("label").annotate(total=Count("*")).order_by())
     return {
         "id": source.pk,
         "name": source.name,
@@ -41,7 +40,7 @@ def summarise(source: SuggestionSource) -> SourceSummary:
 
 
 def predictions_of(source: SuggestionSource) -> QuerySet[Prediction]:
-    return source.prediction_set.visible(source.project_id).select_related("sentence").order_by("sentence")
+    return _visible(source).select_related("sentence").order_by("sentence")
 
 
 @transaction.atomic
@@ -51,7 +50,7 @@ def delete_source(*, source: SuggestionSource, user: User) -> int:
     lock_project(project)
     if project.job_set.active().filter(kind=Job.Kind.IMPORT).exists():  # It may be writing to this source.
         raise Conflict("An import is running. Delete the source once it has ended.")
-    count = source.prediction_set.visible(source.project_id).count()
+    count = _visible(source).count()
     if SuggestionSource.objects.filter(pk=source.pk).delete()[0]:
         _stop_using(project, {source.name})
         events.record(
